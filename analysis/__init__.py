@@ -1,0 +1,1 @@
+"""Numbers out: statistics and reports."""

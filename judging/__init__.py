@@ -1,0 +1,1 @@
+"""Studies, people, schedules and ballots."""

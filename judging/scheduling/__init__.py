@@ -1,0 +1,1 @@
+"""Turns rosters into balanced designs. No Django."""

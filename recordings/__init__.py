@@ -1,0 +1,1 @@
+"""Audio and video, and what is made from them."""
