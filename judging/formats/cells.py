@@ -1,0 +1,37 @@
+"""How numbers and fixed words are written in a cell."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+
+from judging.errors import InputError
+from judging.formats.names import quoted
+
+# Only where a number is expected: in a column of names, these are names.
+_MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"})
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
+
+
+def is_missing(text: str) -> bool:
+    return text.casefold() in _MISSING
+
+
+def parse_number(text: str) -> float:
+    """Read a number with a decimal point or a decimal comma. A missing one is NaN."""
+    if is_missing(text):
+        return math.nan
+    if len(text) < 40 and _NUMBER.fullmatch(text) and math.isfinite(number := float(text.replace(",", "."))):
+        return number
+    raise InputError(f"{quoted(text)} is not a number. Write it in digits, or leave the cell empty.")
+
+
+def one_of(meanings: Mapping[str, str], expected: str) -> Callable[[str], str]:
+    """Make a cleaner that takes the given words in any case and returns what they mean."""
+
+    def clean(text: str) -> str:
+        if text.casefold() in meanings:
+            return meanings[text.casefold()]
+        problem = f"{quoted(text)} is not understood" if text else "The cell is empty"
+        raise InputError(f"{problem}. Write {expected}.")
+
+    return clean

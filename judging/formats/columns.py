@@ -1,0 +1,78 @@
+"""Text columns held as categories, so that cleaning costs one call for each distinct text, not for each row."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+
+Mask = npt.NDArray[np.bool_]
+
+
+def texts_of(column: pd.Series) -> list[str]:
+    return list(column.cat.categories.tolist())
+
+
+def codes_of(column: pd.Series) -> npt.NDArray[np.intp]:
+    return column.cat.codes.to_numpy(dtype=np.intp)
+
+
+def from_codes(texts: Sequence[str], codes: npt.NDArray[np.intp], index: pd.Index) -> pd.Series:
+    """Build the column `texts[codes]`. Its categories are sorted, distinct and all in use."""
+    used = np.flatnonzero(np.bincount(codes, minlength=len(texts))).tolist()
+    categories = sorted({texts[code] for code in used})
+    position = {text: code for code, text in enumerate(categories)}
+    recode = np.array([position.get(text, -1) for text in texts], dtype=np.int32)
+    return pd.Series(pd.Categorical.from_codes(recode[codes], pd.Index(categories, dtype="str")), index=index)
+
+
+def constant(text: str, index: pd.Index) -> pd.Series:
+    return from_codes([text], np.zeros(len(index), dtype=np.intp), index)
+
+
+def map_texts(column: pd.Series, change: Callable[[str], str]) -> pd.Series:
+    return from_codes([change(text) for text in texts_of(column)], codes_of(column), column.index)
+
+
+def matches(column: pd.Series, test: Callable[[str], bool]) -> Mask:
+    return np.array([test(text) for text in texts_of(column)], dtype=np.bool_)[codes_of(column)]
+
+
+def as_text(column: pd.Series) -> pd.Series:
+    """Turn a column of any type into text as a file would hold it: "" when absent, and 3.0 as "3"."""
+    codes, values = pd.factorize(column)
+    texts = ["", *map(_written, values.tolist())]
+    return from_codes(texts, codes + 1, column.index)
+
+
+def stack(frames: Sequence[pd.DataFrame], numeric: Sequence[str]) -> pd.DataFrame:
+    """Join tables end to end. All but the `numeric` columns become text, and "" where a table lacks them."""
+    index = pd.RangeIndex(sum(map(len, frames)))
+    names = dict.fromkeys(name for frame in frames for name in frame.columns)
+    filled = [frame for frame in frames if len(frame)] or frames  # An empty table would spoil the numbers' type.
+    return pd.DataFrame(
+        {name: (_stack_numbers if name in numeric else _stack_texts)(filled, name, index) for name in names}
+    )
+
+
+def _stack_numbers(frames: Sequence[pd.DataFrame], name: str, index: pd.Index) -> pd.Series:
+    parts = [
+        pd.to_numeric(frame[name]).to_numpy() if name in frame else np.full(len(frame), np.nan) for frame in frames
+    ]
+    return pd.Series(np.concatenate(parts), index=index)
+
+
+def _stack_texts(frames: Sequence[pd.DataFrame], name: str, index: pd.Index) -> pd.Series:
+    texts: list[str] = []
+    codes = []
+    for frame in frames:
+        part = as_text(frame[name]) if name in frame else constant("", frame.index)
+        codes.append(codes_of(part) + len(texts))
+        texts += texts_of(part)
+    return from_codes(texts, np.concatenate(codes), index)
+
+
+def _written(value: object) -> str:
+    if isinstance(value, bool) or (isinstance(value, float) and value.is_integer()):
+        return str(int(value))
+    return str(value)

@@ -1,0 +1,40 @@
+"""Writes a table as CSV that the reader takes back unchanged."""
+
+import codecs
+import re
+from collections.abc import Iterator
+
+import pandas as pd
+
+from judging.formats.columns import as_text, map_texts
+from judging.formats.formulas import guard
+
+_ROWS_A_CHUNK = 20_000
+# Semicolons and tabs too, since a spreadsheet may be set to split on them.
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+
+
+def csv_chunks(table: pd.DataFrame, *, for_spreadsheet: bool) -> Iterator[bytes]:
+    """Yield the table as UTF-8 CSV, a piece at a time. Whole numbers, such as `value`, have no decimal point.
+
+    For a program, text is written as it is. For a spreadsheet the file opens with a byte-order mark, and text that
+    would run as a formula gets a leading apostrophe, which the reader takes off again.
+    """
+    write = _for_spreadsheet if for_spreadsheet else _for_program
+    header = ",".join(write(str(name)) for name in table.columns)
+    yield (codecs.BOM_UTF8 if for_spreadsheet else b"") + f"{header}\r\n".encode()
+    columns = [
+        map_texts(as_text(column), _for_program if pd.api.types.is_numeric_dtype(column) else write)
+        for _, column in table.items()
+    ]
+    for start in range(0, len(table), _ROWS_A_CHUNK):
+        rows = zip(*(column.iloc[start : start + _ROWS_A_CHUNK].tolist() for column in columns), strict=True)
+        yield "".join(",".join(row) + "\r\n" for row in rows).encode()
+
+
+def _for_program(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def _for_spreadsheet(text: str) -> str:
+    return _for_program(guard(text))

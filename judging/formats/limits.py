@@ -1,0 +1,11 @@
+"""How much a file may hold. Each limit is well above what real studies bring."""
+
+MAX_BYTES = 500_000_000
+MAX_ROWS = 5_000_000
+MAX_COLUMNS = 2_000
+MAX_CELLS = 100_000_000
+MAX_PLAYERS = 1_000
+MAX_ROSTER_ENTRIES = 5_000
+MAX_NAME_LENGTH = 200
+#: For reasons and notes.
+MAX_PROSE_LENGTH = 10_000

@@ -1,0 +1,59 @@
+"""What counts as a name, wherever it is typed, posted or read from a file."""
+
+import re
+import unicodedata
+
+from judging.errors import InputError
+from judging.formats.limits import MAX_NAME_LENGTH, MAX_PROSE_LENGTH
+
+# Controls, line separators and lone surrogates. Joiners and direction marks are part of real names.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+# Invisible, but not white space to str.strip: the zero-width space and a stray byte-order mark.
+_INVISIBLE = "\u200b\ufeff"
+
+
+def clean_name(text: str) -> str:
+    """Return the name trimmed and in NFC, so that two ways of typing Zoë are one person."""
+    name = clean_label(text)
+    if not name:
+        raise InputError("The name is empty. Fill it in.")
+    return name
+
+
+def clean_label(text: str) -> str:
+    """Like `clean_name`, for what may be left empty: a match, a context, a version."""
+    label = unicodedata.normalize("NFC", trim(text))
+    _check_length(label, MAX_NAME_LENGTH)
+    if _UNPRINTABLE.search(label):
+        raise InputError(f"{quoted(label)} holds a line break, a tab or another control character. Remove it.")
+    return label
+
+
+def clean_prose(text: str) -> str:
+    """Return a reason or a note, trimmed. It may run over several lines."""
+    prose = trim(text)
+    _check_length(prose, MAX_PROSE_LENGTH)
+    return prose
+
+
+def trim(text: str) -> str:
+    text = text.strip()
+    while text and (text[0] in _INVISIBLE or text[-1] in _INVISIBLE):
+        text = text.strip(_INVISIBLE).strip()
+    return text
+
+
+def keyword(text: str) -> str:
+    """Reduce a header or a fixed word to its letters and digits: `Judge Group` and `judge_group` are the same."""
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def quoted(text: str) -> str:
+    """Show a user's text in a message: short, and with its control characters visible."""
+    shown = text if len(text) <= 60 else text[:60] + "…"
+    return '"' + _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], shown) + '"'
+
+
+def _check_length(text: str, limit: int) -> None:
+    if len(text) > limit:
+        raise InputError(f"{quoted(text)} has {len(text):,} characters, and the limit is {limit:,}. Shorten it.")
