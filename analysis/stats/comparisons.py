@@ -1,0 +1,80 @@
+"""Every pair of bots, by the test that the design calls for and by a plain t-test on rows."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import pandas as pd
+
+from analysis.stats.cells import Cells
+from analysis.stats.inference import NO_VARIANCE, TTest, holm, interval_columns, sign_flip_p
+from analysis.stats.sample import Sample
+from analysis.stats.tidy import Row, tidy
+from analysis.stats.vocabulary import Status
+
+COLUMNS = {
+    **dict.fromkeys(("measure", "a", "b", "method"), "str"),
+    "primary": "bool",
+    **dict.fromkeys(("difference", "t", "df", "p", "p_holm", "ci_low", "ci_high"), "float64"),
+    "status": "str",
+}
+
+
+def comparisons(sample: Sample) -> pd.DataFrame:
+    """One row a pair and method, for a − b over all contexts. Holm's family is a measure's primary p-values."""
+    table = tidy((row for measure in sample.measures for row in _compare_bots(sample, measure)), COLUMNS)
+    for _, family in table[table["primary"] & table["p"].notna()].groupby("measure"):
+        table.loc[family.index, "p_holm"] = holm(family["p"].to_numpy())
+    return table
+
+
+def _compare_bots(sample: Sample, measure: str) -> Iterator[Row]:
+    cells, number = sample.pooled
+    bots = [key for key in number if key.measure == measure and sample.kind[key.player] == "bot"]
+    for a, b in combinations(bots, 2):
+        pair = {"measure": measure, "a": a.player, "b": b.player}
+        yield {**pair, "primary": True, **_primary(cells, number[a], number[b])}
+        yield {**pair, "primary": False, **_row_student(cells, number[a], number[b])}
+
+
+def _primary(cells: Cells, a: int, b: int) -> Row:
+    contrast = {a: 1, b: -1}
+    test, status = cells.test(contrast), cells.status(contrast)
+    method = "two_way" if test and test.two_way else _method_by_judges(cells, a, b)
+    row: Row = {"method": method, "difference": cells.estimate(contrast), "status": status.value}
+    if status is Status.ZERO_VARIANCE:
+        return row | {"p": sign_flip_p(cells.paired_differences(a, b))}
+    if test is None:
+        return row
+    # With the same judges the clustered test is the paired t-test. With none shared it is Welch's but for the df.
+    if method == "welch":
+        return row | _test_columns(TTest(test.estimate, test.variance, _welch_df(cells, a, b)))
+    return row | _test_columns(test)
+
+
+def _method_by_judges(cells: Cells, a: int, b: int) -> str:
+    shared = cells.judges.overlap[a, b]
+    if shared == cells.judges.count[a] == cells.judges.count[b]:
+        return "paired"
+    return "cluster" if shared else "welch"
+
+
+def _welch_df(cells: Cells, a: int, b: int) -> float:
+    variances, judges = cells.by_judge[[a, b], [a, b]], cells.judges.count[[a, b]]
+    return float(variances.sum() ** 2 / (variances**2 / (judges - 1)).sum())
+
+
+def _row_student(cells: Cells, a: int, b: int) -> Row:
+    """Student's test as if every row had its own judge. It is there to compare with papers, not to decide."""
+    difference = float(cells.pooled_mean[a] - cells.pooled_mean[b])
+    row: Row = {"method": "row_student", "difference": difference}
+    rows = cells.rows[[a, b]]
+    if not (df := int(rows.sum()) - 2):
+        return row | {"status": Status.ONE_JUDGE.value}
+    variance = float(cells.squares[[a, b]].sum() / df * (1 / rows).sum())
+    if variance < NO_VARIANCE:
+        return row | {"status": Status.ZERO_VARIANCE.value}
+    return row | _test_columns(TTest(difference, variance, df)) | {"status": Status.OK.value}
+
+
+def _test_columns(test: TTest) -> Row:
+    return {"t": test.t, "df": test.df, "p": test.p, **interval_columns(test.interval)}

@@ -1,0 +1,144 @@
+"""A bot's score as a share of the humans' in the same conditions, with a verdict against a margin."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from analysis.stats.cells import Cells
+from analysis.stats.clustering import Contrast, covariance_of, subtract, variance_of
+from analysis.stats.inference import Interval, fieller, interval_columns
+from analysis.stats.sample import Sample
+from analysis.stats.scores import score_interval
+from analysis.stats.tidy import Row, tidy
+from analysis.stats.vocabulary import DEFAULT_MARGIN, Status, Verdict
+
+COLUMNS = {
+    **dict.fromkeys(("measure", "context", "player"), "str"),
+    **dict.fromkeys(("mean", "human_mean", "ratio", "ci_low", "ci_high"), "float64"),
+    **dict.fromkeys(("status", "verdict"), "str"),
+    **dict.fromkeys(("difference", "humans_below"), "float64"),
+    "humans": "Int64",
+}
+NO_SCORE = 1e-10
+
+#: By context, a bot's cell and the cells of the humans whom it is measured against.
+Yardsticks = dict[str, tuple[int, list[int]]]
+
+
+def relative(sample: Sample, margin: float = DEFAULT_MARGIN) -> pd.DataFrame:
+    """One row a measure, named context and bot. A missing `context` means all of the measure's together."""
+    return tidy((row for measure in sample.measures for row in _rows(sample, measure, margin)), COLUMNS)
+
+
+def _rows(sample: Sample, measure: str, margin: float) -> Iterator[Row]:
+    cells = sample.by_context.cells
+    contexts = sorted({key.context for key in sample.by_context.number if key.measure == measure})
+    bots = _yardsticks(sample, measure)
+    for context in filter(None, contexts):
+        for bot, yardsticks in bots.items():
+            if context in yardsticks:
+                result = _against_humans(cells, measure, {context: yardsticks[context]}, margin)
+                yield {"measure": measure, "context": context, "player": bot, **result}
+    if len(contexts) > 1 or contexts == [""]:
+        for bot, yardsticks in bots.items():
+            yield {"measure": measure, "player": bot, **_against_humans(cells, measure, yardsticks, margin)}
+
+
+def _yardsticks(sample: Sample, measure: str) -> dict[str, Yardsticks]:
+    cells, number = sample.by_context
+    humans: dict[str, list[int]] = {}
+    bots: dict[str, Yardsticks] = {}
+    for key, cell in number.items():
+        if key.measure != measure:
+            continue
+        humans_there = humans.setdefault(key.context, [])
+        if sample.kind[key.player] == "bot":
+            bots.setdefault(key.player, {})[key.context] = (cell, humans_there)
+        elif cells.judges.count[cell] > 1:
+            humans_there.append(cell)
+    return bots
+
+
+def _against_humans(cells: Cells, measure: str, yardsticks: Yardsticks, margin: float) -> Row:
+    usable = [(bot, humans) for bot, humans in yardsticks.values() if humans]
+    if not usable:
+        return {"status": Status.NO_HUMANS.value}
+    ratio = _Ratio(
+        cells,
+        measure,
+        bot={bot: 1 / len(usable) for bot, _ in usable},
+        humans={human: 1 / len(usable) / len(humans) for _, humans in usable for human in humans},
+    )
+    status, interval = ratio.interval()
+    decisive = status in (Status.OK, Status.ZERO_VARIANCE)
+    return {
+        "mean": ratio.mean,
+        "human_mean": ratio.human_mean,
+        "ratio": None if status is Status.HUMANS_ZERO else ratio.mean / ratio.human_mean,
+        **interval_columns(interval),
+        "status": status.value,
+        "verdict": _verdict(interval if decisive else None, margin).value,
+        "difference": ratio.mean - ratio.human_mean,
+        **(_rank(cells, *usable[0]) if len(usable) == 1 else {}),
+    }
+
+
+def _rank(cells: Cells, bot: int, humans: list[int]) -> Row:
+    gaps = (cells.mean[bot] - cells.mean[humans]).round(9)
+    return {"humans_below": (gaps > 0).sum() + (gaps == 0).sum() / 2, "humans": len(humans)}
+
+
+def _verdict(interval: Interval | None, margin: float) -> Verdict:
+    if interval and interval.low > margin:
+        return Verdict.NON_INFERIOR
+    if interval and interval.high < margin:
+        return Verdict.INFERIOR
+    return Verdict.INCONCLUSIVE
+
+
+@dataclass(frozen=True)
+class _Ratio:
+    cells: Cells
+    measure: str
+    bot: Contrast
+    humans: Contrast
+
+    @property
+    def mean(self) -> float:
+        return self.cells.estimate(self.bot)
+
+    @property
+    def human_mean(self) -> float:
+        return self.cells.estimate(self.humans)
+
+    def interval(self) -> tuple[Status, Interval | None]:
+        gap = subtract(self.bot, self.humans)
+        if self.human_mean < NO_SCORE:
+            return Status.HUMANS_ZERO, None
+        if self.cells.status(gap) is Status.ONE_JUDGE:
+            return Status.ONE_JUDGE, None
+        test = self.cells.test(gap)
+        if test and self._varies():
+            pair = (self.bot, self.humans)
+            covariances = [np.array([[covariance_of(v, a, b) for a in pair] for b in pair]) for v in test.covariances]
+            status, interval = Status.OK, fieller(self.mean, self.human_mean, covariances, test.df)
+        else:
+            status, interval = Status.ZERO_VARIANCE, self._from_score_limits()
+        if interval is None:
+            return Status.UNBOUNDED, None
+        return (Status.ONE_MATCH if self.cells.rests_on_one_match(gap) else status), interval
+
+    def _varies(self) -> bool:
+        """Fieller's interval would be falsely narrow if judges agreed wholly on the bot, or on the ratio."""
+        off_ratio = subtract(self.bot, self.humans, times=self.mean / self.human_mean)
+        return all(variance_of(self.cells.by_judge, contrast) for contrast in (self.bot, off_ratio))
+
+    def _from_score_limits(self) -> Interval | None:
+        bot, humans = self._mean_limits(self.bot), self._mean_limits(self.humans)
+        return Interval(bot.low / humans.high, bot.high / humans.low) if humans.low > np.finfo(float).tiny else None
+
+    def _mean_limits(self, contrast: Contrast) -> Interval:
+        limits = [score_interval(self.cells, cell, self.measure) for cell in contrast]
+        return Interval(*(np.array(list(contrast.values())) @ np.array(limits)).tolist())

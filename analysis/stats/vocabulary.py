@@ -1,0 +1,32 @@
+"""The fixed words and scales of the result tables."""
+
+from enum import StrEnum
+
+#: Every scale starts at 0. Tables list the measures in this order.
+SCALE_TOP = {"rating": 4, "fpa": 1, "tpa": 1}
+VOTES = ("fpa", "tpa")
+DEFAULT_MARGIN = 0.8
+CONTEST_BAR = 0.5
+
+
+class Status(StrEnum):
+    """Whether the data could bear a row's test or interval and, if not, why."""
+
+    OK = "ok"
+    ZERO_VARIANCE = "zero_variance"
+    ONE_JUDGE = "one_judge"
+    ONE_MATCH = "one_match"
+    NO_HUMANS = "no_humans"
+    HUMANS_ZERO = "humans_zero"
+    UNBOUNDED = "unbounded"
+
+
+class Verdict(StrEnum):
+    NON_INFERIOR = "non_inferior"
+    INFERIOR = "inferior"
+    INCONCLUSIVE = "inconclusive"
+
+
+class Scoring(StrEnum):
+    STANDARD = "standard"
+    BOTPRIZE_2014 = "botprize-2014"

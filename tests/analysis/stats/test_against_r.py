@@ -1,0 +1,110 @@
+"""Every table, against the answers that tests/data/statistics/expected.R gives."""
+
+import json
+import os
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from statsmodels.stats.multitest import multipletests
+
+from analysis.stats.comparisons import comparisons
+from analysis.stats.humanness import humanness
+from analysis.stats.relative import relative
+from analysis.stats.sample import Sample
+from analysis.stats.scores import scores
+
+FOLDER = Path(os.environ.get("BOTPRIZE_R_STUDIES", Path(__file__).parents[2] / "data" / "statistics"))
+R_NAMES = {"welch": "judge_welch"}
+NO_INTERVAL = [None, None]
+
+
+@pytest.fixture(scope="module", params=sorted(FOLDER.glob("*/expected.json")), ids=lambda path: path.parent.name)
+def study(request):
+    return Sample(pd.read_csv(request.param.with_name("data.csv"))), json.loads(request.param.read_text())
+
+
+def rows(table):
+    return table.astype(object).where(table.notna(), None).to_dict("records")
+
+
+def pick(row, names):
+    return [row[name] for name in names.split()]
+
+
+def close_to(expected):
+    if isinstance(expected, list):
+        return [close_to(item) for item in expected]
+    return pytest.approx(expected, abs=1e-7) if isinstance(expected, float | int) else expected
+
+
+def pairs_of(answers):
+    measures = (measure for measure in answers if measure != "h")
+    return {(measure, pair["a"], pair["b"]): pair for measure in measures for pair in answers[measure]["pairs"]}
+
+
+def test_scores_and_their_intervals_agree_with_r(study):
+    sample, answers = study
+    table = rows(scores(sample))
+    assert len(table) == sum(len(answers[measure]["players"]) for measure in sample.measures)
+    for row in table:
+        r = answers[row["measure"]]["players"][row["player"]]
+        assert pick(row, "kind n judges mean pooled_mean") == close_to(pick(r, "kind n judges mean pooled_mean"))
+        assert pick(row, "ci_low ci_high") == close_to(r["ci_bounded"] or NO_INTERVAL)
+
+
+def test_each_pair_of_bots_gets_the_primary_test_that_its_design_calls_for(study):
+    sample, answers = study
+    primary = {tuple(pick(row, "measure a b")): row for row in rows(comparisons(sample)) if row["primary"]}
+    assert primary.keys() == pairs_of(answers).keys()
+    for (measure, a, b), r in pairs_of(answers).items():
+        judges = {answers[measure]["players"][player]["judges"] for player in (a, b)}
+        by_judges = "paired" if judges == {r["shared_judges"]} else "cluster" if r["shared_judges"] else "welch"
+        assert primary[measure, a, b]["method"] == ("two_way" if r["two_way"] else by_judges)
+        assert primary[measure, a, b]["difference"] == close_to(r["cluster"]["estimate"])
+
+
+def test_comparisons_agree_with_r(study):
+    sample, answers = study
+    pairs = pairs_of(answers)
+    for row in rows(comparisons(sample)):
+        pair = pairs[tuple(pick(row, "measure a b"))]
+        r = pair[R_NAMES.get(row["method"], row["method"])]
+        if r and r["t"] is not None:
+            assert pick(row, "t df p ci_low ci_high") == close_to([*pick(r, "t df p"), *r["ci"]])
+            assert row["status"] in ("ok", "one_match")
+        else:
+            assert pick(row, "t df ci_low ci_high") == [None] * 4
+            if row["primary"]:
+                constant = pair["cluster"]["se"] == 0
+                assert row["status"] == ("zero_variance" if constant else "one_judge")
+                assert row["p"] == close_to(pair["signflip_p"] if constant else None)
+
+
+def test_holm_runs_over_the_primary_tests_of_one_measure(study):
+    table = comparisons(study[0])
+    tested = table["primary"] & table["p"].notna()
+    assert table["p_holm"].notna().equals(tested)
+    for _, family in table[tested].groupby("measure"):
+        assert list(family["p_holm"]) == close_to(list(multipletests(family["p"], method="holm")[1]))
+
+
+def test_relative_humanness_agrees_with_r(study):
+    sample, answers = study
+    table = rows(relative(sample))
+    assert len(table) == sum(len(bots) for measure in sample.measures for bots in answers[measure]["relative"].values())
+    for row in table:
+        r = answers[row["measure"]]["relative"][row["context"] or "overall"][row["player"]]
+        names = "status verdict mean human_mean ratio humans_below"
+        assert pick(row, names) == close_to(pick(r, names))
+        assert pick(row, "ci_low ci_high") == close_to(r["ci"] or NO_INTERVAL)
+        assert row["difference"] == close_to(r["difference"] and r["difference"]["estimate"])
+
+
+def test_humanness_agrees_with_r(study):
+    sample, answers = study
+    table = {row["player"]: row for row in rows(humanness(sample))}
+    assert table.keys() == answers.get("h", {}).keys()
+    for player, row in table.items():
+        r = answers["h"][player]
+        assert pick(row, "h ci_low ci_high") == close_to([r["estimate"], *(r["ci"] or NO_INTERVAL)])
