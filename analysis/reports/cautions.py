@@ -1,0 +1,116 @@
+"""The `warnings` table: all that a reader must know before trusting a number."""
+
+from collections.abc import Iterator, Mapping
+
+import pandas as pd
+
+from analysis.reports.report import About
+from analysis.reports.wording import MEASURES, Record, listed, records
+from analysis.stats.vocabulary import Scoring
+from judging.formats.evidence import Evidence
+
+SIMULATED = "These data are simulated. They say nothing about any real player or bot."
+PROVISIONAL = "The study is still open, so these results are provisional."
+NO_JUDGEMENTS = "There are no judgements yet. Results appear once the first ballot is counted."
+STANDARD_SCORING = (
+    "Standard scoring: FPA is the share of last tags that said “human”, one tag for each judge, opponent and match. "
+    "The published table of BotPrize 2014 was scored otherwise (botprize-2014 scoring), so its FPA and H are not "
+    "comparable with these."
+)
+CONTEST_SCORING = (
+    "The botprize-2014 scoring is for reproducing the published table only. It bears no intervals, tests or verdicts: "
+    "use the standard scoring, which counts last tags, for those."
+)
+HOW_SCORINGS_DIFFER = (
+    "The botprize-2014 scoring departs from the contest's stated method, and from the standard scoring, in three ways. "
+    "Every hit counts, not just the last tag. Any wrong hit scores, so a human scores by being called a bot. And with "
+    "J judges whose reliabilities share a sign, FPA cannot exceed 2 / (J + 1), which is 0.4 for four."
+)
+
+ONE_MATCH = "judges shared matches and a player was seen in only one, so the result holds for those matches alone"
+#: By table and status, why a row lacks what the others have.
+REASONS = {
+    "scores": {
+        "one_judge": "there is only one judge, so the score has no interval",
+        "zero_variance": "all judges gave the same mean, so the interval rests on their number alone",
+        "one_match": "all judges saw the same match, so the score holds for that match alone",
+    },
+    "comparisons": {
+        "one_judge": "a bot had only one judge, so the difference has no test",
+        "zero_variance": "the difference does not vary between judges, so there is no t; any p is an exact sign-flip p",
+        "one_match": ONE_MATCH,
+    },
+    "relative": {
+        "no_humans": "no human was judged there by two or more judges, so there is no ratio or verdict",
+        "humans_zero": "the humans scored 0, so there is a difference but no ratio",
+        "one_judge": "the bot had only one judge, so the ratio has no interval",
+        "zero_variance": "judges did not vary, so the ratio's interval comes from the limits of the scores",
+        "unbounded": "the humans' mean cannot be told from 0, so the ratio has no interval",
+        "one_match": f"{ONE_MATCH} and the verdict is inconclusive",
+    },
+    "humanness": {
+        "one_judge": "a measure had only one judge, so H has no interval",
+        "zero_variance": "judges did not vary, so H has no interval",
+        "one_match": ONE_MATCH,
+    },
+}
+
+
+def messages(tables: Mapping[str, pd.DataFrame], about: About, evidence: Evidence) -> Iterator[str]:
+    yield from notices(about)
+    if tables["scores"].empty:
+        yield NO_JUDGEMENTS
+    yield from evidence.caveats
+    yield from (f"Left out: {count:,} {reason}." for reason, count in about.left_out.items())
+    if len(evidence.hits):
+        if about.scoring is Scoring.STANDARD:
+            yield STANDARD_SCORING
+        yield HOW_SCORINGS_DIFFER
+    yield from _without_h(tables["scores"], tables["humanness"])
+    for name, reasons in REASONS.items():
+        yield from _degenerate(name, tables[name], reasons)
+
+
+def notices(about: About) -> Iterator[str]:
+    """The warnings that bear on the whole report, and so stand above it."""
+    if about.simulated:
+        yield SIMULATED
+    if about.provisional:
+        yield PROVISIONAL
+    if about.scoring is Scoring.BOTPRIZE_2014:
+        yield CONTEST_SCORING
+    if about.study and about.study.margin_locked and about.margin != about.study.margin:
+        yield (
+            f"This report uses a margin of {about.margin:g}, not the {about.study.margin:g} that was locked before "
+            "judging began. Its verdicts are exploratory."
+        )
+
+
+def _without_h(scores: pd.DataFrame, humanness: pd.DataFrame) -> Iterator[str]:
+    voted_on = set(scores.loc[scores["measure"] != "rating", "player"])
+    if not humanness.empty and (players := sorted(voted_on - set(humanness["player"]))):
+        yield f"H needs both first-person and third-person votes, so there is none for {listed(players)}."
+
+
+def _degenerate(name: str, table: pd.DataFrame, reasons: Mapping[str, str]) -> Iterator[str]:
+    subjects: dict[tuple[str, str], list[str]] = {}
+    for row in records(table[table["status"].isin(list(reasons))]):
+        if row.get("primary", True):
+            subjects.setdefault((_place(name, row), row["status"]), []).append(_subject(row))
+    for (place, status), names in subjects.items():
+        yield f"{place} {listed(names)}: {reasons[status]}."
+
+
+def _place(name: str, row: Record) -> str:
+    if name == "humanness":
+        return "H of"
+    what = {"scores": "score of", "comparisons": "comparison of", "relative": "relative humanness of"}[name]
+    return f"{MEASURES[row['measure']]}, {what}"
+
+
+def _subject(row: Record) -> str:
+    if "a" in row:
+        return f"{row['a']} with {row['b']}"
+    if "context" in row:
+        return f"{row['player']} in {row['context']}" if row["context"] else f"{row['player']} overall"
+    return str(row["player"])

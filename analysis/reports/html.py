@@ -1,0 +1,64 @@
+"""A report as one HTML file that fetches nothing.
+
+Its scripts are the same in every report, and the figures reach them as a block of JSON. So one policy, which allows
+those scripts by their hashes, fits every report, and no name in the data can become code.
+"""
+
+import base64
+import hashlib
+from dataclasses import asdict
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+import jinja2
+
+from analysis.reports.document import Figure
+
+if TYPE_CHECKING:
+    from analysis.reports.report import Report
+
+
+def render(report: "Report") -> bytes:
+    # Imported here so that asking for the policy does not load pandas.
+    from analysis.reports.sections import describe
+
+    document = describe(report)
+    figures = [block for section in document.sections for block in section.blocks if isinstance(block, Figure)]
+    page = _template().render(
+        document=document,
+        figures=[{"type": type(figure).__name__, **asdict(figure)} for figure in figures],
+        policy=content_security_policy(),
+        styles=[_read("judging", "static/judging/botprize.css"), _read("analysis.reports", "page/report.css")],
+        scripts=_scripts(),
+    )
+    return page.encode()
+
+
+@cache
+def content_security_policy() -> str:
+    """The policy in the page's meta tag, for a server to send with it. plotly needs inline styles."""
+    digests = (base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in _scripts())
+    hashes = " ".join(f"'sha256-{digest}'" for digest in digests)
+    return (
+        f"default-src 'none'; script-src {hashes}; style-src 'unsafe-inline'; img-src data: blob:; "
+        "base-uri 'none'; form-action 'none'"
+    )
+
+
+@cache
+def _scripts() -> tuple[str, str]:
+    return _read("plotly", "package_data/plotly.min.js"), _read("analysis.reports", "page/figures.js")
+
+
+@cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters["block_type"] = lambda block: type(block).__name__
+    return environment.from_string(_read("analysis.reports", "page/report.html.jinja"))
+
+
+def _read(package: str, name: str) -> str:
+    return files(package).joinpath(name).read_text(encoding="utf-8")

@@ -1,0 +1,167 @@
+// Draws the figures of analysis/reports/document.py. Colours and room for labels depend on the reader's screen, so
+// they are settled here and not in Python.
+"use strict";
+
+const SYMBOLS = { human: "circle", bot: "diamond" };
+const KIND_NAMES = { human: "Humans", bot: "Bots" };
+const LINE_HEIGHT = 26;
+const LETTER_WIDTH = 7;
+const CONFIG = {
+  displaylogo: false,
+  showSendToCloud: false,
+  modeBarButtons: [["toImage"]],
+  toImageButtonOptions: { format: "svg", filename: "figure" },
+};
+
+const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+// plotly reads labels as a subset of HTML.
+const asText = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+const axis = (options) => ({ fixedrange: true, zeroline: false, gridcolor: colour("line"), ...options });
+const ruleLine = (dash) => ({ color: colour("muted"), width: 1.5, dash });
+
+// Cut from the middle: versions of one bot tend to differ at the end of their names.
+function shorten(text, room) {
+  const letters = [...text];
+  const half = Math.floor((room - 1) / 2);
+  return letters.length > room ? [...letters.slice(0, half), "…", ...letters.slice(-half)].join("") : text;
+}
+
+function tracesByKind(items, describe) {
+  return Object.keys(SYMBOLS).flatMap((kind) => {
+    const own = items.filter((item) => item.kind === kind);
+    const marker = { color: colour(kind), symbol: SYMBOLS[kind], size: 10 };
+    const trace = { type: "scatter", mode: "markers", name: KIND_NAMES[kind], hoverinfo: "text", cliponaxis: false };
+    return own.length ? [{ ...trace, marker, ...describe(own, kind) }] : [];
+  });
+}
+
+function describeEstimate({ label, value, low, high }) {
+  const interval = low === null ? "" : ` (${low.toFixed(2)} to ${high.toFixed(2)})`;
+  return `${asText(label)}: ${value.toFixed(2)}${interval}`;
+}
+
+function intervalFigure(figure, width) {
+  const room = Math.min(40, Math.floor((0.36 * width) / LETTER_WIDTH));
+  // Lines are numbered, not named, so that plotly never reads a name such as 007 as a number or a date.
+  const labels = [];
+  const estimates = figure.estimates.map((estimate, i) => {
+    if (estimate.group && estimate.group !== figure.estimates[i - 1]?.group) {
+      labels.push(`<b>${asText(shorten(estimate.group, room))}</b>`);
+    }
+    return { ...estimate, line: labels.push(asText(shorten(estimate.label, room))) - 1 };
+  });
+  const data = tracesByKind(estimates, (own, kind) => ({
+    x: own.map((e) => e.value),
+    y: own.map((e) => e.line),
+    hovertext: own.map(describeEstimate),
+    error_x: {
+      array: own.map((e) => (e.high ?? e.value) - e.value),
+      arrayminus: own.map((e) => e.value - (e.low ?? e.value)),
+      color: colour(kind),
+      width: 0,
+    },
+  }));
+  const margin = { l: 10, r: 24, t: data.length > 1 ? 52 : 34, b: 52 };
+  const height = margin.t + margin.b + LINE_HEIGHT * (labels.length + 0.4);
+  const layout = {
+    height,
+    margin,
+    xaxis: axis({ range: [-0.02 * figure.top, 1.02 * figure.top], title: { text: figure.axis, font: { size: 12 } } }),
+    yaxis: axis({
+      range: [labels.length - 0.3, -0.7],
+      tickvals: [...labels.keys()],
+      ticktext: labels,
+      ticklabelstandoff: 6,
+      showgrid: false,
+      automargin: true,
+    }),
+    shapes: figure.rules.map(({ at }, i) => (
+      { type: "line", layer: "below", x0: at, x1: at, yref: "paper", y0: 0, y1: 1, line: ruleLine(i ? "dot" : "dash") }
+    )),
+    // Two rules are labelled away from each other, since they may lie close.
+    annotations: figure.rules.map(({ at, label }, i, rules) => ({
+      x: at,
+      y: 1,
+      yref: "paper",
+      xanchor: rules.length > 1 ? ["right", "left"][i] : "center",
+      yanchor: "bottom",
+      text: label,
+      showarrow: false,
+    })),
+  };
+  return { data, layout };
+}
+
+// Give each point the first free place around it. One that finds none is still named on hover, and in the table.
+function placeLabels(points, toPixels, width) {
+  const boxAt = (x, y, w) => ({ left: x - w / 2, right: x + w / 2, top: y + 6, bottom: y - 6 });
+  const overlap = (a, b) => a.left < b.right && b.left < a.right && a.bottom < b.top && b.bottom < a.top;
+  const taken = points.map((point) => boxAt(...toPixels(point), 10));
+  return points.flatMap((point) => {
+    const text = shorten(point.label, 16);
+    const [x, y] = toPixels(point);
+    const w = text.length * 6.5;
+    const aside = w / 2 + 8;
+    const shifts = [[aside, 0], [-aside, 0], [0, 13], [0, -13], [aside, 9], [-aside, 9], [aside, -9], [-aside, -9]];
+    const shift = shifts.find(([dx, dy]) => {
+      const box = boxAt(x + dx, y + dy, w);
+      return box.left > 0 && box.right < width && !taken.some((other) => overlap(box, other));
+    });
+    if (!shift) return [];
+    const [xshift, yshift] = shift;
+    taken.push(boxAt(x + xshift, y + yshift, w));
+    return [{ x: point.x, y: point.y, xshift, yshift, text: asText(text), font: { size: 11 }, showarrow: false }];
+  });
+}
+
+function scatterFigure(figure, width) {
+  const margin = { l: 56, r: 16, t: 36, b: 52 };
+  const height = Math.min(560, width + 60);
+  const [across, up] = [width - margin.l - margin.r, height - margin.t - margin.b];
+  const [low, high] = [-0.04, 1.04];
+  const toPixels = ({ x, y }) => [((x - low) / (high - low)) * across, ((y - low) / (high - low)) * up];
+  const data = tracesByKind(figure.points, (own) => ({
+    x: own.map((point) => point.x),
+    y: own.map((point) => point.y),
+    hovertext: own.map(({ label, x, y }) => `${asText(label)}: ${x.toFixed(2)}, ${y.toFixed(2)}`),
+  }));
+  const sum = 2 * figure.rule.at;
+  const ruleLabel = { x: 0.9 * sum, y: 0.1 * sum, xanchor: "right", yanchor: "top", text: figure.rule.label };
+  const layout = {
+    height,
+    margin,
+    xaxis: axis({ range: [low, high], title: { text: figure.x_axis } }),
+    yaxis: axis({ range: [low, high], title: { text: figure.y_axis } }),
+    shapes: [{ type: "line", layer: "below", x0: 0, y0: sum, x1: sum, y1: 0, line: ruleLine("dash") }],
+    annotations: [...placeLabels(figure.points, toPixels, across), { ...ruleLabel, showarrow: false }],
+  };
+  return { data, layout };
+}
+
+const DRAWERS = { IntervalFigure: intervalFigure, ScatterFigure: scatterFigure };
+const figures = JSON.parse(document.getElementById("figures").textContent);
+const plots = document.querySelectorAll(".plot");
+
+function drawAll() {
+  plots.forEach((plot, i) => {
+    const width = plot.clientWidth;
+    const { data, layout } = DRAWERS[figures[i].type](figures[i], width);
+    const look = {
+      width,
+      dragmode: false,
+      paper_bgcolor: colour("surface"),
+      plot_bgcolor: colour("surface"),
+      font: { color: colour("text"), family: getComputedStyle(plot).fontFamily, size: 12 },
+      legend: { orientation: "h", x: 0, xref: "container", y: 1, yref: "container", yanchor: "top" },
+    };
+    Plotly.react(plot, data, { ...look, ...layout }, CONFIG);
+  });
+}
+
+let drawnWidth = 0;
+new ResizeObserver(() => {
+  if (plots[0].clientWidth === drawnWidth) return;
+  drawnWidth = plots[0].clientWidth;
+  requestAnimationFrame(drawAll);
+}).observe(plots[0]);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAll);

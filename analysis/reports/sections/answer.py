@@ -1,0 +1,164 @@
+"""The opening of a report: what was found, in plain words, and the contest's bar beside the relative verdict."""
+
+import math
+from collections.abc import Iterator
+
+from analysis.reports import wording
+from analysis.reports.cautions import NO_JUDGEMENTS
+from analysis.reports.document import Block, Paragraph, Table, table
+from analysis.reports.report import Report
+from analysis.reports.sections import selection
+from analysis.reports.wording import Record, counted, listed, number
+from analysis.stats.vocabulary import CONTEST_BAR, SCALE_TOP, VOTES, Scoring, Status, Verdict
+
+SIGNIFICANCE = 0.05
+
+
+def blocks(report: Report) -> Iterator[Block]:
+    if report.scores.empty:
+        yield Paragraph(NO_JUDGEMENTS)
+        return
+    if not report.humanness.empty:
+        yield Paragraph(_on_humanness(selection.ranked_humanness(report)))
+        if report.about.scoring is Scoring.BOTPRIZE_2014:
+            return  # That scoring ranks by H and claims no more.
+    for measure in selection.measures(report):
+        sentences = [*_on_scores(report, measure), *_on_verdicts(report, measure), *_on_pairs(report, measure)]
+        yield Paragraph(" ".join(sentences))
+    yield from _bar_tables(report)
+
+
+def _bar_tables(report: Report) -> Iterator[Table]:
+    measures = list(report.relative.loc[report.relative["verdict"].notna(), "measure"].unique())
+    if not report.humanness.empty and not report.relative.empty:
+        yield _bar_beside_both_verdicts(report)
+        measures = [measure for measure in measures if measure not in VOTES]
+    yield from (_bar_beside(report, measure) for measure in measures)
+
+
+def _leaders(ranked: list[Record], score: str) -> str:
+    return listed(row["player"] for row in ranked if math.isclose(row[score], ranked[0][score]))
+
+
+def _on_humanness(ranked: list[Record]) -> str:
+    groups = {kind: rows for kind in ("bot", "human") if (rows := selection.of_kind(ranked, kind))}
+    best = [f"{_leaders(rows, 'h')} led the {kind}s with {number(rows[0]['h'], 3)}" for kind, rows in groups.items()]
+    reached = [
+        f"{sum(wording.reaches(row['h'], CONTEST_BAR) for row in rows)} of {counted(len(rows), kind)}"
+        for kind, rows in groups.items()
+    ]
+    return (
+        f"On humanness (H), which joins the players' and the viewers' votes, {listed(best)}. "
+        f"The contest's bar of {CONTEST_BAR} was reached by {listed(reached)}."
+    )
+
+
+def _on_scores(report: Report, measure: str) -> Iterator[str]:
+    ranked = selection.ranked_scores(report, measure)
+    bots, humans = selection.of_kind(ranked, "bot"), selection.of_kind(ranked, "human")
+    scale = f"out of {SCALE_TOP[measure]}"
+    if measure == "fpa" and report.about.scoring is Scoring.BOTPRIZE_2014:
+        scale = "by the contest's arithmetic"
+    opening = f"In the {wording.MEASURES_IN_PROSE[measure]},"
+    if not bots:
+        yield f"{opening} no bot was judged."
+    else:
+        among = f"highest of the {len(bots)} bots, with " if len(bots) > 1 else ""
+        yield f"{opening} {_leaders(bots, 'mean')} scored {among}{number(bots[0]['mean'])} {scale}."
+    if len(humans) > 1:
+        yield f"The {len(humans)} humans scored from {number(humans[-1]['mean'])} to {number(humans[0]['mean'])}."
+    elif humans:
+        yield f"The one human scored {number(humans[0]['mean'])}."
+
+
+def _on_verdicts(report: Report, measure: str) -> Iterator[str]:
+    ratios = selection.overall_ratios(report, measure)
+    above, below, unsure = (
+        [bot for bot, row in ratios.items() if row["verdict"] == verdict]
+        for verdict in (Verdict.NON_INFERIOR, Verdict.INFERIOR, Verdict.INCONCLUSIVE)
+    )
+    if not ratios:
+        return
+    if not (above or below or unsure):
+        yield "No human had two or more judges in the same conditions, so there is no verdict against humans."
+        return
+    level = f"{wording.percent(report.about.margin)} of the humans' score"
+    yield f"{listed(above) or 'No bot'} {'were' if len(above) > 1 else 'was'} shown to exceed {level}."
+    if below:
+        yield f"{listed(below)} clearly fell short of it."
+    if unsure:
+        yield f"For {listed(unsure)} the data cannot tell, which is not a pass."
+
+
+def _on_pairs(report: Report, measure: str) -> Iterator[str]:
+    pairs = [row for row in selection.of_measure(report.comparisons, measure) if row["primary"]]
+    tested = [row for row in pairs if row["p_holm"] is not None]
+    if not tested:
+        return
+    clear = [row for row in tested if row["p_holm"] < SIGNIFICANCE]
+    if len(pairs) == 1:
+        yield _on_one_pair(pairs[0], clear=bool(clear))
+    else:
+        yield f"Of {counted(len(tested), 'pair')} of bots tested, {len(clear) or 'none'} differed beyond chance."
+    if any(row["status"] == Status.ONE_MATCH for row in clear):
+        yield "Where a bot was seen in one match only, that holds for those matches alone."
+
+
+def _on_one_pair(row: Record, *, clear: bool) -> str:
+    ahead, behind = (row["a"], row["b"]) if row["difference"] > 0 else (row["b"], row["a"])
+    p = wording.p_value(row["p_holm"])
+    evidence = f"by {number(abs(row['difference']))}, p {p if p.startswith('<') else f'= {p}'}"
+    if clear:
+        return f"{ahead} seemed more human than {behind} ({evidence})."
+    return f"The gap between {ahead} and {behind} ({evidence}) could be chance, which does not show them to be equal."
+
+
+def _bar(share: float) -> str:
+    return "reached" if wording.reaches(share, CONTEST_BAR) else "not reached"
+
+
+def _verdict(row: Record | None) -> str:
+    if row is None:
+        return wording.ABSENT
+    detail = wording.status(row) if row["ratio"] is None else f"{row['ratio']:.0%} of humans"
+    return f"{wording.verdict(row)} ({detail})" if row["verdict"] else detail
+
+
+def _note(report: Report) -> str:
+    return (
+        "The bar looks at the estimate alone, and humans can miss it too. A verdict sets a bot against the humans in "
+        f"the same conditions: non-inferior if its whole 95% interval is above {wording.percent(report.about.margin)} "
+        "of their score, inferior if it is all below."
+    )
+
+
+def _bar_beside(report: Report, measure: str) -> Table:
+    ratios, top = selection.overall_ratios(report, measure), SCALE_TOP[measure]
+    rows = [
+        [row["player"], number(row["mean"]), _bar(row["mean"] / top), _verdict(ratios[row["player"]])]
+        for row in selection.of_kind(selection.ranked_scores(report, measure), "bot")
+    ]
+    on_ratings = f" The contest set its bar for votes; on ratings, half the scale is {CONTEST_BAR * top:g}."
+    return table(
+        f"{wording.MEASURES[measure]}: the contest's bar beside the relative verdict",
+        ["Bot", ">Score", f"{CONTEST_BAR} bar", "Verdict"],
+        rows,
+        _note(report) + (on_ratings if measure == "rating" else ""),
+    )
+
+
+def _bar_beside_both_verdicts(report: Report) -> Table:
+    fpa, tpa = selection.overall_ratios(report, "fpa"), selection.overall_ratios(report, "tpa")
+    h = {row["player"]: row["h"] for row in selection.ranked_humanness(report)}
+    rows = [
+        [
+            bot,
+            number(h.get(bot), 3),
+            _bar(h[bot]) if bot in h else wording.ABSENT,
+            _verdict(fpa.get(bot)),
+            _verdict(tpa.get(bot)),
+        ]
+        for bot in sorted(fpa | tpa, key=lambda bot: -h.get(bot, -1))
+    ]
+    heads = ["Bot", ">H", f"{CONTEST_BAR} bar", "Verdict on FPA", "Verdict on TPA"]
+    return table("The contest's bar beside the relative verdicts", heads, rows, _note(report))

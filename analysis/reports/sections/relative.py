@@ -1,0 +1,60 @@
+"""Each bot's score as a share of the humans', context by context."""
+
+from collections.abc import Iterator
+
+from analysis.reports import wording
+from analysis.reports.document import Block, Estimate, IntervalFigure, Rule, Table, table
+from analysis.reports.report import Report
+from analysis.reports.sections import selection
+from analysis.reports.wording import Record, number
+
+ALL_CONTEXTS = "All contexts"
+#: One vast interval must not squeeze the others into a corner.
+AXIS_LIMIT = 2.5
+
+
+def blocks(report: Report) -> Iterator[Block]:
+    for measure in selection.measures(report):
+        rows = selection.of_measure(report.relative, measure)
+        if not any(row["verdict"] for row in rows):
+            continue
+        named = any(row["context"] for row in rows)
+        rows.sort(key=lambda row: (row["context"] or "", -(row["ratio"] or 0)))
+        rows = [row | {"context": row["context"] or (ALL_CONTEXTS if named else "")} for row in rows]
+        if with_ratio := [row for row in rows if row["ratio"] is not None]:
+            yield _figure(measure, with_ratio, report.about.margin)
+        yield _table(measure, rows)
+
+
+def _figure(measure: str, rows: list[Record], margin: float) -> IntervalFigure:
+    widest = max(row["ci_high"] or 0 for row in rows)
+    top = max(1.2, min(widest, AXIS_LIMIT), *(row["ratio"] for row in rows))
+    cut = " An interval that meets the right edge runs on beyond it." if widest > top else ""
+    return IntervalFigure(
+        f"{wording.MEASURES[measure]}: relative humanness by context, with 95% intervals.{cut}",
+        axis="Bot's score ÷ humans' score",
+        top=top,
+        estimates=[
+            Estimate(row["player"], "bot", row["ratio"], row["ci_low"], row["ci_high"], row["context"]) for row in rows
+        ],
+        rules=[Rule(margin, f"margin {margin:g}"), Rule(1, "humans")],
+    )
+
+
+def _table(measure: str, rows: list[Record]) -> Table:
+    heads = ["Bot", "Context", ">Ratio", ">95% interval", "Verdict", ">Score", ">Humans", ">Difference", ">Above"]
+    cells = [
+        [
+            row["player"],
+            row["context"],
+            number(row["ratio"]),
+            wording.interval(row),
+            wording.verdict(row),
+            *(number(row[name]) for name in ("mean", "human_mean", "difference")),
+            f"{row['humans_below']:g} of {row['humans']}" if row["humans"] else wording.ABSENT,
+            wording.status(row),
+        ]
+        for row in rows
+    ]
+    note = "“Above” counts the humans whom the bot outscored; a tie counts half. It all speaks of these humans only."
+    return table(f"{wording.MEASURES[measure]}: bots against humans", [*heads, "Note"], cells, note)

@@ -1,0 +1,87 @@
+"""Each player's scores, and the humanness that joins the two kinds of vote."""
+
+from collections.abc import Iterator
+
+from analysis.reports import wording
+from analysis.reports.document import Block, Estimate, IntervalFigure, Point, Rule, ScatterFigure, Table, table
+from analysis.reports.report import Report
+from analysis.reports.sections import selection
+from analysis.reports.wording import Record, number
+from analysis.stats.vocabulary import CONTEST_BAR, SCALE_TOP, VOTES, Scoring
+
+#: The contest's FPA was printed to eight places, and a reproduction is checked by eye against it.
+CONTEST_DIGITS = {"fpa": 8, "tpa": 7, "h": 7}
+
+
+def score_blocks(report: Report) -> Iterator[Block]:
+    standard = report.about.scoring is Scoring.STANDARD
+    for measure in selection.measures(report):
+        rows = selection.ranked_scores(report, measure)
+        yield _score_figure(measure, rows, standard=standard)
+        yield _score_table(measure, rows) if standard else _contest_score_table(measure, rows)
+
+
+def humanness_blocks(report: Report) -> Iterator[Block]:
+    if not (ranked := selection.ranked_humanness(report)):
+        return
+    yield ScatterFigure(
+        f"FPA against TPA. Players above the line reach the contest's bar of H = {CONTEST_BAR}.",
+        x_axis=wording.MEASURES["fpa"],
+        y_axis=wording.MEASURES["tpa"],
+        points=[Point(row["player"], row["kind"], row["fpa"], row["tpa"]) for row in ranked],
+        rule=Rule(CONTEST_BAR, f"H = {CONTEST_BAR}"),
+    )
+    standard = report.about.scoring is Scoring.STANDARD
+    rows = [
+        [*humanness_cells(report, row), wording.interval(row) if standard else "", wording.status(row)]
+        for row in ranked
+    ]
+    yield table("H = (FPA + TPA) / 2", ["Player", "Kind", ">FPA", ">TPA", ">H", ">95% interval", "Note"], rows)
+
+
+def humanness_cells(report: Report, row: Record) -> list[str]:
+    digits = CONTEST_DIGITS if report.about.scoring is Scoring.BOTPRIZE_2014 else dict.fromkeys(CONTEST_DIGITS, 3)
+    return [row["player"], row["kind"], *(number(row[name], places) for name, places in digits.items())]
+
+
+def _score_figure(measure: str, rows: list[Record], *, standard: bool) -> IntervalFigure:
+    return IntervalFigure(
+        f"{wording.MEASURES[measure]}: each player's score{', with its 95% interval' if standard else ''}.",
+        axis=wording.SCALES[measure] if standard or measure != "fpa" else "FPA by the contest's arithmetic",
+        top=SCALE_TOP[measure],
+        estimates=[Estimate(row["player"], row["kind"], row["mean"], row["ci_low"], row["ci_high"]) for row in rows],
+        rules=[Rule(CONTEST_BAR, f"{CONTEST_BAR} bar")] if measure in VOTES else [],
+    )
+
+
+def _count(row: Record) -> str:
+    return f"{row['n']:,}" if row["human_votes"] is None else f"{row['human_votes']:,} / {row['n']:,}"
+
+
+def _count_head(measure: str) -> str:
+    return ">“Human” / all" if measure in VOTES else ">Ratings"
+
+
+def _score_table(measure: str, ranked: list[Record]) -> Table:
+    heads = ["Player", "Kind", ">Score", ">95% interval", ">Pooled mean", _count_head(measure), ">Judges", "Note"]
+    rows = [
+        [
+            row["player"],
+            row["kind"],
+            number(row["mean"]),
+            wording.interval(row),
+            number(row["pooled_mean"]),
+            _count(row),
+            f"{row['judges']:,}",
+            wording.status(row),
+        ]
+        for row in ranked
+    ]
+    note = "The score counts each judge once. The pooled mean counts each judgement once, as the papers do."
+    return table(wording.MEASURES[measure], heads, rows, note)
+
+
+def _contest_score_table(measure: str, ranked: list[Record]) -> Table:
+    heads = ["Player", "Kind", ">Score", ">Hits" if measure == "fpa" else _count_head(measure), ">Judges"]
+    rows = [[row["player"], row["kind"], number(row["mean"], 3), _count(row), f"{row['judges']:,}"] for row in ranked]
+    return table(wording.MEASURES[measure], heads, rows)

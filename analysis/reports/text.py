@@ -1,0 +1,80 @@
+"""A report as plain text. Figures are left out: a table follows each with the same numbers."""
+
+import textwrap
+import unicodedata
+from collections.abc import Iterator
+from typing import assert_never
+
+from analysis.reports.document import (
+    Block,
+    Bullets,
+    IntervalFigure,
+    Paragraph,
+    Quotation,
+    ScatterFigure,
+    SideBySide,
+    Table,
+)
+from analysis.reports.report import Report
+from analysis.reports.sections import describe
+
+WIDTH = 100
+#: Names come from other people's files, and a control character in one could steer the reader's terminal.
+CONTROLS_TO_SPACES = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
+
+
+def render(report: Report) -> bytes:
+    document = describe(report)
+    parts = [_heading(document.title, "="), _wrap(document.subtitle)]
+    parts += [_wrap(notice, "! ", "  ") for notice in document.notices]
+    for section in document.sections:
+        parts.append("\n" + _heading(section.title, "-"))
+        parts += [part for block in section.blocks for part in _draw(block)]
+    return ("\n\n".join(parts) + "\n").encode()
+
+
+def _draw(block: Block) -> Iterator[str]:
+    match block:
+        case Paragraph(text):
+            yield _wrap(text)
+        case Quotation(text):
+            yield "\n".join(_wrap(line, "> ", "> ") or ">" for line in text.splitlines())
+        case Bullets(items):
+            yield "\n".join(_wrap(item, "- ", "  ") for item in items)
+        case Table():
+            yield _table(block)
+        case SideBySide(tables):
+            yield from map(_table, tables)
+        case IntervalFigure() | ScatterFigure():
+            pass
+        case _:
+            assert_never(block)
+
+
+def _heading(text: str, line: str) -> str:
+    return f"{text.translate(CONTROLS_TO_SPACES)}\n{line * _width(text)}"
+
+
+def _wrap(text: str, first: str = "", rest: str = "") -> str:
+    text = text.translate(CONTROLS_TO_SPACES)
+    return textwrap.fill(text, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+
+
+def _table(table: Table) -> str:
+    heads = [column.title for column in table.columns]
+    rows = [[cell.translate(CONTROLS_TO_SPACES) for cell in row] for row in (heads, *table.rows)]
+    widths = [max(map(_width, cells)) for cells in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * width for width in widths])
+    numeric = [column.numeric for column in table.columns]
+    lines = ["  " + "  ".join(map(_pad, row, widths, numeric)).rstrip() for row in rows]
+    return "\n".join(filter(None, [_wrap(table.caption), *lines, _wrap(table.note, "  ", "  ")]))
+
+
+def _pad(cell: str, width: int, numeric: bool) -> str:
+    space = " " * (width - _width(cell))
+    return space + cell if numeric else cell + space
+
+
+def _width(text: str) -> int:
+    """Columns on a terminal, where an accent takes none and an East Asian letter two."""
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text if not unicodedata.combining(c))

@@ -1,0 +1,77 @@
+"""The public Python functions. They need no Django set-up and no database."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+import pandas as pd
+
+from analysis.reports.build import build_report
+from analysis.reports.report import Report
+from judging.errors import InputError
+from judging.formats.evidence import Evidence
+from judging.formats.judgements import from_frame, read_files
+from judging.formats.last_tags import with_last_tags
+
+__all__ = ["InputError", "analyse", "read_judgements"]
+
+FilePath = str | os.PathLike[str]
+
+
+def read_judgements(*paths: FilePath | Iterable[FilePath]) -> pd.DataFrame:
+    """Read judgement tables, or the raw files of BotPrize 2014, into one judgement table.
+
+    Give one path, several, or a list. Of a judging-gun log the table holds the last tags. The hits behind them travel
+    with it, and `analyse` uses them for as long as the table is unchanged.
+
+    Raises InputError, which names the file, the place and the mend.
+    """
+    files = [Path(path) for given in paths for path in ([given] if isinstance(given, str | os.PathLike) else given)]
+    if not files:
+        raise InputError("There is no file to read. Give the path of at least one judgement table.")
+    evidence = read_files(files)
+    table = with_last_tags(evidence).judgements.copy(deep=False)
+    origin = _Origin(", ".join(file.name for file in files))
+    # pandas copies on write, so this shallow copy costs nothing and keeps the rows as they were read.
+    origin.evidence, origin.table = evidence, table.copy(deep=False)
+    table.attrs["botprize"] = origin
+    return table
+
+
+def analyse(judgements: pd.DataFrame, *, scoring: str = "standard", margin: float | None = None) -> Report:
+    """Analyse a table with the columns judge, player, kind, measure and value, and optionally match and context.
+
+    `margin` is the share of the humans' score that a bot must be shown to exceed, 0.8 by default. Fix it before you
+    see the data. `scoring="botprize-2014"` repeats that contest's arithmetic, and needs its files as they were read.
+
+    The result's tables are DataFrames: `result.scores` or `result["scores"]`, and likewise `comparisons`, `relative`,
+    `humanness` and `warnings`. Raises InputError for a table or a setting that cannot be used.
+    """
+    if not isinstance(judgements, pd.DataFrame):
+        raise InputError(f"analyse takes a DataFrame, not {type(judgements).__name__}. Use read_judgements on files.")
+    return build_report(_evidence_behind(judgements), scoring=scoring, margin=margin)
+
+
+class _Origin(str):
+    """What a table was read from. It is a string, the files' names, because pandas saves `attrs` as JSON."""
+
+    evidence: Evidence
+    table: pd.DataFrame
+
+    def __deepcopy__(self, memo: object) -> Self:
+        # pandas deep-copies `attrs` in nearly every operation.
+        return self
+
+
+def _evidence_behind(table: pd.DataFrame) -> Evidence:
+    origin = table.attrs.get("botprize")
+    if not isinstance(origin, _Origin):
+        return from_frame(table)
+    if table.equals(origin.table):
+        return origin.evidence
+    # The hits and the counts of what was left out describe other rows now. What was said of the source still holds.
+    changed = from_frame(table)
+    caveats = tuple(dict.fromkeys(origin.evidence.caveats + changed.caveats))
+    return replace(changed, caveats=caveats, simulated=origin.evidence.simulated or changed.simulated)
