@@ -1,0 +1,146 @@
+"""Deals labels out to items, evenly from several points of view at once.
+
+Rounds, confederates, contexts and seats are all dealt this way. Each item belongs to one group on either of two sides
+(its judge and its bot, say), which makes it an edge of a bipartite multigraph. Such edges can always be coloured so
+that every vertex, and the graph as a whole, sees each colour equally often to within one (de Werra's theorem on
+equitable colourings). Exchanging two colours along an alternating trail gets there, and leaves inner vertices as they
+were, so the same move then serves to search for balance in further groupings, where none is guaranteed.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+
+from judging.scheduling.chance import Chance
+
+#: For each item, the group that it belongs to.
+Grouping = Sequence[Hashable]
+
+# The search is bounded by steps, never by the clock, so that a seed gives the same result on any machine.
+_STEPS_AN_ITEM = 150
+_MAX_STEPS = 30_000
+_CHANCE_OF_STEP_BACK = 0.02
+
+
+def deal(labels: int, sides: tuple[Grouping, Grouping], chance: Chance, also: Sequence[Grouping] = ()) -> list[int]:
+    """Give each item a label in `range(labels)`.
+
+    Labels are used equally often, to within one, overall and in every group of both `sides`. In the groups of `also`
+    they are as even as a bounded search can make them.
+    """
+    dealt = _Deal(labels, sides, also, chance)
+    dealt.even_out_sides()
+    return dealt.search(min(_STEPS_AN_ITEM * len(sides[0]), _MAX_STEPS))
+
+
+def unevenness(dealt: Sequence[int], labels: int, grouping: Grouping) -> int:
+    """Return 0 if every group has each label equally often to within one, and more the further it is from that."""
+    squares = sum(count**2 for count in Counter(zip(grouping, dealt, strict=True)).values())
+    shares = (divmod(size, labels) for size in Counter(grouping).values())
+    return squares - sum(labels * share**2 + extra * (2 * share + 1) for share, extra in shares)
+
+
+class _Group:
+    def __init__(self, labels: int) -> None:
+        #: The group's items, by their label.
+        self.holding: list[list[int]] = [[] for _ in range(labels)]
+
+    def lead(self, label: int, other: int) -> int:
+        return len(self.holding[label]) - len(self.holding[other])
+
+    def most_and_least(self, chance: Chance) -> tuple[int, int]:
+        counts = list(map(len, self.holding))
+        most, least = max(counts), min(counts)
+        return (
+            chance.pick([label for label, count in enumerate(counts) if count == most]),
+            chance.pick([label for label, count in enumerate(counts) if count == least]),
+        )
+
+
+class _Deal:
+    def __init__(self, labels: int, sides: tuple[Grouping, Grouping], also: Sequence[Grouping], chance: Chance) -> None:
+        items = range(len(sides[0]))
+        order = chance.shuffled(range(labels))
+        self.chance, self.labels = chance, labels
+        self.dealt = chance.shuffled(order[item % labels] for item in items)
+        # Each of these gives the group of an item.
+        self.sides = [self._groups(side) for side in sides]
+        self.whole = self._groups([0] * len(items))
+        self.also = [self._groups(grouping) for grouping in also]
+        self.groupings = also
+
+    def even_out_sides(self) -> None:
+        for group in dict.fromkeys([*self.sides[0], *self.sides[1], *self.whole]):
+            while group.lead(*(pair := group.most_and_least(self.chance))) > 1:
+                trail = self._trail(self.chance.pick(group.holding[pair[0]]), *pair)
+                if (self._change(self.sides, trail, *pair), self._change([self.whole], trail, *pair)) < (0, 0):
+                    self._exchange(trail, *pair)
+
+    def search(self, steps: int) -> list[int]:
+        """Return the deal that was most even in the further groupings, keeping the sides and the whole even."""
+        cost = sum(unevenness(self.dealt, self.labels, grouping) for grouping in self.groupings)
+        best, lowest = self.dealt.copy(), cost
+        for _ in range(steps):
+            if not lowest:
+                break
+            cost += self._step()
+            if cost < lowest:
+                best, lowest = self.dealt.copy(), cost
+        return best
+
+    def _step(self) -> int:
+        group = self.chance.pick(self.chance.pick(self.also))
+        pair = group.most_and_least(self.chance)
+        if group.lead(*pair) < 2:  # Stir an even group too: it may be what blocks the others.
+            pair = pair[0], (pair[0] + self.chance.pick(range(1, self.labels))) % self.labels
+        trail = self._trail(self.chance.pick(group.holding[pair[0]]), *pair)
+        change = self._change(self.also, trail, *pair)
+        if change > (2 if self.chance.happens(_CHANCE_OF_STEP_BACK) else 0):
+            return 0
+        if self._change([*self.sides, self.whole], trail, *pair):
+            return 0
+        self._exchange(trail, *pair)
+        return change
+
+    def _groups(self, grouping: Grouping) -> list[_Group]:
+        groups = {key: _Group(self.labels) for key in dict.fromkeys(grouping)}
+        for item, key in enumerate(grouping):
+            groups[key].holding[self.dealt[item]].append(item)
+        return [groups[key] for key in grouping]
+
+    def _trail(self, item: int, label: int, other: int) -> list[int]:
+        """Find a trail through `item` whose labels alternate, and which closes or has a label to spare at each end."""
+        side = self.chance.pick((0, 1))
+        trail = {item: None}  # An ordered set.
+        start = self.sides[1 - side][item]
+        home = start if start.lead(label, other) < 1 or self.chance.happens(0.5) else None
+        if self._walk(trail, item, side, (label, other), home) is not home:
+            self._walk(trail, item, 1 - side, (label, other), None)
+        return list(trail)
+
+    def _walk(self, trail: dict[int, None], item: int, side: int, pair: tuple[int, int], home: _Group | None) -> _Group:
+        """Extend the trail from one end of `item`, going `home` as soon as it can, and return where it stops."""
+        arrived, leaving = pair
+        while (here := self.sides[side][item]) is not home:
+            onward = [step for step in here.holding[leaving] if step not in trail]
+            if not onward or (here.lead(arrived, leaving) > 0 and self.chance.happens(0.75)):
+                break
+            side, arrived, leaving = 1 - side, leaving, arrived
+            item = self.chance.pick([step for step in onward if self.sides[side][step] is home] or onward)
+            trail[item] = None
+        return here
+
+    def _change(self, groupings: Sequence[list[_Group]], trail: list[int], label: int, other: int) -> int:
+        """Return how an exchange would change the sum of squared counts, which is least when they are even."""
+        moved: dict[_Group, int] = {}
+        for groups in groupings:
+            for item in trail:
+                moved[groups[item]] = moved.get(groups[item], 0) + (1 if self.dealt[item] == label else -1)
+        return sum(2 * net * (net - group.lead(label, other)) for group, net in moved.items() if net)
+
+    def _exchange(self, trail: list[int], label: int, other: int) -> None:
+        for item in trail:
+            old = self.dealt[item]
+            new = self.dealt[item] = other if old == label else label
+            for groups in (*self.sides, self.whole, *self.also):
+                groups[item].holding[old].remove(item)
+                groups[item].holding[new].append(item)

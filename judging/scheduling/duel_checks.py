@@ -1,0 +1,98 @@
+"""What an organiser should know about a `botprize-2008` schedule."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from judging.scheduling.checks import (
+    Tally,
+    alias,
+    evenness,
+    how_often,
+    line_up,
+    listed,
+    no_clashes,
+    nothing_scheduled,
+    seat_tally,
+    with_note,
+)
+from judging.scheduling.design import Check, PlannedMatch, Roster
+from judging.scheduling.squares import MOST_PAIRS
+
+
+def check(roster: Roster, matches: Sequence[PlannedMatch]) -> list[Check]:
+    """Describe the balance of any list of matches, planned or edited by hand."""
+    if not matches:
+        return nothing_scheduled()
+    everyone = roster.judges + roster.humans + roster.bots
+    meetings = [(judge, player) for match in matches for judge in match.judges for player in match.seats]
+    return [
+        line_up([match for match in matches if not _is_duel(match, roster)], "one judge, one human and one bot"),
+        no_clashes(matches, everyone, "Nobody is in two matches of a round."),
+        _workload(roster, matches),
+        _bots_met(roster, Tally(roster.judges, roster.bots, meetings)),
+        evenness(Tally(roster.judges, roster.humans, meetings), "Each judge meets each human", "meets"),
+        _pairings(roster, matches),
+        *_seat_order(roster, matches),
+        *_contexts(roster, matches),
+    ]
+
+
+def _is_duel(match: PlannedMatch, roster: Roster) -> bool:
+    filled = [
+        sum(name in role for name in names)
+        for role, names in ((roster.judges, match.judges), (roster.humans, match.seats), (roster.bots, match.seats))
+    ]
+    return filled == [1, 1, 1] and len(match.judges + match.seats) == 3
+
+
+def _workload(roster: Roster, matches: Sequence[PlannedMatch]) -> Check:
+    played = Counter(name for match in matches for name in match.judges + match.seats)
+    roles = {"judge": roster.judges, "human": roster.humans, "bot": roster.bots}
+    if idle := [name for names in roles.values() for name in names if not played[name]]:
+        return Check(False, f"No match includes {listed(idle)}. Ask for more games, or shorten the roster.")
+    loads = {role: [played[name] for name in names] or [0] for role, names in roles.items()}
+    even = all(max(counts) - min(counts) <= 1 for counts in loads.values())
+    summary = listed([f"each {role} plays {how_often(counts)}" for role, counts in loads.items()])
+    return Check(even, f"{summary.capitalize()}." if even else f"The matches are shared unevenly: {summary}.")
+
+
+def _bots_met(roster: Roster, tally: Tally) -> Check:
+    met = evenness(tally, "Each judge meets each bot", "meets")
+    if met.holds and 0 in tally.counts:
+        return Check(False, f"Not every judge meets every bot. That takes {len(roster.bots)} games a judge.")
+    return met
+
+
+def _pairings(roster: Roster, matches: Sequence[PlannedMatch]) -> Check:
+    tally = Tally(roster.bots, roster.humans, ((a, b) for match in matches for a in match.seats for b in match.seats))
+    paired = evenness(tally, "Each bot is paired with each human", "is paired with")
+    order = len(roster.judges)
+    square = len(roster.humans) == len(roster.bots) == order and len(matches) == order**2
+    if square and sum(map(bool, tally.counts)) == MOST_PAIRS.get(order):
+        return with_note(
+            paired,
+            f"This is the best possible: with {order} of each role, no schedule in which each judge meets everyone "
+            f"once has more than {MOST_PAIRS[order]} of the {order**2} human–bot pairs.",
+        )
+    return with_note(paired, "Another seed may do better, but not every roster allows even pairs in so few rounds.")
+
+
+def _seat_order(roster: Roster, matches: Sequence[PlannedMatch]) -> Iterator[Check]:
+    faced = [
+        (judge, alias(seat))
+        for match in matches
+        for judge in match.judges
+        for seat, player in enumerate(match.seats)
+        if player in roster.bots
+    ]
+    by_judge = Tally(roster.judges, map(alias, range(2)), faced)
+    yield evenness(by_judge, "Each judge finds the bot under each alias", "finds the bot as")
+    yield evenness(seat_tally(roster.bots, matches), "Each bot plays under each alias", "is")
+    yield evenness(seat_tally(roster.humans, matches), "Each human plays under each alias", "is")
+
+
+def _contexts(roster: Roster, matches: Sequence[PlannedMatch]) -> Iterator[Check]:
+    if len(roster.contexts) > 1:
+        visits = [(name, match.context) for match in matches for name in match.judges + match.seats]
+        for role, names in (("judge", roster.judges), ("human", roster.humans), ("bot", roster.bots)):
+            yield evenness(Tally(names, roster.contexts, visits), f"Each {role} plays in each context", "plays in")

@@ -1,0 +1,139 @@
+"""The `botprize-2014` design: one match a round, in which the judges play and judge at once."""
+
+from collections.abc import Iterator, Sequence
+from math import ceil, gcd
+
+from judging.errors import InputError
+from judging.scheduling import limits
+from judging.scheduling.chance import Chance
+from judging.scheduling.checks import (
+    Tally,
+    alias,
+    evenness,
+    line_up,
+    no_clashes,
+    nothing_scheduled,
+    seat_tally,
+    with_note,
+)
+from judging.scheduling.dealing import deal
+from judging.scheduling.design import Check, Options, PlannedMatch, Roster
+
+FEWEST_DEFAULT_GAMES = 4
+
+
+def plan(roster: Roster, options: Options) -> list[PlannedMatch]:
+    """Seat every judge and human in every match, with all the bots or with `bots_per_match` of them in turn."""
+    limits.check_roster(roster)
+    limits.require_roles("A free-for-all sets judges among bots.", judge=roster.judges, bot=roster.bots)
+    limits.refuse_option("slots", options.slots, only_for="comparison")
+    bots = len(roster.bots)
+    bots_per_match = limits.count_or_default("bots a match", options.bots_per_match, default=bots, most=bots)
+    games = _games(options.games, _cycle(roster, bots_per_match))
+    chance = Chance(options.seed, "free-for-all")
+    contexts = _rotate(sorted(roster.contexts) or [""], games, chance)
+    people = sorted(roster.judges + roster.humans)
+    line_ups = [people + chosen for chosen in _choose_bots(sorted(roster.bots), bots_per_match, contexts, chance)]
+    return [
+        PlannedMatch(game + 1, 1, roster.judges, seats, contexts[game])
+        for game, seats in enumerate(_seat(line_ups, roster, chance))
+    ]
+
+
+def check(roster: Roster, matches: Sequence[PlannedMatch]) -> list[Check]:
+    """Describe the balance of any list of matches, planned or edited by hand."""
+    if not matches:
+        return nothing_scheduled()
+    everyone = roster.judges + roster.humans + roster.bots
+    wrong = [match for match in matches if not _is_free_for_all(match, roster)]
+    return [
+        line_up(wrong, "every judge and human in one seat each, among bots"),
+        no_clashes(matches, everyone, "Nobody is in two matches of a round."),
+        _humans_to_judge(roster),
+        _meetings(roster, matches),
+        evenness(seat_tally(everyone, matches), "Each player has each alias", "is"),
+        _aliases(roster, matches),
+    ]
+
+
+def _cycle(roster: Roster, bots_per_match: int) -> int:
+    """Return the fewest games in which every bot can play equally often in every context."""
+    bots = len(roster.bots)
+    return bots // gcd(bots, bots_per_match) * max(1, len(roster.contexts))
+
+
+def _games(asked: int | None, cycle: int) -> int:
+    if asked is None and cycle > limits.MAX_GAMES:
+        raise InputError(
+            f"It takes {cycle:,} games for every bot to play equally often in every context, and the limit is "
+            f"{limits.MAX_GAMES}. Change the number of bots a match, use fewer contexts, or give a number of games."
+        )
+    default = ceil(FEWEST_DEFAULT_GAMES / cycle) * cycle
+    return limits.count_or_default("games", asked, default=default, most=limits.MAX_GAMES)
+
+
+def _rotate(contexts: Sequence[str], games: int, chance: Chance) -> list[str]:
+    """Go through all the contexts before any comes again, so that none is tied to early or late rounds."""
+    return [context for _ in range(ceil(games / len(contexts))) for context in chance.shuffled(contexts)][:games]
+
+
+def _choose_bots(bots: Sequence[str], per_match: int, contexts: Sequence[str], chance: Chance) -> Iterator[list[str]]:
+    game_of = [game for game in range(len(contexts)) for _ in range(per_match)]
+    dealt = deal(len(bots), (game_of, [contexts[game] for game in game_of]), chance)
+    for start in range(0, len(dealt), per_match):
+        yield [bots[bot] for bot in dealt[start : start + per_match]]
+
+
+def _seat(line_ups: Sequence[Sequence[str]], roster: Roster, chance: Chance) -> list[tuple[str, ...]]:
+    game_of = [game for game, players in enumerate(line_ups) for _ in players]
+    player_of = [player for players in line_ups for player in players]
+    seat_of = deal(len(line_ups[0]), (game_of, player_of), chance, also=[[name in roster.bots for name in player_of]])
+    seated = dict(zip(zip(game_of, seat_of, strict=True), player_of, strict=True))
+    return [tuple(seated[game, seat] for seat in range(len(players))) for game, players in enumerate(line_ups)]
+
+
+def _is_free_for_all(match: PlannedMatch, roster: Roster) -> bool:
+    people = [player for player in match.seats if player not in roster.bots]
+    return (
+        sorted(match.judges) == sorted(roster.judges)
+        and sorted(people) == sorted(roster.judges + roster.humans)
+        and len(people) < len(match.seats) == len(set(match.seats))
+    )
+
+
+def _humans_to_judge(roster: Roster) -> Check:
+    if len(roster.judges + roster.humans) > 1:
+        return Check(True, "Each judge has both humans and bots to judge.")
+    return Check(False, "The judge meets only bots, so there is no human to compare them with. Add a judge or a human.")
+
+
+def _meetings(roster: Roster, matches: Sequence[PlannedMatch]) -> Check:
+    several = len(roster.contexts) > 1
+
+    def in_context(bot: str, context: str) -> str:
+        return f"{bot} in {context}" if several else bot
+
+    tally = Tally(
+        roster.judges,
+        [in_context(bot, context) for bot in roster.bots for context in roster.contexts or [""]],
+        (
+            (judge, in_context(name, match.context))
+            for match in matches
+            for judge in match.judges
+            for name in match.seats
+        ),
+    )
+    met = evenness(tally, f"Each judge meets each bot{' in each context' if several else ''}", "meets", tolerance=0)
+    cycle = _cycle(roster, sum(name in roster.bots for name in matches[0].seats)) if roster.bots else 1
+    if len(matches) % cycle and not tally.gaps():
+        return with_note(met, f"This is the best possible with that many games. A multiple of {cycle} would be even.")
+    return met
+
+
+def _aliases(roster: Roster, matches: Sequence[PlannedMatch]) -> Check:
+    """Check that no alias hides a bot more often than another does."""
+    seats = [alias(seat) for seat in range(max(len(match.seats) for match in matches))]
+    hidden = (
+        ("A bot", alias(seat)) for match in matches for seat, name in enumerate(match.seats) if name in roster.bots
+    )
+    return evenness(Tally(["A bot"], seats, hidden), "Each alias hides a bot", "is")
