@@ -9,6 +9,7 @@ were, so the same move then serves to search for balance in further groupings, w
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
 
 from judging.scheduling.chance import Chance
 
@@ -17,7 +18,7 @@ Grouping = Sequence[Hashable]
 
 # The search is bounded by steps, never by the clock, so that a seed gives the same result on any machine.
 _STEPS_AN_ITEM = 150
-_MAX_STEPS = 30_000
+_MAX_STEPS = 20_000
 _CHANCE_OF_STEP_BACK = 0.02
 
 
@@ -56,6 +57,37 @@ class _Group:
         )
 
 
+@dataclass
+class _Trail:
+    """Items that are to exchange two labels."""
+
+    label: int
+    other: int
+    #: The group in which the trail would close.
+    home: _Group | None
+    #: Groupings in which each step should make up for what the earlier ones upset.
+    watched: Sequence[list[_Group]]
+    #: An ordered set.
+    items: dict[int, None] = field(default_factory=dict)
+    #: The lead of `label` over `other` in the watched groups, were the exchange made now.
+    leads: dict[_Group, int] = field(default_factory=dict)
+
+    def add(self, item: int, holds: int) -> None:
+        self.items[item] = None
+        for groups in self.watched:
+            self.leads[groups[item]] = self._lead(groups[item]) + (-2 if holds == self.label else 2)
+
+    def most_helpful(self, items: list[int], hold: int) -> list[int]:
+        for groups in self.watched:
+            leads = [self._lead(groups[item]) for item in items]
+            best = max(leads) if hold == self.label else min(leads)
+            items = [item for item, lead in zip(items, leads, strict=True) if lead == best]
+        return items
+
+    def _lead(self, group: _Group) -> int:
+        return self.leads[group] if group in self.leads else group.lead(self.label, self.other)
+
+
 class _Deal:
     def __init__(self, labels: int, sides: tuple[Grouping, Grouping], also: Sequence[Grouping], chance: Chance) -> None:
         items = range(len(sides[0]))
@@ -92,7 +124,7 @@ class _Deal:
         pair = group.most_and_least(self.chance)
         if group.lead(*pair) < 2:  # Stir an even group too: it may be what blocks the others.
             pair = pair[0], (pair[0] + self.chance.pick(range(1, self.labels))) % self.labels
-        trail = self._trail(self.chance.pick(group.holding[pair[0]]), *pair)
+        trail = self._trail(self.chance.pick(group.holding[pair[0]]), *pair, steer=self.chance.happens(0.5))
         change = self._change(self.also, trail, *pair)
         if change > (2 if self.chance.happens(_CHANCE_OF_STEP_BACK) else 0):
             return 0
@@ -107,26 +139,29 @@ class _Deal:
             groups[key].holding[self.dealt[item]].append(item)
         return [groups[key] for key in grouping]
 
-    def _trail(self, item: int, label: int, other: int) -> list[int]:
+    def _trail(self, item: int, label: int, other: int, *, steer: bool = False) -> list[int]:
         """Find a trail through `item` whose labels alternate, and which closes or has a label to spare at each end."""
         side = self.chance.pick((0, 1))
-        trail = {item: None}  # An ordered set.
         start = self.sides[1 - side][item]
-        home = start if start.lead(label, other) < 1 or self.chance.happens(0.5) else None
-        if self._walk(trail, item, side, (label, other), home) is not home:
-            self._walk(trail, item, 1 - side, (label, other), None)
-        return list(trail)
+        closing = start.lead(label, other) < 1 or self.chance.happens(0.5)
+        trail = _Trail(label, other, home=start if closing else None, watched=self.also if steer else [])
+        trail.add(item, label)
+        if self._walk(trail, item, side) is not trail.home:
+            trail.home = None
+            self._walk(trail, item, 1 - side)
+        return list(trail.items)
 
-    def _walk(self, trail: dict[int, None], item: int, side: int, pair: tuple[int, int], home: _Group | None) -> _Group:
-        """Extend the trail from one end of `item`, going `home` as soon as it can, and return where it stops."""
-        arrived, leaving = pair
-        while (here := self.sides[side][item]) is not home:
-            onward = [step for step in here.holding[leaving] if step not in trail]
+    def _walk(self, trail: _Trail, item: int, side: int) -> _Group:
+        """Extend the trail from one end of `item`, going home as soon as it can, and return where it stops."""
+        arrived, leaving = trail.label, trail.other
+        while (here := self.sides[side][item]) is not trail.home:
+            onward = [step for step in here.holding[leaving] if step not in trail.items]
             if not onward or (here.lead(arrived, leaving) > 0 and self.chance.happens(0.75)):
                 break
+            onward = trail.most_helpful(onward, leaving)
             side, arrived, leaving = 1 - side, leaving, arrived
-            item = self.chance.pick([step for step in onward if self.sides[side][step] is home] or onward)
-            trail[item] = None
+            item = self.chance.pick([step for step in onward if self.sides[side][step] is trail.home] or onward)
+            trail.add(item, arrived)
         return here
 
     def _change(self, groupings: Sequence[list[_Group]], trail: list[int], label: int, other: int) -> int:

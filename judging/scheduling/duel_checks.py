@@ -74,7 +74,7 @@ def _pairings(roster: Roster, matches: Sequence[PlannedMatch]) -> Check:
             f"This is the best possible: with {order} of each role, no schedule in which each judge meets everyone "
             f"once has more than {MOST_PAIRS[order]} of the {order**2} human–bot pairs.",
         )
-    return with_note(paired, "Another seed may do better, but not every roster allows even pairs in so few rounds.")
+    return paired
 
 
 def _seat_order(roster: Roster, matches: Sequence[PlannedMatch]) -> Iterator[Check]:

@@ -15,7 +15,8 @@ from judging.scheduling.squares import MOST_PAIRS, graeco_latin
 __all__ = ["check", "plan"]
 
 # A small design can defeat one search and yield to the next. Attempts are as many as fit in this many matches.
-_MATCHES_TO_TRY = 600
+_MATCHES_TO_TRY = 300
+_MAX_ATTEMPTS = 10
 
 
 class Duel(NamedTuple):
@@ -28,7 +29,7 @@ class Duel(NamedTuple):
 
 
 def plan(roster: Roster, options: Options) -> list[PlannedMatch]:
-    """Give each judge `games` matches, by default one against each bot, in the fewest rounds possible."""
+    """Give each judge `games` matches, by default one against each bot, in as few rounds as can be found."""
     limits.check_roster(roster)
     limits.require_roles(
         "Each match needs a judge, a human and a bot.", judge=roster.judges, human=roster.humans, bot=roster.bots
@@ -47,12 +48,7 @@ def _pair(judges: int, humans: int, bots: int, games: int, chance: Chance) -> li
     if games == bots and humans == max(judges, bots) and humans not in MOST_PAIRS:
         # Striking some judges, or some bots, from a full square leaves everything else in balance.
         return [duel for duel in _repeat_square(humans, humans, chance) if duel.judge < judges and duel.bot < bots]
-    attempts = []
-    for _ in range(min(ceil(_MATCHES_TO_TRY / (judges * games)), 20)):
-        attempts.append(_search(judges, humans, bots, games, chance))
-        if _lopsidedness(attempts[-1], humans) == 0:
-            break
-    return min(attempts, key=lambda duels: _lopsidedness(duels, humans))
+    return _search(judges, humans, bots, games, chance)
 
 
 def _repeat_square(order: int, games: int, chance: Chance) -> list[Duel]:
@@ -67,18 +63,21 @@ def _repeat_square(order: int, games: int, chance: Chance) -> list[Duel]:
 
 
 def _search(judges: int, humans: int, bots: int, games: int, chance: Chance) -> list[Duel]:
-    """Balance all but the human–bot pairs by construction, and those by search."""
+    """Balance every meeting by construction, then search for rounds in which nobody plays twice."""
     total = judges * games
     judge_of = [match // games for match in range(total)]
     bot_of = [match % bots for match in range(total)]
-    # With at least as many labels as a group has items, "equally often to within one" means "never twice".
-    round_of = deal(max(games, ceil(total / min(humans, bots))), (judge_of, bot_of), chance)
-    human_of = deal(humans, (judge_of, round_of), chance, also=[bot_of])
-    return list(map(Duel, round_of, judge_of, human_of, bot_of))
-
-
-def _lopsidedness(duels: Sequence[Duel], humans: int) -> int:
-    return unevenness([duel.human for duel in duels], humans, [duel.bot for duel in duels])
+    rounds = max(games, ceil(total / min(humans, bots)))
+    while True:  # At worst this ends with a round for each match.
+        for _ in range(min(ceil(_MATCHES_TO_TRY / total), _MAX_ATTEMPTS)):
+            human_of = deal(humans, (judge_of, bot_of), chance)
+            # The role with the most people has the most rounds free, so it is the one left to the search.
+            busiest, busy, freest = sorted((judge_of, human_of, bot_of), key=lambda role: len(set(role)))
+            round_of = deal(rounds, (busiest, busy), chance, also=[freest])
+            # Nobody has more matches than there are rounds, so "equally often to within one" means "never twice".
+            if not unevenness(round_of, rounds, freest):
+                return list(map(Duel, round_of, judge_of, human_of, bot_of))
+        rounds += ceil(rounds / 16)
 
 
 def _name(duels: Sequence[Duel], roster: Roster, chance: Chance) -> list[PlannedMatch]:
