@@ -14,7 +14,7 @@ def texts_of(column: pd.Series) -> list[str]:
 
 
 def codes_of(column: pd.Series) -> npt.NDArray[np.intp]:
-    return column.cat.codes.to_numpy(dtype=np.intp)
+    return np.asarray(column.cat.codes, dtype=np.intp)
 
 
 def from_codes(texts: Sequence[str], codes: npt.NDArray[np.intp], index: pd.Index) -> pd.Series:

@@ -139,10 +139,11 @@ def _check_shape(lines: Counts, widths: Counts, source: str) -> None:
 
 
 def _parse(text: bytes, delimiter: str, width: int) -> pd.DataFrame:
-    # A made-up header fixes the width, whatever title or blank line the file opens with.
-    header = delimiter.join(map(str, range(width))).encode() + b"\n"
+    # A made-up header fixes the width, whatever title or blank line the file opens with. It is given again as a row,
+    # since pandas 3.1 turns categories into numbers (007 into 7) unless one of them is text.
+    header = delimiter.join(f"column{place}" for place in range(width)).encode() + b"\n"
     cells = pd.read_csv(
-        io.BytesIO(header + text),
+        io.BytesIO(header * 2 + text),
         sep=delimiter,
         dtype="category",
         na_filter=False,
@@ -150,4 +151,4 @@ def _parse(text: bytes, delimiter: str, width: int) -> pd.DataFrame:
         skip_blank_lines=False,
         skipinitialspace=True,
     )
-    return cells.set_axis(pd.RangeIndex(width), axis="columns")
+    return cells.iloc[1:].set_axis(pd.RangeIndex(width), axis="columns")

@@ -14,6 +14,8 @@ from judging.formats.judgement_table import REQUIRED, read_judgement_table
 from judging.formats.merging import Part, merge
 from judging.formats.tables import Table, frame_table, read_table
 
+FilePath = str | os.PathLike[str]
+
 #: Each layout's reader, by the columns that it needs.
 _LAYOUTS: dict[tuple[str, ...], Callable[[Table], Evidence]] = {
     REQUIRED: read_judgement_table,
@@ -23,11 +25,13 @@ _LAYOUTS: dict[tuple[str, ...], Callable[[Table], Evidence]] = {
 _KNOWN_COLUMNS = frozenset(name for columns in _LAYOUTS for name in columns)
 
 
-def read_files(paths: Iterable[str | os.PathLike[str]]) -> Evidence:
+def read_files(paths: FilePath | Iterable[FilePath]) -> Evidence:
     """Read any mix of judgement tables, judging-gun logs and crowd votes as one study.
 
     Raises InputError, naming the file, the place and the mend, for anything that cannot be read with certainty.
     """
+    if isinstance(paths, str | os.PathLike):
+        paths = [paths]
     parts = [_read(read_table(read_bytes(Path(path)), os.fspath(path), _KNOWN_COLUMNS)) for path in paths]
     if not parts:
         raise InputError("No file was given. Name at least one table of judgements.")

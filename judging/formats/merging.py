@@ -104,7 +104,7 @@ def _check_kinds(parts: Sequence[Part]) -> None:
     if conflict := _first_conflict(claims):
         first, second = conflict
         raise InputError(
-            f'{second.place}, column "kind": {quoted(second.owner)} is a {second.value} here, but a {first.value} in '
+            f"{second.place}: {quoted(second.owner)} has the kind {second.value} here, but {first.value} in "
             f"{first.place}. A player cannot be both human and bot: correct the kind, or give them different names."
         )
 

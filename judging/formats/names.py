@@ -22,7 +22,8 @@ def clean_name(text: str) -> str:
 
 def clean_label(text: str) -> str:
     """Like `clean_name`, for what may be left empty: a match, a context, a version."""
-    label = unicodedata.normalize("NFC", trim(text))
+    # Text pasted from a page brings no-break spaces, which would make two people of one.
+    label = unicodedata.normalize("NFC", trim(text)).replace("\xa0", " ")
     _check_length(label, MAX_NAME_LENGTH)
     if _UNPRINTABLE.search(label):
         raise InputError(f"{quoted(label)} holds a line break, a tab or another control character. Remove it.")

@@ -116,6 +116,7 @@ def table_under(grid: Grid, position: int, *, allow_short_rows: bool = False) ->
     below = ~_repeats(grid, header)
     below[: position + 1] = False
     body = Grid(grid.source, grid.cells[below], grid.widths[below])
+    _check_titles(grid, position, body)
     ragged = _spills(body, len(header))
     if not allow_short_rows:
         ragged |= _uneven(body, len(header), int(grid.widths[position]))
@@ -131,6 +132,18 @@ def table_without_header(grid: Grid, header: Sequence[str]) -> Table:
     empty = constant("", grid.cells.index)
     cells = pd.DataFrame({place: grid.cells.get(place, empty) for place in range(len(header))})
     return Table(grid.source, tuple(header), cells)
+
+
+def _check_titles(grid: Grid, header: int, body: Grid) -> None:
+    """Refuse to skip, as if it were a title, a row of data that a sort or a paste has left above the header."""
+    for position in range(header):
+        filled = {place: text for place, text in enumerate(grid.row(position)) if text}
+        fills_header = all(place in filled for place, name in enumerate(grid.row(header)) if name)
+        if len(filled) > 1 and (fills_header or any((body.cells[place] == filled[place]).any() for place in filled)):
+            raise InputError(
+                f"{grid.source}, row {grid.cells.index[position]}: this looks like data, but the header is below it, "
+                f"in row {grid.cells.index[header]}. Move the header to the top, or delete this row."
+            )
 
 
 def _repeats(grid: Grid, header: Sequence[str]) -> Mask:

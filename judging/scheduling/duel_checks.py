@@ -18,6 +18,8 @@ from judging.scheduling.checks import (
 from judging.scheduling.design import Check, PlannedMatch, Roster
 from judging.scheduling.squares import MOST_PAIRS
 
+_HUMANS_LAST = "Judges and bots are balanced first, and a small roster may leave no way to balance the humans too."
+
 
 def check(roster: Roster, matches: Sequence[PlannedMatch]) -> list[Check]:
     """Describe the balance of any list of matches, planned or edited by hand."""
@@ -88,11 +90,13 @@ def _seat_order(roster: Roster, matches: Sequence[PlannedMatch]) -> Iterator[Che
     by_judge = Tally(roster.judges, map(alias, range(2)), faced)
     yield evenness(by_judge, "Each judge finds the bot under each alias", "finds the bot as")
     yield evenness(seat_tally(roster.bots, matches), "Each bot plays under each alias", "is")
-    yield evenness(seat_tally(roster.humans, matches), "Each human plays under each alias", "is")
+    by_human = evenness(seat_tally(roster.humans, matches), "Each human plays under each alias", "is")
+    yield with_note(by_human, _HUMANS_LAST)
 
 
 def _contexts(roster: Roster, matches: Sequence[PlannedMatch]) -> Iterator[Check]:
     if len(roster.contexts) > 1:
         visits = [(name, match.context) for match in matches for name in match.judges + match.seats]
         for role, names in (("judge", roster.judges), ("human", roster.humans), ("bot", roster.bots)):
-            yield evenness(Tally(names, roster.contexts, visits), f"Each {role} plays in each context", "plays in")
+            spread = evenness(Tally(names, roster.contexts, visits), f"Each {role} plays in each context", "plays in")
+            yield with_note(spread, _HUMANS_LAST) if role == "human" else spread
