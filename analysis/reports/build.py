@@ -1,6 +1,5 @@
 """Runs the analysis: evidence in, report out."""
 
-import math
 from dataclasses import replace
 from numbers import Real
 
@@ -15,7 +14,7 @@ from analysis.stats.tidy import tidy
 from analysis.stats.vocabulary import DEFAULT_MARGIN, Scoring
 from judging.errors import InputError
 from judging.formats.evidence import Evidence
-from judging.formats.last_tags import with_last_tags
+from judging.formats.last_tags import BY_BOTS, ON_UNKNOWN, with_last_tags
 
 Tables = dict[str, pd.DataFrame]
 
@@ -54,7 +53,7 @@ def _scoring(name: str) -> Scoring:
 def _margin(given: object, study: StudyFacts | None) -> float:
     if given is None:
         return study.margin if study else DEFAULT_MARGIN
-    if isinstance(given, Real) and math.isfinite(given) and 0 < float(given) <= 1:
+    if isinstance(given, Real) and 0 < float(given) <= 1:
         return float(given)
     raise InputError(
         f"The margin is a share of the humans' score, and {given!r} is not one. "
@@ -83,8 +82,8 @@ def _for_contest_scoring(evidence: Evidence) -> Evidence:
         )
     by_humans = int((hits["judge_kind"] == "human").sum())
     passed_over = {
-        "hits by bots": len(hits) - by_humans,
-        "hits on an unknown target": by_humans - scored,
+        BY_BOTS: len(hits) - by_humans,
+        ON_UNKNOWN: by_humans - scored,
         "first-person votes that are not hits": int((evidence.judgements["measure"] == "fpa").sum()),
     }
     return replace(evidence, left_out=evidence.left_out | passed_over)

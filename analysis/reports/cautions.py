@@ -66,6 +66,7 @@ def messages(tables: Mapping[str, pd.DataFrame], about: About, evidence: Evidenc
         if about.scoring is Scoring.STANDARD:
             yield STANDARD_SCORING
         yield HOW_SCORINGS_DIFFER
+    yield from _uneven_contexts(tables["relative"])
     yield from _without_h(tables["scores"], tables["humanness"])
     for name, reasons in REASONS.items():
         yield from _degenerate(name, tables[name], reasons)
@@ -84,6 +85,16 @@ def notices(about: About) -> Iterator[str]:
             f"This report uses a margin of {about.margin:g}, not the {about.study.margin:g} that was locked before "
             "judging began. Its verdicts are exploratory."
         )
+
+
+def _uneven_contexts(relative: pd.DataFrame) -> Iterator[str]:
+    for measure, rows in relative.dropna(subset="context").groupby("measure", sort=False):
+        contexts = rows["player"].value_counts()
+        if bots := sorted(contexts.index[contexts < rows["context"].nunique()]):
+            yield (
+                f"{MEASURES[str(measure)]}: not every context has {listed(bots)}. Scores and comparisons pool the "
+                "contexts, so a gap may be the context's doing; relative humanness compares like with like."
+            )
 
 
 def _without_h(scores: pd.DataFrame, humanness: pd.DataFrame) -> Iterator[str]:

@@ -59,13 +59,22 @@ class Estimate:
 
 @dataclass(frozen=True)
 class IntervalFigure:
-    """Estimates with their intervals, one to a line, on an axis from 0 to `top`. Longer intervals run off its end."""
+    """Estimates with their intervals, one to a line, on an axis from 0 to `top`."""
 
     caption: str
     axis: str
     top: float
     estimates: Sequence[Estimate]
     rules: Sequence[Rule] = ()
+
+    @property
+    def note(self) -> str:
+        """What the figure's unusual marks mean."""
+        notes = {
+            "A hollow mark has no interval.": any(e.low is None for e in self.estimates),
+            "What meets the right edge runs on beyond it.": any((e.high or e.value) > self.top for e in self.estimates),
+        }
+        return " ".join(note for note, applies in notes.items() if applies)
 
 
 @dataclass(frozen=True)
@@ -85,6 +94,7 @@ class ScatterFigure:
     y_axis: str
     points: Sequence[Point]
     rule: Rule
+    note: str = ""
 
 
 Figure = IntervalFigure | ScatterFigure

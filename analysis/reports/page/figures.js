@@ -40,6 +40,10 @@ function describeEstimate({ label, value, low, high }) {
   return `${asText(label)}: ${value.toFixed(2)}${interval}`;
 }
 
+// A solid mark without whiskers would look the most certain of all, so one that has no interval is hollow.
+const symbolOf = ({ kind, value, low }, top) =>
+  (value > top ? "triangle-right" : SYMBOLS[kind]) + (low === null ? "-open" : "");
+
 function intervalFigure(figure, width) {
   const room = Math.min(40, Math.floor((0.36 * width) / LETTER_WIDTH));
   // Lines are numbered, not named, so that plotly never reads a name such as 007 as a number or a date.
@@ -51,12 +55,13 @@ function intervalFigure(figure, width) {
     return { ...estimate, line: labels.push(asText(shorten(estimate.label, room))) - 1 };
   });
   const data = tracesByKind(estimates, (own, kind) => ({
-    x: own.map((e) => e.value),
+    x: own.map((e) => Math.min(e.value, figure.top)),
     y: own.map((e) => e.line),
+    marker: { color: colour(kind), size: 10, symbol: own.map((e) => symbolOf(e, figure.top)) },
     hovertext: own.map(describeEstimate),
     error_x: {
       array: own.map((e) => (e.high ?? e.value) - e.value),
-      arrayminus: own.map((e) => e.value - (e.low ?? e.value)),
+      arrayminus: own.map((e) => Math.max(0, Math.min(e.value, figure.top) - (e.low ?? e.value))),
       color: colour(kind),
       width: 0,
     },

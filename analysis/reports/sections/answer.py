@@ -86,7 +86,9 @@ def _on_verdicts(report: Report, measure: str) -> Iterator[str]:
     yield f"{listed(above) or 'No bot'} {'were' if len(above) > 1 else 'was'} shown to exceed {level}."
     if below:
         yield f"{listed(below)} clearly fell short of it."
-    if unsure:
+    if len(unsure) == len(ratios):
+        yield "Nor was any shown to fall short of it: the data cannot tell, which is not a pass."
+    elif unsure:
         yield f"For {listed(unsure)} the data cannot tell, which is not a pass."
 
 
@@ -120,7 +122,7 @@ def _bar(share: float) -> str:
 def _verdict(row: Record | None) -> str:
     if row is None:
         return wording.ABSENT
-    detail = wording.status(row) if row["ratio"] is None else f"{row['ratio']:.0%} of humans"
+    detail = wording.status(row) if row["ci_low"] is None else f"{row['ratio']:.0%} of humans"
     return f"{wording.verdict(row)} ({detail})" if row["verdict"] else detail
 
 

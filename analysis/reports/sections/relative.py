@@ -9,8 +9,8 @@ from analysis.reports.sections import selection
 from analysis.reports.wording import Record, number
 
 ALL_CONTEXTS = "All contexts"
-#: One vast interval must not squeeze the others into a corner.
-AXIS_LIMIT = 2.5
+#: The axis always shows the humans' level, and one vast interval must not squeeze the others into a corner.
+SHORTEST_AXIS, LONGEST_AXIS = 1.2, 2.5
 
 
 def blocks(report: Report) -> Iterator[Block]:
@@ -27,13 +27,11 @@ def blocks(report: Report) -> Iterator[Block]:
 
 
 def _figure(measure: str, rows: list[Record], margin: float) -> IntervalFigure:
-    widest = max(row["ci_high"] or 0 for row in rows)
-    top = max(1.2, min(widest, AXIS_LIMIT), *(row["ratio"] for row in rows))
-    cut = " An interval that meets the right edge runs on beyond it." if widest > top else ""
+    widest = max(row["ci_high"] or row["ratio"] for row in rows)
     return IntervalFigure(
-        f"{wording.MEASURES[measure]}: relative humanness by context, with 95% intervals.{cut}",
+        f"{wording.MEASURES[measure]}: relative humanness by context, with 95% intervals.",
         axis="Bot's score ÷ humans' score",
-        top=top,
+        top=max(SHORTEST_AXIS, min(widest, LONGEST_AXIS)),
         estimates=[
             Estimate(row["player"], "bot", row["ratio"], row["ci_low"], row["ci_high"], row["context"]) for row in rows
         ],
