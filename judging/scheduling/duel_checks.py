@@ -18,7 +18,7 @@ from judging.scheduling.checks import (
 from judging.scheduling.design import Check, PlannedMatch, Roster
 from judging.scheduling.squares import MOST_PAIRS
 
-_HUMANS_LAST = "Judges and bots are balanced first, and a small roster may leave no way to balance the humans too."
+_HUMANS_LAST = "Judges and bots are balanced first, which may leave no way to balance the humans too."
 
 
 def check(roster: Roster, matches: Sequence[PlannedMatch]) -> list[Check]:

@@ -70,6 +70,12 @@ def test_any_roster_is_balanced_for_every_judge_and_bot(judges, humans, bots, co
             assert spread((trio(match)[1] for match in matches_of(bot, matches)), roster.humans) <= 1
 
 
+def test_a_seed_gives_the_same_schedule_on_every_machine():
+    matches = plan(roster_of(3, 2, 2), Options(seed=2008))
+    seatings = [" ".join(match.judges + match.seats) for match in matches]
+    assert seatings == ["J1 B1 H1", "J2 B0 H0", "J0 H1 B0", "J2 H1 B1", "J1 H0 B0", "J0 B1 H0"]
+
+
 def test_a_judge_may_find_the_bot_in_any_balanced_pattern():
     schedules = (plan(roster_of(4, 4, 4), Options(seed)) for seed in range(60))
     patterns = {"".join(match.seats[0][0] for match in matches_of("J0", matches)) for matches in schedules}
