@@ -92,8 +92,9 @@ def _uneven_contexts(relative: pd.DataFrame) -> Iterator[str]:
         contexts = rows["player"].value_counts()
         if bots := sorted(contexts.index[contexts < rows["context"].nunique()]):
             yield (
-                f"{MEASURES[str(measure)]}: not every context has {listed(bots)}. Scores and comparisons pool the "
-                "contexts, so a gap may be the context's doing; relative humanness compares like with like."
+                f"{MEASURES[str(measure)]}: some contexts have no judgement of {listed(bots)}. Scores and "
+                "comparisons pool the contexts, so a gap may be the context's doing; "
+                "relative humanness compares like with like."
             )
 
 

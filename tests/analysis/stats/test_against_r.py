@@ -35,7 +35,8 @@ def pick(row, names):
 def close_to(expected):
     if isinstance(expected, list):
         return [close_to(item) for item in expected]
-    return pytest.approx(expected, abs=1e-7) if isinstance(expected, float | int) else expected
+    # R wrote 12 significant digits, which is coarser than 1e-7 for the vast upper limit of some ratios.
+    return pytest.approx(expected, abs=1e-7, rel=1e-11) if isinstance(expected, float | int) else expected
 
 
 def pairs_of(answers):
