@@ -1,1 +1,18 @@
+"""The product's settings, pointed at a throwaway folder."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["BOTPRIZE_HOME"] = tempfile.mkdtemp(prefix="botprize-tests-")
+atexit.register(shutil.rmtree, os.environ["BOTPRIZE_HOME"], ignore_errors=True)
+for name in "DATABASE_URL", "BOTPRIZE_URL", "BOTPRIZE_SECRET_KEY":
+    os.environ.pop(name, None)
+
+from botprize.settings import *  # noqa: E402, F403
+
 SECRET_KEY = "only-for-tests"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Static files are then looked up on request, not all listed for each test client.
+WHITENOISE_AUTOREFRESH = True

@@ -1,0 +1,104 @@
+"""Storing a judge's answers: once, whole, and never over an earlier version."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from judging.domain import actors, audit
+from judging.errors import InputError, StudyError
+from judging.models import Assignment, Ballot, Judgement, Measure, Round, Seat
+
+MAX_REASON = 2_000
+MAX_VERSIONS = 100
+
+
+def seats_to_judge(assignment: Assignment) -> list[Seat]:
+    """The seats on the ballot, in the order shown. Judges who play do not judge themselves."""
+    return list(Seat.objects.filter(match_id=assignment.match_id).exclude(player_id=assignment.judge_id))
+
+
+def submit_ballot(assignment: Assignment, answers: Mapping[Seat, int], *, reason: str = "", nonce: str) -> Ballot:
+    """Store the answers and return their ballot, which is late if the round has closed.
+
+    `nonce` names one filling-in of the form. Sending it again with the same answers returns the first ballot, even
+    after a correction, so that a delayed repeat cannot undo one.
+    """
+    study = assignment.judge.study
+    _check_answers(assignment, answers, reason)
+    values = {seat.pk: value for seat, value in answers.items()}
+    submission_id = _submission_id(assignment, answers, reason, nonce)
+    with transaction.atomic():
+        state = _state_of_new_ballot(assignment)
+        versions = list(assignment.ballots.order_by("pk"))
+        if repeat := _repeat_among(versions, submission_id, values, reason, state):
+            return repeat
+        if len(versions) >= MAX_VERSIONS:
+            raise StudyError(_("This ballot has been changed too many times. Please speak to the organiser."))
+        current = next((ballot for ballot in versions if ballot.state == Ballot.State.CURRENT), None)
+        if current and state == Ballot.State.CURRENT:
+            Ballot.objects.filter(pk=current.pk).update(state=Ballot.State.SUPERSEDED)
+        ballot = Ballot.objects.create(
+            assignment=assignment,
+            submission_id=submission_id,
+            state=state,
+            reason=reason,
+            # A correction must not lift an organiser's exclusion.
+            excluded_because=current.excluded_because if current else "",
+        )
+        Judgement.objects.bulk_create(
+            Judgement(ballot=ballot, seat=seat, measure=study.rules.measure, value=value)
+            for seat, value in answers.items()
+        )
+        audit.record("ballot.stored", ballot, study_id=study.pk, by=actors.for_judge(assignment.judge), state=state)
+    return ballot
+
+
+def _check_answers(assignment: Assignment, answers: Mapping[Seat, int], reason: str) -> None:
+    rules = assignment.judge.study.rules
+    seats = set(seats_to_judge(assignment))
+    scale = range(5 if rules.measure == Measure.RATING else 2)
+    if not answers.keys() <= seats or any(value not in scale for value in answers.values()):
+        raise InputError(_("Those answers do not fit this ballot."))
+    if not answers:
+        raise InputError(_("Answer for at least one player."))
+    if answers.keys() != seats and not rules.may_skip_seats:
+        raise InputError(_("Answer for every player."))
+    if len(reason) > MAX_REASON:
+        raise InputError(_("Shorten the reason to %(limit)d characters.") % {"limit": MAX_REASON})
+
+
+def _submission_id(assignment: Assignment, answers: Mapping[Seat, int], reason: str, nonce: str) -> str:
+    # The judge sees part of this id as the receipt, so it is made only of what they already know.
+    shown = sorted((seat.position, value) for seat, value in answers.items())
+    content = [assignment.match.key, assignment.judge.link_token, nonce, shown, reason]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+
+def _state_of_new_ballot(assignment: Assignment) -> Ballot.State:
+    # Locking the round puts this ballot wholly before or wholly after a close, and after any twin of itself.
+    rounds = Round.objects.select_for_update(of=["self"]).filter(matches__assignments=assignment)
+    match rounds.values_list("state", flat=True).first():
+        case Round.State.OPEN:
+            return Ballot.State.CURRENT
+        case Round.State.CLOSED:
+            return Ballot.State.LATE
+    raise StudyError(_("This match is not open for ballots."))
+
+
+def _repeat_among(
+    versions: list[Ballot], submission_id: str, values: Mapping[int, int], reason: str, state: Ballot.State
+) -> Ballot | None:
+    for ballot in versions:
+        if ballot.submission_id == submission_id:
+            return ballot
+    if not versions:
+        return None
+    latest = versions[-1]
+    # Once a round is reopened, the answers of a late ballot may be sent afresh in order to count.
+    counts_anew = latest.state == Ballot.State.LATE and state == Ballot.State.CURRENT
+    if counts_anew or latest.reason != reason:
+        return None
+    return latest if dict(latest.judgements.values_list("seat_id", "value")) == values else None

@@ -1,0 +1,59 @@
+"""Carries schedules between the schedulers, which know names, and the database."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db.models import QuerySet
+
+from judging.models import Assignment, Context, Match, Participant, Role, Round, Seat, Study
+from judging.scheduling.design import PlannedMatch, Roster
+
+
+def on_roster(study: Study) -> QuerySet[Participant]:
+    return study.participants.filter(source=None)
+
+
+def planned_contexts(study: Study) -> QuerySet[Context]:
+    return study.contexts.filter(source=None)
+
+
+def roster_of(study: Study) -> Roster:
+    people = list(on_roster(study).values_list("name", "role"))
+    judges, humans, bots = (
+        tuple(name for name, role in people if role == wanted) for wanted in (Role.JUDGE, Role.HUMAN, Role.BOT)
+    )
+    return Roster(judges, humans, bots, tuple(planned_contexts(study).values_list("name", flat=True)))
+
+
+def store(study: Study, plan: Sequence[PlannedMatch]) -> None:
+    people = {person.name: person for person in on_roster(study)}
+    contexts = {context.name: context for context in planned_contexts(study)}
+    rounds = {round_.number: round_ for round_ in study.rounds.all()}
+    for number in sorted({planned.round for planned in plan} - rounds.keys()):
+        rounds[number] = Round.objects.create(study=study, number=number, minutes=study.rules.minutes)
+    matches = Match.objects.bulk_create(
+        Match(study=study, round=rounds[planned.round], station=planned.station, context=contexts.get(planned.context))
+        for planned in plan
+    )
+    pairs = list(zip(matches, plan, strict=True))
+    Seat.objects.bulk_create(
+        Seat(match=match, position=position, alias=f"Player {position}", player=people[name])
+        for match, planned in pairs
+        for position, name in enumerate(planned.seats, start=1)
+    )
+    Assignment.objects.bulk_create(
+        Assignment(match=match, judge=people[name]) for match, planned in pairs for name in planned.judges
+    )
+
+
+def as_plan(matches: Iterable[Match]) -> list[PlannedMatch]:
+    return [
+        PlannedMatch(
+            round=match.round.number,
+            station=match.station,
+            judges=tuple(assignment.judge.name for assignment in match.assignments.all()),
+            seats=tuple(seat.player.name for seat in match.seats.all()),
+            context=match.context.name if match.context else "",
+        )
+        for match in matches
+        if match.round and match.station
+    ]

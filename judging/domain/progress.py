@@ -1,0 +1,94 @@
+"""Where a study stands, and what its organiser should do next."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from django.db.models import Count, Q
+
+from judging.domain import plans, rounds
+from judging.models import Ballot, Import, Participant, Role, Round, Study
+
+
+@dataclass(frozen=True)
+class RoundProgress:
+    round: Round
+    expected: int
+    late: int
+    owing: list[Participant]
+
+    @property
+    def received(self) -> int:
+        return self.expected - len(self.owing)
+
+
+@dataclass(frozen=True)
+class Step:
+    #: Which page or action takes the step.
+    key: str
+    advice: str
+    round: Round | None = None
+    owing: bool = False
+
+
+def round_progress(study: Study) -> list[RoundProgress]:
+    owing = defaultdict(list)
+    for assignment in rounds.owed(study):
+        owing[assignment.match.round_id].append(assignment.judge)
+    ballots = "matches__assignments__ballots"
+    counted = study.rounds.annotate(
+        expected=Count("matches__assignments", distinct=True),
+        late=Count(ballots, filter=Q(**{f"{ballots}__state": Ballot.State.LATE})),
+    ).order_by("number")
+    return [RoundProgress(round_, round_.expected, round_.late, owing[round_.pk]) for round_ in counted]
+
+
+def next_step(study: Study, progress: list[RoundProgress]) -> Step:
+    match study.state:
+        case "closed":
+            return Step("results", "The study is closed, and its results are final.")
+        case "draft":
+            return Step("release", "Look over the draft schedule, then release it.")
+        case "preparing":
+            return _preparing_step(study)
+    return _slot_step(progress) if study.rules.has_slots else _round_step(study, progress)
+
+
+def names_shown_to_judges(study: Study) -> list[str]:
+    """Players named in the text that the organiser wrote for judges, which may give the blinding away."""
+    text = "\n".join([study.name, study.instructions, *plans.planned_contexts(study).values_list("name", flat=True)])
+    players = plans.on_roster(study).exclude(role=Role.JUDGE).values_list("name", flat=True)
+    # Shorter names, such as "A", are words of their own too often.
+    return [name for name in players if len(name) > 2 and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text)]
+
+
+def _preparing_step(study: Study) -> Step:
+    if plans.on_roster(study).exists():
+        return Step("schedule", "When the roster and the contexts are complete, make the schedule.")
+    if study.imports.filter(state=Import.State.COMPLETE).exists():
+        return Step("close-study", "The study holds imported judgements. Close it to make its results final.")
+    return Step("roster", f"Add the roster. {study.rules.roster_advice}")
+
+
+def _round_step(study: Study, progress: list[RoundProgress]) -> Step:
+    for entry in progress:
+        if entry.round.state == Round.State.OPEN:
+            waiting = f"has {entry.received} of {entry.expected} ballots" if entry.owing else "has all its ballots"
+            return Step("close-round", f"{entry.round} is open and {waiting}.", entry.round, bool(entry.owing))
+    for entry in progress:
+        if entry.round.state == Round.State.WAITING:
+            first = "" if study.opened_at else "Hand out the judges' links and the crew sheet. "
+            return Step(
+                "open-round", f"{first}Open round {entry.round.number} when the players are ready.", entry.round
+            )
+    return Step("close-study", "Every round has been played. Close the study to make its results final.")
+
+
+def _slot_step(progress: list[RoundProgress]) -> Step:
+    for entry in progress:
+        if entry.round.state == Round.State.WAITING:
+            advice = "Round N is each judge's Nth game, so keep all rounds open while judges come and go."
+            return Step("open-round", advice, entry.round)
+    if any(entry.round.state == Round.State.OPEN and (entry.owing or not entry.expected) for entry in progress):
+        return Step("roster", "Add judges as they arrive, and give each their link.")
+    return Step("close-study", "No ballot is awaited. Add more judges, or close the study to make its results final.")

@@ -1,0 +1,72 @@
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from judging.domain import audit
+from judging.domain.actors import Actor
+from judging.domain.studies import lock_unclosed
+from judging.errors import InputError, StudyError
+from judging.models import Assignment, Ballot, Participant, Round, Study
+
+MAX_MINUTES = 24 * 60
+
+
+@transaction.atomic
+def open_round(round_: Round, *, by: Actor) -> None:
+    """Start taking ballots, for the first time or again. The first round to open locks the margin."""
+    study = round_.study
+    lock_unclosed(study)
+    if not study.released_at:
+        raise StudyError("Release the schedule before opening a round.")
+    if not Round.objects.filter(pk=round_.pk).exclude(state=Round.State.OPEN).update(state=Round.State.OPEN):
+        raise StudyError(f"Round {round_.number} is already open.")
+    round_.state = Round.State.OPEN
+    if not study.opened_at:
+        study.opened_at = timezone.now()
+        study.save(update_fields=["opened_at"])
+    audit.record("round.opened", round_, study_id=study.pk, by=by)
+
+
+@transaction.atomic
+def close_round(round_: Round, *, by: Actor) -> list[Participant]:
+    """Stop counting new ballots, and return the judges who still owed one."""
+    if not Round.objects.filter(pk=round_.pk, state=Round.State.OPEN).update(state=Round.State.CLOSED):
+        raise StudyError(f"Round {round_.number} is not open.")
+    round_.state = Round.State.CLOSED
+    audit.record("round.closed", round_, study_id=round_.study_id, by=by)
+    return [assignment.judge for assignment in owed(round_.study).filter(match__round=round_)]
+
+
+def owed(study: Study) -> QuerySet[Assignment]:
+    """Scheduled assignments that have no current ballot."""
+    return (
+        Assignment.objects.filter(match__round__study=study)
+        .exclude(ballots__state=Ballot.State.CURRENT)
+        .select_related("judge", "match")
+        .order_by("judge_id")
+    )
+
+
+@transaction.atomic
+def set_times(study: Study, times: Mapping[int, tuple[datetime | None, int]], *, by: Actor) -> None:
+    """Set the start and the length in minutes of rounds, given by number. Times inform; they open nothing."""
+    lock_unclosed(study)
+    rounds = list(study.rounds.filter(number__in=times))
+    for round_ in rounds:
+        round_.starts_at, round_.minutes = times[round_.number]
+        if not 1 <= round_.minutes <= MAX_MINUTES:
+            raise InputError(f"Round {round_.number} must last from 1 to {MAX_MINUTES:,} minutes.")
+    Round.objects.bulk_update(rounds, ["starts_at", "minutes"])
+    audit.record("rounds.timed", study, study_id=study.pk, by=by, rounds=sorted(times))
+
+
+def space_rounds(study: Study, first_start: datetime, *, minutes: int, pause: int, by: Actor) -> None:
+    """Time all rounds one after another, with a pause of some minutes between them."""
+    # In UTC, since adding to a local time ignores a change of the clocks.
+    start = first_start.astimezone(timezone.get_fixed_timezone(0))
+    step = timedelta(minutes=minutes + pause)
+    numbers = study.rounds.values_list("number", flat=True)
+    set_times(study, {number: (start + index * step, minutes) for index, number in enumerate(numbers)}, by=by)

@@ -1,0 +1,37 @@
+"""Slots of a schedule whose judges arrive one at a time. Callers hold the study's lock."""
+
+from dataclasses import replace
+
+from django.db.models import Max
+
+from judging.domain import plans
+from judging.models import Assignment, Match, Participant, Study
+from judging.scheduling.design import Options
+
+
+def take_free_slot(study: Study, judge: Participant) -> None:
+    free = study.matches.filter(round__isnull=False, assignments=None).order_by("station")
+    if not free.exists():
+        _add_slots(study)
+    judge.slot = free[0].station
+    judge.save(update_fields=["slot"])
+    Assignment.objects.bulk_create(Assignment(match=match, judge=judge) for match in free.filter(station=judge.slot))
+
+
+def hand_over_slot(study: Study, leaver: Participant, newcomer: Participant) -> None:
+    """Give the newcomer the whole slot. Games that the leaver judged stay theirs, and are played afresh."""
+    held = Match.objects.filter(assignments__judge=leaver, round__isnull=False).order_by("round__number")
+    fresh = [replace(planned, judges=(newcomer.name,)) for planned in plans.as_plan(held)]
+    plans.store(study, fresh)
+    held.exclude(assignments__ballots__isnull=False).delete()
+    newcomer.slot, leaver.slot = leaver.slot, None
+    leaver.save(update_fields=["slot"])
+    newcomer.save(update_fields=["slot"])
+
+
+def _add_slots(study: Study) -> None:
+    # A slot depends on the seed and its own number alone, so a longer plan continues the stored one.
+    last = study.matches.aggregate(last=Max("station"))["last"]
+    options = replace(Options(**study.schedule_options or {}), slots=last + 1)
+    plan = study.rules.scheduler.plan(replace(plans.roster_of(study), judges=()), options)
+    plans.store(study, [planned for planned in plan if planned.station > last])

@@ -1,0 +1,106 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from judging.domain import audit
+from judging.domain.actors import Actor
+from judging.domain.validation import require_valid
+from judging.errors import InputError, StudyError
+from judging.models import Ballot, Hit, Round, Study
+
+
+def find_study(slug: str) -> Study:
+    try:
+        return Study.objects.get(slug=slug)
+    except Study.DoesNotExist:
+        known = ", ".join(Study.objects.values_list("slug", flat=True)[:20]) or "none yet"
+        raise InputError(f"There is no study “{slug}”. The studies here are: {known}.") from None
+
+
+def lock(study: Study) -> None:
+    """Reload the study, and hold off other changes to it until the transaction ends."""
+    study.refresh_from_db(from_queryset=Study.objects.select_for_update())
+
+
+def lock_unclosed(study: Study) -> None:
+    lock(study)
+    if study.closed_at:
+        raise StudyError("The study is closed. Reopen it to change it.")
+
+
+@transaction.atomic
+def create_study(study: Study, *, by: Actor) -> Study:
+    require_valid(study)
+    study.save()
+    audit.record("study.created", study, study_id=study.pk, by=by, margin=study.margin)
+    return study
+
+
+def locked_settings(study: Study) -> dict[str, str]:
+    """The settings that can no longer change, each with the reason."""
+    locked = {}
+    if study.schedule_options:
+        locked["protocol"] = "The protocol cannot change while the study has a schedule."
+    if study.opened_at:
+        locked["margin"] = "The margin locked when the first round opened."
+    return locked
+
+
+@transaction.atomic
+def change_study(study: Study, changes: Mapping[str, Any], *, by: Actor) -> None:
+    lock(study)
+    changed = [name for name, value in changes.items() if getattr(study, name) != value]
+    for name, reason in locked_settings(study).items():
+        if name in changed:
+            raise StudyError(reason)
+    if not changed:
+        return
+    for name in changed:
+        setattr(study, name, changes[name])
+    require_valid(study)
+    study.save(update_fields=changed)
+    audit.record("study.changed", study, study_id=study.pk, by=by, fields=changed, margin=study.margin)
+
+
+@transaction.atomic
+def close_study(study: Study, *, by: Actor) -> None:
+    """End the study and any round still open. Its results stop being provisional."""
+    lock_unclosed(study)
+    study.rounds.filter(state=Round.State.OPEN).update(state=Round.State.CLOSED)
+    study.closed_at = timezone.now()
+    study.save(update_fields=["closed_at"])
+    audit.record("study.closed", study, study_id=study.pk, by=by)
+
+
+@transaction.atomic
+def reopen_study(study: Study, *, by: Actor) -> None:
+    lock(study)
+    if not study.closed_at:
+        raise StudyError("The study is not closed.")
+    study.closed_at = None
+    study.save(update_fields=["closed_at"])
+    audit.record("study.reopened", study, study_id=study.pk, by=by)
+
+
+def has_answers(study: Study) -> bool:
+    return (
+        Ballot.objects.filter(assignment__match__study=study).exists()
+        or Hit.objects.filter(match__study=study).exists()
+    )
+
+
+def may_delete(study: Study) -> bool:
+    return study.simulated or not has_answers(study)
+
+
+@transaction.atomic
+def delete_study(study: Study, *, by: Actor) -> None:
+    lock(study)
+    if not may_delete(study):
+        raise StudyError("A study that holds real answers cannot be deleted.")
+    audit.record("study.deleted", study, study_id=None, by=by)
+    Ballot.objects.filter(assignment__match__study=study).delete()
+    Hit.objects.filter(match__study=study).delete()
+    study.delete()

@@ -1,0 +1,25 @@
+from judging.models.audit import AuditEntry
+from judging.models.ballots import Ballot, Hit, Judgement, Measure
+from judging.models.imports import Import
+from judging.models.matches import Assignment, Match, Round, Seat
+from judging.models.participants import Participant, Role
+from judging.models.studies import Context, Study
+from judging.models.tokens import ApiToken
+
+__all__ = [
+    "ApiToken",
+    "Assignment",
+    "AuditEntry",
+    "Ballot",
+    "Context",
+    "Hit",
+    "Import",
+    "Judgement",
+    "Match",
+    "Measure",
+    "Participant",
+    "Role",
+    "Round",
+    "Seat",
+    "Study",
+]

@@ -1,0 +1,82 @@
+import secrets
+
+from django.db import models
+
+from judging.models.imports import Import
+from judging.models.participants import Participant
+from judging.models.studies import Context, Study
+
+
+def new_match_key() -> str:
+    # The letter keeps a spreadsheet from reading the key as a number.
+    return "m" + secrets.token_hex(8)
+
+
+class Round(models.Model):
+    class State(models.TextChoices):
+        WAITING = "waiting", "Not yet open"
+        OPEN = "open"
+        CLOSED = "closed"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="rounds")
+    number = models.PositiveIntegerField()
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    starts_at = models.DateTimeField(null=True, blank=True)
+    minutes = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["study", "number"], name="round_number_once_a_study")]
+
+    def __str__(self) -> str:
+        return f"Round {self.number}"
+
+
+class Match(models.Model):
+    """One sitting of judges and players."""
+
+    #: The id in the API and in exports. It is random, so it says nothing of the schedule.
+    key = models.CharField(max_length=32, unique=True, default=new_match_key)
+    study = models.ForeignKey(Study, models.CASCADE, related_name="matches")
+    round = models.ForeignKey(Round, models.CASCADE, null=True, blank=True, related_name="matches")
+    #: The match's number within its round, which is the slot where a protocol has slots.
+    station = models.PositiveIntegerField(null=True, blank=True)
+    context = models.ForeignKey(Context, models.RESTRICT, null=True, blank=True, related_name="matches")
+    source = models.ForeignKey(Import, models.CASCADE, null=True, blank=True, related_name="matches")
+    #: What the imported file called this match, which may be nothing.
+    imported_name = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        verbose_name_plural = "matches"
+
+    def __str__(self) -> str:
+        return self.imported_name if self.source_id else self.key
+
+
+class Seat(models.Model):
+    """One player in one match, under an alias. `domain.identities` decides who may see both together."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
+    position = models.PositiveIntegerField()
+    alias = models.CharField(max_length=200, blank=True)
+    player = models.ForeignKey(Participant, models.RESTRICT, related_name="seats")
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["match", "position"], name="one_seat_a_position")]
+
+    def __str__(self) -> str:
+        return self.alias
+
+
+class Assignment(models.Model):
+    """Says that a judge owes a ballot on a match."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="assignments", db_index=False)
+    judge = models.ForeignKey(Participant, models.RESTRICT, related_name="assignments")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "judge"], name="judge_assigned_once_a_match")]
+
+    def __str__(self) -> str:
+        return f"Assignment {self.pk}"

@@ -1,0 +1,82 @@
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils import timezone
+
+from judging.protocols import PROTOCOLS, Protocol, protocol_choices
+
+
+@cache
+def time_zone_choices() -> list[tuple[str, str]]:
+    return [(name, name) for name in sorted(available_timezones() - {"localtime"})]
+
+
+def validate_margin(margin: float) -> None:
+    if not 0 < margin <= 1:
+        raise ValidationError("The margin is a share of the humans' score: above 0 and at most 1, such as 0.8.")
+
+
+class Study(models.Model):
+    name = models.CharField(max_length=200, help_text="Judges see this.")
+    slug = models.SlugField(unique=True, help_text="The study's name in commands and the API.")
+    protocol = models.CharField(max_length=40, choices=protocol_choices)
+    instructions = models.TextField(
+        "judges' instructions", blank=True, max_length=10_000, help_text="Shown to judges, and quoted in the report."
+    )
+    margin = models.FloatField(
+        default=0.8,
+        validators=[validate_margin],
+        help_text="The share of the humans' score that a bot must be shown to reach. Locks when the first round opens.",
+    )
+    time_zone = models.CharField(
+        max_length=64, default="UTC", choices=time_zone_choices, help_text="Start times are shown in this zone."
+    )
+    simulated = models.BooleanField(default=False, editable=False)
+    #: The seed and options of the present schedule; null while there is none.
+    schedule_options = models.JSONField(null=True, blank=True, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    released_at = models.DateTimeField(null=True, blank=True, editable=False)
+    opened_at = models.DateTimeField(null=True, blank=True, editable=False)
+    closed_at = models.DateTimeField(null=True, blank=True, editable=False)
+
+    class Meta:
+        verbose_name_plural = "studies"
+        ordering = ["-created_at", "-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def rules(self) -> Protocol:
+        return PROTOCOLS[self.protocol]
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def state(self) -> str:
+        if self.closed_at:
+            return "closed"
+        if self.opened_at:
+            return "running"
+        if self.released_at:
+            return "released"
+        return "draft" if self.schedule_options else "preparing"
+
+
+class Context(models.Model):
+    """A condition of play, such as a map or low gravity."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="contexts")
+    name = models.CharField(max_length=200)
+    source = models.ForeignKey("Import", models.CASCADE, null=True, blank=True, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="context_name_once_a_study")]
+
+    def __str__(self) -> str:
+        return self.name

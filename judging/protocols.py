@@ -1,0 +1,72 @@
+"""The ways to run a study. Each is data plus a scheduler, so that no page needs to know one by name."""
+
+import typing
+from dataclasses import dataclass
+
+from judging.scheduling import comparison, duels, free_for_all
+from judging.scheduling.design import Check, Options, PlannedMatch, Roster
+
+
+class Scheduler(typing.Protocol):
+    def plan(self, roster: Roster, options: Options) -> list[PlannedMatch]: ...
+
+    def check(self, roster: Roster, matches: list[PlannedMatch]) -> list[Check]: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Protocol:
+    key: str
+    name: str
+    summary: str
+    roster_advice: str
+    scheduler: Scheduler
+    #: The fields of `Options`, besides the seed, that the scheduler reads.
+    options: tuple[str, ...]
+    #: What a ballot asks about each seat.
+    measure: str
+    minutes: int = 10
+    #: A judge may leave a seat unanswered, which counts as missing.
+    may_skip_seats: bool = False
+    #: Judges arrive one at a time and take a slot of the schedule.
+    has_slots: bool = False
+
+
+PROTOCOLS = {
+    protocol.key: protocol
+    for protocol in (
+        Protocol(
+            key="botprize-2008",
+            name="BotPrize 2008",
+            summary="each judge plays one human and one bot a round, and rates both from 0 to 4",
+            roster_advice="This protocol needs judges, humans and bots. Equal numbers give the best design.",
+            scheduler=duels,
+            options=("games",),
+            measure="rating",
+        ),
+        Protocol(
+            key="comparison",
+            name="Comparison",
+            summary="each judge plays the same bots at once, twice, and rates each from 0 to 4",
+            roster_advice="This protocol needs two or more players. Judges can be added as they arrive.",
+            scheduler=comparison,
+            options=("games", "slots"),
+            measure="rating",
+            minutes=15,
+            has_slots=True,
+        ),
+        Protocol(
+            key="botprize-2014",
+            name="BotPrize 2014",
+            summary="judges and bots play free-for-all, and judges vote human or bot on each opponent",
+            roster_advice="This protocol needs judges and bots. The judges also play, as the humans.",
+            scheduler=free_for_all,
+            options=("games", "bots_per_match"),
+            measure="fpa",
+            may_skip_seats=True,
+        ),
+    )
+}
+
+
+def protocol_choices() -> list[tuple[str, str]]:
+    return [(key, protocol.name) for key, protocol in PROTOCOLS.items()]
