@@ -1,0 +1,71 @@
+"""What every page of a study has in common: who may open it, and how it answers."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_http_methods
+
+from judging.admin.acting import actor_of
+from judging.domain import identities
+from judging.domain.actors import Actor
+from judging.errors import BotprizeError, InputError
+from judging.models import Study
+
+StudyView = Callable[Concatenate[HttpRequest, Study, Actor, ...], HttpResponseBase]
+View = Callable[..., HttpResponseBase]
+
+
+def study_page(*methods: str) -> Callable[[StudyView], View]:
+    """Fetch the study and authorise the organiser together. What the domain refuses becomes a message."""
+
+    def decorate(view: StudyView) -> View:
+        @require_http_methods(list(methods))
+        @wraps(view)
+        def with_study(request: HttpRequest, slug: str, **arguments: Any) -> Any:
+            study, by = get_object_or_404(Study, slug=slug), actor_of(request)
+            identities.require_sight(study, by=by)
+            try:
+                with timezone.override(study.zone):
+                    return view(request, study, by, **arguments)
+            except BotprizeError as error:
+                messages.error(request, str(error))
+                return back(request, study) if request.method == "POST" else redirect("organise:overview", slug)
+
+        return admin.site.admin_view(with_study)
+
+    return decorate
+
+
+def back(request: HttpRequest, study: Study, message: str = "") -> HttpResponse:
+    """Return to the page whose button was pressed."""
+    if message:
+        messages.success(request, message)
+    origin = request.headers.get("Referer", "")
+    is_ours = url_has_allowed_host_and_scheme(origin, {request.get_host()})
+    return redirect(origin if is_ours else reverse("organise:overview", args=[study.slug]))
+
+
+def show(request: HttpRequest, study: Study, template: str, title: str, **context: Any) -> HttpResponse:
+    return render(request, template, admin.site.each_context(request) | {"study": study, "title": title} | context)
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any], size: int = 100) -> Page[Any]:
+    return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def require_valid(form: forms.Form) -> dict[str, Any]:
+    """For small forms that have no page of their own to come back to."""
+    if not form.is_valid():
+        raise InputError(" ".join(f"{field.label}: {error}" for field in form for error in field.errors))
+    return form.cleaned_data

@@ -1,0 +1,55 @@
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from judging.admin.pages.access import back, show, study_page
+from judging.domain import plans, progress, rounds, studies
+from judging.domain.actors import Actor
+from judging.models import Hit, Import, Study
+
+
+@study_page("GET")
+def overview(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
+    standing = progress.round_progress(study)
+    return show(
+        request,
+        study,
+        "judging/admin/overview.html",
+        "Overview",
+        rounds=standing,
+        step=progress.next_step(study, standing),
+        roles=dict(plans.on_roster(study).order_by().values_list("role").annotate(Count("pk"))),
+        contexts=plans.planned_contexts(study),
+        exposed=progress.names_shown_to_judges(study),
+        imports=study.imports.filter(state=Import.State.COMPLETE),
+        has_hits=Hit.objects.filter(match__study=study).exists(),
+    )
+
+
+@study_page("POST")
+def open_round(request: HttpRequest, study: Study, by: Actor, number: int) -> HttpResponse:
+    rounds.open_round(get_object_or_404(study.rounds, number=number), by=by)
+    return back(request, study, f"Round {number} is open.")
+
+
+@study_page("POST")
+def close_round(request: HttpRequest, study: Study, by: Actor, number: int) -> HttpResponse:
+    owing = rounds.close_round(get_object_or_404(study.rounds, number=number), by=by)
+    if not owing:
+        return back(request, study, f"Round {number} is closed, with all its ballots.")
+    names = ", ".join(judge.name for judge in owing)
+    messages.warning(request, f"Round {number} is closed with no ballot from {names}. Reopen it to take theirs.")
+    return back(request, study)
+
+
+@study_page("POST")
+def close_study(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
+    studies.close_study(study, by=by)
+    return back(request, study, "The study is closed.")
+
+
+@study_page("POST")
+def reopen_study(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
+    studies.reopen_study(study, by=by)
+    return back(request, study, "The study is open again, and its results are provisional.")

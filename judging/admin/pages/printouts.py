@@ -1,0 +1,33 @@
+"""Pages made for paper: the judges' cards and the crew's sheet."""
+
+import segno
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from judging import addresses
+from judging.admin.pages.access import back, page_of, show, study_page
+from judging.domain import links, schedules
+from judging.domain.actors import Actor
+from judging.models import Study
+
+
+@study_page("GET")
+def links_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
+    page = page_of(request, links.judges_with_links(study))
+    urls = {judge: addresses.private_link(request, judge) for judge in page}
+    cards = [(judge, url, segno.make(url, error="m").svg_data_uri(light="#fff")) for judge, url in urls.items()]
+    local = addresses.is_local(addresses.public_url(request, "/"))
+    return show(request, study, "judging/admin/links.html", "Judges' links", page=page, cards=cards, local=local)
+
+
+@study_page("POST")
+def revoke_link(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
+    judge = get_object_or_404(study.participants, pk=pk)
+    links.revoke_link(judge, by=by)
+    return back(request, study, f"The old link of {judge.name} no longer works. Give them the new one.")
+
+
+@study_page("GET")
+def crew_sheet(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
+    matches = schedules.scheduled_matches(study, by=by).exclude(assignments=None)
+    return show(request, study, "judging/admin/crew.html", "Crew sheet", matches=matches)

@@ -1,0 +1,97 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.defaultfilters import pluralize
+
+from judging.admin.pages.access import back, page_of, show, study_page
+from judging.domain import exclusions, plans, roster
+from judging.domain.actors import Actor
+from judging.errors import BotprizeError
+from judging.formats.rosters import Entry, read_roster
+from judging.models import Import, Study
+
+MAX_ROSTER_BYTES = 2_000_000
+
+
+class RosterForm(forms.Form):
+    pasted = forms.CharField(
+        label="Paste or type, one to a line",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 6, "placeholder": "name, role, version, notes"}),
+    )
+    file = forms.FileField(label="Or upload a file", required=False)
+
+    def clean(self) -> dict[str, Any]:
+        pasted, file = self.cleaned_data.get("pasted", "").strip(), self.cleaned_data.get("file")
+        if not self.errors and bool(pasted) == bool(file):
+            raise forms.ValidationError("Paste a roster or choose a file: one of the two.")
+        if file and file.size > MAX_ROSTER_BYTES:
+            raise forms.ValidationError(f"{file.name} is over {MAX_ROSTER_BYTES:,} bytes. Is it the right file?")
+        return self.cleaned_data
+
+    def entries(self) -> list[Entry]:
+        if file := self.cleaned_data["file"]:
+            return read_roster(file.read(), file.name)
+        return read_roster(self.cleaned_data["pasted"], "The pasted roster")
+
+
+@study_page("GET", "POST")
+def roster_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
+    form = RosterForm(request.POST, request.FILES) if request.method == "POST" else RosterForm()
+    if form.is_valid():
+        try:
+            added = roster.add_participants(study, form.entries(), by=by)
+        except BotprizeError as error:
+            form.add_error(None, str(error))
+        else:
+            messages.success(request, f"Added {len(added)} participant{pluralize(added)}.")
+            return redirect("organise:roster", study.slug)
+    people = study.participants.filter(Q(source=None) | Q(source__state=Import.State.COMPLETE)).order_by("-role", "pk")
+    context = {"form": form, "page": page_of(request, people), "contexts": plans.planned_contexts(study)}
+    return show(request, study, "judging/admin/roster.html", "Roster and contexts", **context)
+
+
+@study_page("POST")
+def remove_participant(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
+    person = get_object_or_404(study.participants, pk=pk)
+    roster.remove_participant(person, by=by)
+    return back(request, study, f"Removed {person.name}.")
+
+
+@study_page("POST")
+def replace_judge(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
+    leaver = get_object_or_404(study.participants, pk=pk)
+    newcomer = roster.replace_judge(leaver, request.POST.get("name", ""), by=by)
+    return back(request, study, f"{newcomer.name} takes slot {newcomer.slot} from {leaver.name}.")
+
+
+@study_page("POST")
+def exclude_judge(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
+    judge = get_object_or_404(study.participants, pk=pk)
+    exclusions.exclude_judge(judge, request.POST.get("reason", ""), by=by)
+    return back(request, study, f"Answers by {judge.name} are left out of the results.")
+
+
+@study_page("POST")
+def restore_judge(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
+    judge = get_object_or_404(study.participants, pk=pk)
+    exclusions.restore_judge(judge, by=by)
+    return back(request, study, f"Answers by {judge.name} count again.")
+
+
+@study_page("POST")
+def add_context(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
+    context = roster.add_context(study, request.POST.get("name", ""), by=by)
+    return back(request, study, f"Added the context “{context.name}”.")
+
+
+@study_page("POST")
+def remove_context(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
+    context = get_object_or_404(study.contexts, pk=pk)
+    roster.remove_context(context, by=by)
+    return back(request, study, f"Removed the context “{context.name}”.")

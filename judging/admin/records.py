@@ -1,0 +1,43 @@
+"""Lists that can be read and never edited."""
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from judging.admin.acting import actor_of
+from judging.admin.base import OrganiserAdmin, Row
+from judging.domain import tokens
+from judging.models import ApiToken, AuditEntry
+
+
+class RecordAdmin(OrganiserAdmin[Row]):
+    list_display_links = None
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Row | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Row | None = None) -> bool:
+        return False
+
+
+@admin.register(AuditEntry)
+class AuditEntryAdmin(RecordAdmin[AuditEntry]):
+    list_display = ["at", "study", "action", "subject", "actor", "details"]
+    list_filter = ["study"]
+    list_select_related = ["study"]
+    show_full_result_count = False
+
+
+@admin.register(ApiToken)
+class ApiTokenAdmin(RecordAdmin[ApiToken]):
+    list_display = ["label", "created_at", "revoked_at"]
+    actions = ["revoke"]
+
+    @admin.action(description="Revoke the selected tokens", permissions=["view"])
+    def revoke(self, request: HttpRequest, selected: QuerySet[ApiToken]) -> None:
+        for token in selected:
+            tokens.revoke_token(token, by=actor_of(request))
+        self.message_user(request, "The tokens no longer work.")

@@ -1,0 +1,75 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import reverse
+from django.utils.html import format_html
+
+from judging.admin.acting import actor_of
+from judging.admin.base import OrganiserAdmin, changes_in
+from judging.domain import studies
+from judging.models import Study
+from judging.protocols import PROTOCOLS
+
+
+class StudyForm(forms.ModelForm[Study]):
+    class Meta:
+        model = Study
+        fields = ["name", "slug", "protocol", "instructions", "margin", "time_zone"]
+        help_texts = {"protocol": " ".join(f"{rules.name}: {rules.summary}." for rules in PROTOCOLS.values())}
+
+
+@admin.register(Study)
+class StudyAdmin(OrganiserAdmin[Study]):
+    form = StudyForm
+    list_display = ["overview", "slug", "protocol", "state", "created_at"]
+    list_display_links = None
+    search_fields = ["name", "slug"]
+    prepopulated_fields = {"slug": ["name"]}
+    actions = None
+
+    @admin.display(description="study", ordering="name")
+    def overview(self, study: Study) -> str:
+        link = format_html('<a href="{}"><b>{}</b></a>', _overview(study), study.name)
+        return format_html('{} <span class="simulated">Simulated</span>', link) if study.simulated else link
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Study | None = None) -> list[str]:
+        return list(studies.locked_settings(obj)) if obj else []
+
+    def save_model(self, request: HttpRequest, obj: Study, form: StudyForm, change: bool) -> None:
+        if change:
+            studies.change_study(obj, changes_in(form), by=actor_of(request))
+        else:
+            studies.create_study(obj, by=actor_of(request))
+
+    def response_post_save_add(self, request: HttpRequest, obj: Study) -> HttpResponseRedirect:
+        return HttpResponseRedirect(_overview(obj))
+
+    def response_post_save_change(self, request: HttpRequest, obj: Study) -> HttpResponseRedirect:
+        return HttpResponseRedirect(_overview(obj))
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        context |= {"show_save_and_continue": False, "show_save_and_add_another": False}
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return actor_of(request).organises
+
+    def has_delete_permission(self, request: HttpRequest, obj: Study | None = None) -> bool:
+        return actor_of(request).organises and (obj is None or studies.may_delete(obj))
+
+    def get_deleted_objects(
+        self, objs: Any, request: HttpRequest
+    ) -> tuple[list[Any], dict[str, int], set[str], list[str]]:
+        # The stock list would walk every seat and ballot, and balk at those of a simulated study.
+        return [f"{study}, with its roster and schedule" for study in objs], {"studies": len(objs)}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Study) -> None:
+        studies.delete_study(obj, by=actor_of(request))
+
+
+def _overview(study: Study) -> str:
+    return reverse("organise:overview", args=[study.slug])

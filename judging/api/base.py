@@ -1,0 +1,43 @@
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, cast
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework.generics import GenericAPIView
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.renderers import BaseRenderer, JSONRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from judging.domain import actors
+from judging.models import ApiToken, Study
+
+
+class TokenView(GenericAPIView[Any]):
+    @property
+    def actor(self) -> actors.Actor:
+        return actors.for_token(cast(ApiToken, self.request.auth))
+
+    def validated(self, **options: Any) -> Any:
+        serializer = self.get_serializer(data=self.request.data, **options)
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
+    def paged(self, rows: QuerySet[Any]) -> Response:
+        return self.get_paginated_response(self.get_serializer(self.paginate_queryset(rows), many=True).data)
+
+
+class StudyView(TokenView):
+    @cached_property
+    def study(self) -> Study:
+        return get_object_or_404(Study, slug=self.kwargs["slug"])
+
+
+class FileNegotiation(DefaultContentNegotiation):
+    """For routes that answer with a file, whatever the client accepts. Only their errors are JSON."""
+
+    def select_renderer(
+        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
+    ) -> tuple[BaseRenderer, str]:
+        return JSONRenderer(), JSONRenderer.media_type

@@ -1,0 +1,28 @@
+"""How every route pages its lists and reports a refusal."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from rest_framework import status
+from rest_framework.pagination import PageNumberPagination
+from rest_framework.response import Response
+
+from judging.errors import BotprizeError, StudyError
+
+
+class Pages(PageNumberPagination):
+    page_size = 1_000
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    # Imported here because the views' module reads the setting that names this one.
+    from rest_framework.views import exception_handler
+
+    if isinstance(error, RequestDataTooBig):
+        detail = f"The request is larger than {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes. Send it in parts."
+        return Response({"detail": detail}, status.HTTP_413_REQUEST_ENTITY_TOO_LARGE)
+    if isinstance(error, BotprizeError):
+        code = status.HTTP_409_CONFLICT if isinstance(error, StudyError) else status.HTTP_400_BAD_REQUEST
+        return Response({"detail": str(error)}, code)
+    return exception_handler(error, context)

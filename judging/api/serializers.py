@@ -1,0 +1,84 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from judging.addresses import private_link
+from judging.models import Match, Participant, Round, Seat, Study
+from judging.scheduling.design import Check, Options
+
+
+class StudySerializer(serializers.ModelSerializer[Study]):
+    state = serializers.CharField(read_only=True)
+    time_zone = serializers.CharField(required=False, help_text="An IANA name, such as Europe/Madrid.")
+
+    class Meta:
+        model = Study
+        fields = ["slug", "name", "protocol", "instructions", "margin", "time_zone", "state", "simulated"]
+
+
+class ParticipantSerializer(serializers.ModelSerializer[Participant]):
+    class Meta:
+        model = Participant
+        fields = ["name", "role", "version", "notes"]
+
+
+class ContextSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+
+
+class CheckSerializer(serializers.Serializer[Check]):
+    holds = serializers.BooleanField()
+    message = serializers.CharField()
+
+
+class ScheduleSerializer(serializers.Serializer[Options]):
+    seed = serializers.IntegerField(min_value=-(2**63), max_value=2**63 - 1)
+    games = serializers.IntegerField(required=False, allow_null=True, help_text="Matches for each judge.")
+    slots = serializers.IntegerField(required=False, allow_null=True, help_text="For comparison.")
+    bots_per_match = serializers.IntegerField(required=False, allow_null=True, help_text="For botprize-2014.")
+    checks = CheckSerializer(many=True, read_only=True)
+
+
+class SeatSerializer(serializers.Serializer[Seat]):
+    alias = serializers.CharField()
+    player = serializers.CharField(source="player.name")
+    kind = serializers.ChoiceField(["human", "bot"], source="player.kind")
+
+
+class MatchSerializer(serializers.Serializer[Match]):
+    id = serializers.CharField(source="key")
+    round = serializers.IntegerField(source="round.number", allow_null=True)
+    station = serializers.IntegerField(allow_null=True)
+    judges = serializers.SerializerMethodField()
+    seats = SeatSerializer(many=True)
+
+    def get_fields(self) -> dict[str, Any]:
+        # Declared as an attribute, this field would hide the serializer's own `context`.
+        return {**super().get_fields(), "context": serializers.CharField(source="context.name", allow_null=True)}
+
+    def get_judges(self, match: Match) -> list[str]:
+        return [assignment.judge.name for assignment in match.assignments.all()]
+
+
+class RoundSerializer(serializers.ModelSerializer[Round]):
+    class Meta:
+        model = Round
+        fields = ["number", "state", "starts_at", "minutes"]
+
+
+class ClosedRoundSerializer(RoundSerializer):
+    owing = serializers.SerializerMethodField(help_text="The judges who had sent no ballot.")
+
+    class Meta(RoundSerializer.Meta):
+        fields = [*RoundSerializer.Meta.fields, "owing"]
+
+    def get_owing(self, round_: Round) -> list[str]:
+        return [judge.name for judge in self.context["owing"]]
+
+
+class LinkSerializer(serializers.Serializer[Participant]):
+    name = serializers.CharField()
+    url = serializers.SerializerMethodField()
+
+    def get_url(self, judge: Participant) -> str:
+        return private_link(self.context["request"], judge)

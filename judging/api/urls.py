@@ -1,0 +1,22 @@
+from django.urls import include, path
+
+from judging.api import views
+
+app_name = "api"
+
+study_routes = [
+    path("", views.OneStudy.as_view()),
+    path("participants/", views.Participants.as_view()),
+    path("contexts/", views.Contexts.as_view()),
+    path("schedule/", views.Schedule.as_view()),
+    path("matches/", views.Matches.as_view()),
+    path("rounds/", views.Rounds.as_view()),
+    path("rounds/<int:number>/open/", views.OpenRound.as_view()),
+    path("rounds/<int:number>/close/", views.CloseRound.as_view()),
+    path("close/", views.CloseStudy.as_view()),
+    path("links/", views.Links.as_view()),
+]
+urlpatterns = [
+    path("studies/", views.Studies.as_view()),
+    path("studies/<slug:slug>/", include(study_routes)),
+]

@@ -1,0 +1,1 @@
+"""The pages on a judge's private link."""

@@ -1,0 +1,96 @@
+import hashlib
+import secrets
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from judging.domain import agenda as agendas
+from judging.domain import ballots
+from judging.domain.agenda import Agenda, Fixture
+from judging.errors import BotprizeError
+from judging.models import Assignment, Participant, Round
+from judging.views.access import judge_page
+from judging.views.forms import BallotForm
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@judge_page
+def home(request: HttpRequest, judge: Participant) -> HttpResponse:
+    """The latest receipt, above the ballot that is due or the wait for one."""
+    agenda = agendas.agenda_of(judge)
+    if request.method == "POST":
+        return _take_ballot(request, judge, agenda)
+    receipt = agendas.latest_receipt(judge, agenda)
+    if not agenda.due:
+        return _page(request, "waiting", judge, agenda, receipt=receipt, version=_version(agenda))
+    form = _form(request, judge, _assignment(judge, agenda.due))
+    return _page(request, "ballot", judge, agenda, receipt=receipt, fixture=agenda.due, form=form)
+
+
+@require_safe
+@judge_page
+def correct(request: HttpRequest, judge: Participant, key: str) -> HttpResponse:
+    agenda = agendas.agenda_of(judge)
+    fixture = agenda.fixture(key)
+    if fixture is None or fixture not in agenda.correctable:
+        return redirect("judge:home", judge.link_token)
+    form = _form(request, judge, _assignment(judge, fixture), agendas.current_receipt(judge, agenda, fixture))
+    return _page(request, "ballot", judge, agenda, fixture=fixture, form=form)
+
+
+@require_safe
+@judge_page
+def changes(request: HttpRequest, judge: Participant) -> HttpResponse:
+    """Polled by the waiting page, which reloads only when it would look different."""
+    unchanged = request.GET.get("since") == _version(agendas.agenda_of(judge))
+    return HttpResponse(status=204) if unchanged else HttpResponseClientRefresh()
+
+
+def _take_ballot(request: HttpRequest, judge: Participant, agenda: Agenda) -> HttpResponse:
+    # The form names its match: were it taken to be the one now due, a repeat would land on the next round's ballot.
+    fixture = agenda.fixture(request.POST.get("match", ""))
+    if fixture is None or fixture.round_state == Round.State.WAITING:
+        return _page(request, "unknown_match", judge, agenda, status=400)
+    assignment = _assignment(judge, fixture)
+    form = _form(request, judge, assignment)
+    if form.is_valid():
+        nonce = form.cleaned_data["nonce"] or secrets.token_hex(16)
+        try:
+            ballots.submit_ballot(assignment, form.answers(), reason=form.cleaned_data["reason"], nonce=nonce)
+        except BotprizeError as error:
+            form.add_error(None, str(error))
+        else:
+            return redirect("judge:home", judge.link_token)
+    return _page(request, "ballot", judge, agenda, fixture=fixture, form=form)
+
+
+def _assignment(judge: Participant, fixture: Fixture) -> Assignment:
+    return judge.assignments.select_related("match").get(match__key=fixture.key)
+
+
+def _form(
+    request: HttpRequest, judge: Participant, assignment: Assignment, earlier: agendas.Receipt | None = None
+) -> BallotForm:
+    return BallotForm(request.POST or None, ballots.seats_to_judge(assignment), judge.study.rules, earlier)
+
+
+def _version(agenda: Agenda) -> str:
+    return hashlib.sha256(repr(agenda).encode()).hexdigest()[:16]
+
+
+def _page(
+    request: HttpRequest, name: str, judge: Participant, agenda: Agenda, *, status: int = 200, **context: Any
+) -> HttpResponse:
+    study = judge.study
+    context |= {
+        # Plain values, not the models, through which a template could reach the roster.
+        "study": {"name": study.name, "instructions": study.instructions, "simulated": study.simulated},
+        "token": judge.link_token,
+        "home": reverse("judge:home", args=[judge.link_token]),
+        "agenda": agenda,
+    }
+    return render(request, f"judging/judge/{name}.html", context, status=status)

@@ -1,0 +1,10 @@
+from django.urls import path
+
+from judging.views import judge
+
+app_name = "judge"
+urlpatterns = [
+    path("<slug:token>/", judge.home, name="home"),
+    path("<slug:token>/changes/", judge.changes, name="changes"),
+    path("<slug:token>/correct/<slug:key>/", judge.correct, name="correct"),
+]
