@@ -1,0 +1,135 @@
+"""The one bridge from the database to DataFrames."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+
+import pandas as pd
+from django.db.models import Case, F, Model, Q, QuerySet, TextField, Value, When
+from django.db.models.expressions import Combinable
+from django.db.models.functions import Coalesce, NullIf
+
+from analysis.reports.facts import StudyFacts
+from judging.domain import identities
+from judging.domain.actors import Actor
+from judging.formats.evidence import JUDGEMENT_COLUMNS, Evidence
+from judging.formats.last_tags import with_last_tags
+from judging.models import Ballot, Hit, Import, Judgement, Role, Study
+
+_NUMBERS = {"value": "int64", "vote": "int64", "at": "int64", "experience": "float64"}
+
+
+def study_facts(study: Study) -> StudyFacts:
+    return StudyFacts(
+        name=study.name,
+        protocol=study.protocol,
+        instructions=study.instructions,
+        margin=study.margin,
+        margin_locked=study.opened_at is not None,
+        closed=study.closed_at is not None,
+    )
+
+
+def study_evidence(study: Study, *, by: Actor) -> Evidence:
+    """Everything that counts in a study, under real names."""
+    identities.require_sight(study, by=by)
+    # Read once, so that an import which completes meanwhile is in every table or in none.
+    imports = list(study.imports.filter(state=Import.State.COMPLETE))
+    matches = study.matches.filter(Q(source=None) | Q(source__in=imports))
+    judgements = Judgement.objects.filter(ballot__assignment__match__in=matches)
+    hits = Hit.objects.filter(match__in=matches)
+    left_out = sum((Counter(record.left_out) for record in imports), Counter[str]())
+    left_out += _uncounted_ballots(Ballot.objects.filter(assignment__match__in=matches))
+    left_out += Counter({"hits by excluded judges": hits.exclude(shooter__player__excluded_because="").count()})
+    counted = judgements.filter(
+        ballot__state=Ballot.State.CURRENT,
+        ballot__excluded_because="",
+        ballot__assignment__judge__excluded_because="",
+    )
+    return Evidence(
+        judgements=_judgement_frame(counted),
+        hits=_hit_frame(hits.filter(shooter__player__excluded_because="")),
+        left_out=dict(left_out),
+        caveats=tuple(dict.fromkeys(caveat for record in imports for caveat in record.caveats)),
+        simulated=study.simulated,
+    )
+
+
+def judgement_table(study: Study, *, by: Actor) -> pd.DataFrame:
+    """The table for export: last tags included, and only those further columns that hold something."""
+    evidence = with_last_tags(replace(study_evidence(study, by=by), left_out={}))
+    table = evidence.judgements
+    blank = [name for name in table.columns if not (table[name].notna() & (table[name] != "")).any()]
+    table = table.drop(columns=[name for name in blank if name not in JUDGEMENT_COLUMNS])
+    return table.assign(simulated="yes") if study.simulated else table
+
+
+def _uncounted_ballots(ballots: QuerySet[Ballot]) -> Counter[str]:
+    current = ballots.filter(state=Ballot.State.CURRENT)
+    by_counted_judges = current.filter(assignment__judge__excluded_because="")
+    return Counter(
+        {
+            "ballots that came late": ballots.filter(state=Ballot.State.LATE).count(),
+            "ballots replaced by a correction": ballots.filter(state=Ballot.State.SUPERSEDED).count(),
+            "ballots excluded by an organiser": by_counted_judges.exclude(excluded_because="").count(),
+            "ballots of excluded judges": current.exclude(assignment__judge__excluded_because="").count(),
+        }
+    )
+
+
+def _judgement_frame(judgements: QuerySet[Judgement]) -> pd.DataFrame:
+    judge = "ballot__assignment__judge"
+    return _frame(
+        judgements,
+        {
+            "judge": F(f"{judge}__name"),
+            "match": _match_name("seat__match"),
+            "player": F("seat__player__name"),
+            "kind": _kind("seat__player"),
+            "measure": F("measure"),
+            "value": F("value"),
+            "context": F("seat__match__context__name"),
+            "round": F("seat__match__round__number"),
+            "experience": F(f"{judge}__experience"),
+            "judge_group": F(f"{judge}__judge_group"),
+            "reason": Coalesce(NullIf("reason", Value("")), "ballot__reason", output_field=TextField()),
+            "version": F("seat__player__version"),
+            "notes": F("seat__player__notes"),
+        },
+    )
+
+
+def _hit_frame(hits: QuerySet[Hit]) -> pd.DataFrame:
+    return _frame(
+        hits,
+        {
+            "match": _match_name("match"),
+            "context": F("match__context__name"),
+            "judge": F("shooter__player__name"),
+            "judge_alias": F("shooter__alias"),
+            "judge_kind": _kind("shooter__player"),
+            "player": F("target__player__name"),
+            "alias": F("target__alias"),
+            "kind": _kind("target__player"),
+            "vote": F("voted_human"),
+            "at": F("at"),
+        },
+    )
+
+
+def _match_name(match: str) -> Case:
+    return Case(When(**{f"{match}__source": None}, then=f"{match}__key"), default=f"{match}__imported_name")
+
+
+def _kind(player: str) -> Case:
+    return Case(
+        When(**{f"{player}__role": Role.BOT}, then=Value("bot")),
+        When(**{f"{player}__isnull": False}, then=Value("human")),
+    )
+
+
+def _frame(rows: QuerySet[Model], columns: Mapping[str, Combinable]) -> pd.DataFrame:
+    records = rows.order_by("pk").values_list(*columns.values()).iterator(chunk_size=10_000)
+    frame = pd.DataFrame(records, columns=list(columns), dtype=object)
+    texts = {name: frame[name].fillna("").astype("str").astype("category") for name in columns if name not in _NUMBERS}
+    return frame.assign(**texts).astype({name: _NUMBERS[name] for name in columns if name in _NUMBERS})
