@@ -1,0 +1,3 @@
+from botprize.cli import main
+
+main()

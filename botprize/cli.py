@@ -1,0 +1,51 @@
+"""The `botprize` command, which is Django's own with this project's settings."""
+
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+from botprize import __version__, home
+from judging.errors import BotprizeError
+
+USAGE = """\
+usage: botprize COMMAND [options]
+
+  serve              Set up and run the server; add --demo for simulated studies
+  analyse            Report on files of judgements, or on a study
+  import_judgements  Load files of judgements into a study
+  token              Print a new API token
+  changepassword     Set a new password for an account
+
+`botprize COMMAND --help` explains one command. `botprize help` lists Django's too.
+"""
+#: These leave no trace, so the data folder is not made for them.
+WITHOUT_HOME = {"analyse", "check", "help", "makemessages", "makemigrations"}
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments in ([], ["-h"], ["--help"]):
+        sys.stdout.write(USAGE)
+    elif arguments in (["--version"], ["version"]):
+        sys.stdout.write(f"botprize {__version__}\n")
+    else:
+        _run(arguments)
+
+
+def _run(arguments: list[str]) -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "botprize.settings"
+    try:
+        # The secret has to exist before the settings are read.
+        if arguments[0] not in WITHOUT_HOME and not {"-h", "--help"} & set(arguments):
+            home.create()
+        execute_from_command_line(["botprize", *arguments])
+    except (BotprizeError, ImproperlyConfigured) as error:
+        sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)

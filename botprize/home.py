@@ -1,0 +1,52 @@
+"""The data folder, which holds the secret, the embedded database and the media."""
+
+import os
+import secrets
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_data_path
+
+from judging.errors import InputError
+
+SECRET_FILE = "secret-key"  # noqa: S105
+
+
+def folder() -> Path:
+    return Path(os.environ.get("BOTPRIZE_HOME") or user_data_path("botprize", appauthor=False)).expanduser().resolve()
+
+
+def secret() -> str:
+    """The secret key, or "" while there is no folder."""
+    if given := os.environ.get("BOTPRIZE_SECRET_KEY"):
+        return given
+    try:
+        return (folder() / SECRET_FILE).read_text().strip()
+    except OSError:
+        return ""
+
+
+def setup_lock() -> FileLock:
+    """Held while setting up, since two commands may start on an empty folder at once."""
+    return FileLock(folder() / "setup.lock")
+
+
+def create() -> None:
+    try:
+        folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not secret():
+            with setup_lock():
+                _write_secret()
+    except OSError as error:
+        raise InputError(
+            f"The data folder {folder()} cannot be used: {error.strerror}. "
+            "Set BOTPRIZE_HOME to a folder that you can write to."
+        ) from error
+
+
+def _write_secret() -> None:
+    if secret():
+        return
+    path = folder() / SECRET_FILE
+    path.touch(mode=0o600)
+    path.write_text(secrets.token_urlsafe(50))

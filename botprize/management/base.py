@@ -1,0 +1,46 @@
+import os
+import time
+from pathlib import Path
+
+from django.core.management.base import BaseCommand
+
+from judging.errors import InputError
+
+
+class BotprizeCommand(BaseCommand):
+    """Results go to standard output, and everything else to standard error."""
+
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        "--force-color", "--no-color", "--pythonpath", "--settings", "--traceback", "--verbosity", "--version",
+    }  # fmt: skip
+    _last_progress = 0.0
+
+    def note(self, message: str) -> None:
+        # Django would colour it as an error.
+        self.stderr.write(message, style_func=str)
+
+    def progress(self, message: str) -> None:
+        """Like `note`, but at most once in two seconds."""
+        if time.monotonic() - self._last_progress >= 2:
+            self._last_progress = time.monotonic()
+            self.note(message)
+
+    def deliver(self, content: bytes, path: Path | None = None) -> None:
+        """Write a result to standard output, or to a file that is whole or absent."""
+        if path is None:
+            self.stdout.flush()
+            self.stdout.buffer.write(content)
+            self.stdout.buffer.flush()
+            return
+        # A device or a pipe cannot be replaced.
+        partial = path if path.exists() and not path.is_file() else path.with_name(f".{path.name}.{os.getpid()}")
+        try:
+            partial.write_bytes(content)
+            if partial != path:
+                partial.replace(path)
+        except OSError as error:
+            if partial != path and partial.is_file():
+                partial.unlink()
+            raise InputError(f"{path} cannot be written: {error.strerror}. Choose another place with -o.") from error
+        self.note(f"Wrote {path}")

@@ -1,0 +1,45 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+from django.db import connection
+from django.urls import reverse
+
+from botprize import accounts, database
+from botprize.management.base import BotprizeCommand
+from botprize.server import children
+from botprize.server.address import Address, free_address
+from botprize.server.supervisor import supervise
+
+
+class Command(BotprizeCommand):
+    help = "Set up the data folder and the database, print the way in, and serve until stopped."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="add a simulated study for each protocol")
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets phones in (default: %(default)s)")
+        parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+
+    def handle(self, *args: Any, demo: bool, host: str, port: int, **options: Any) -> None:
+        address = free_address(host, port)
+        self.note(f"The data folder is {settings.HOME}")
+        database.prepare()
+        self._print_links(address, demo=demo)
+        connection.close()
+        self.note("Serving. Ctrl-C stops it.")
+        supervise([children.web_server(address)])
+
+    def _print_links(self, address: Address, *, demo: bool) -> None:
+        paths = {}
+        if welcome := accounts.welcome_path():
+            paths[f"First, choose a password for “{accounts.FIRST_USERNAME}”"] = welcome
+        paths["Admin"] = reverse("admin:index")
+        if demo:
+            from botprize.demo import install_demo
+
+            paths |= install_demo()
+        for label, path in paths.items():
+            self.stdout.write(f"{label}: {settings.PUBLIC_URL or address.url}{path}")
+        if address.network_url and not settings.PUBLIC_URL:
+            self.stdout.write(f"From other devices: {address.network_url}/")
+        self.stdout.flush()

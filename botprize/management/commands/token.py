@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from botprize import database
+from botprize.management.base import BotprizeCommand
+from judging.domain import tokens
+from judging.domain.actors import OPERATOR
+
+
+class Command(BotprizeCommand):
+    help = "Print a new API token that organises every study. It is shown this once."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", help="a label, by which to find and revoke it in the admin")
+
+    def handle(self, *args: Any, name: str, **options: Any) -> None:
+        database.prepare()
+        self.stdout.write(tokens.issue_token(name, by=OPERATOR))

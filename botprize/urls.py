@@ -1,0 +1,28 @@
+from csp.decorators import csp_update
+from django.contrib import admin
+from django.urls import include, path
+from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from botprize import views
+
+admin.site.site_header = admin.site.site_title = "botprize"
+admin.site.index_title = "Home"
+admin.site.site_url = None
+
+# Swagger UI sets styles inline.
+api_page = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularSwaggerSplitView.as_view())
+
+urlpatterns = [
+    path("j/", include("judging.views.urls")),
+    path("healthz", views.health, name="health"),
+    path("", RedirectView.as_view(pattern_name="admin:judging_study_changelist")),
+    path("", include("analysis.urls")),
+    path("welcome/<uidb64>/<token>/", views.Welcome.as_view(), name="welcome"),
+    path("admin/studies/", include("judging.admin.urls")),
+    path("admin/", admin.site.urls),
+    path("api/v1/", RedirectView.as_view(pattern_name="api-docs")),
+    path("api/v1/", include("judging.api.urls")),
+    path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/v1/docs/", api_page, name="api-docs"),
+]
