@@ -15,13 +15,16 @@ usage: botprize COMMAND [options]
   serve              Set up and run the server; add --demo for simulated studies
   analyse            Report on files of judgements, or on a study
   import_judgements  Load files of judgements into a study
+  transcribe         Turn the speech in an audio or video file into text
+  tag                Suggest tags for a table of remarks
+  fetch_models       Download the speech and tagging models ahead of time
   token              Print a new API token
   changepassword     Set a new password for an account
 
 `botprize COMMAND --help` explains one command. `botprize help` lists Django's too.
 """
 #: These leave no trace, so the data folder is not made for them.
-WITHOUT_HOME = {"analyse", "check", "help", "makemessages", "makemigrations"}
+WITHOUT_HOME = {"analyse", "check", "fetch_models", "help", "makemessages", "makemigrations", "tag", "transcribe"}
 
 
 def main() -> None:
