@@ -1,0 +1,1 @@
+"""Suggests tags for what judges say while they play. No Django."""
