@@ -1,0 +1,70 @@
+"""From utterances to suggested tags."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from judging.errors import InputError
+from judging.formats.names import quoted
+from recordings.tagging.classifier import Classifier, Reading
+from recordings.tagging.codebook import Factor, standard_factors
+from recordings.tagging.limits import MAX_EXAMPLES, MAX_TEXT_LENGTH, MAX_TEXTS
+from recordings.tagging.passages import Passage, split_by_player, whole_passage
+from recordings.tagging.tags import NEUTRAL, Example, Tag
+from recordings.tagging.targets import Thread
+
+
+class Tagger:
+    def __init__(self, factors: Sequence[Factor] | None = None, examples: Sequence[Example] = ()) -> None:
+        """Learn a study's codebook, by default the standard five, and its reviewed utterances, oldest first."""
+        self.factors = standard_factors() if factors is None else tuple(factors)
+        self._classifier = Classifier(self.factors, examples[-MAX_EXAMPLES:])
+
+    def suggest(self, texts: Sequence[str], *, aliases: Sequence[str] = (), connected: bool = False) -> list[list[Tag]]:
+        """Return each text's tags. `connected` texts are one recording in order, so "he" is the last player named."""
+        _check_size(texts)
+        parts = [split_by_player(text, aliases) for text in texts]
+        wholes = [whole_passage(text, aliases) for text in texts]
+        spoken = {passage.text for passage in wholes} | {passage.text for passages in parts for passage in passages}
+        unique = sorted(text for text in spoken if any(map(str.isalpha, text)))
+        tags_of = dict(zip(unique, map(self._tags, self._classifier.read(unique)), strict=True))
+        recording = Thread(aliases)
+        return [
+            _address(whole, passages, tags_of, recording if connected else Thread(aliases))
+            for whole, passages in zip(wholes, parts, strict=True)
+        ]
+
+    def _tags(self, reading: Reading) -> list[Tag]:
+        if reading.remark < 0.5:
+            return []
+        polarity = max(reading.polarities, key=reading.polarities.__getitem__)
+        sure = reading.remark * reading.polarities[polarity]
+        found = sorted(reading.factors.items(), key=lambda pair: -pair[1])
+        tags = [Tag(key, polarity, None, round(sure * chance, 3)) for key, chance in found if chance >= 0.5]
+        return tags or [Tag(None, polarity, None, round(sure, 3))]
+
+
+def _address(whole: Passage, passages: list[Passage], tags_of: dict[str, list[Tag]], thread: Thread) -> list[Tag]:
+    """Give each passage's tags their target. Verdicts go before mere descriptions."""
+    targets = [thread.follow(passage) for passage in passages]
+    tags = [
+        replace(tag, target=target)
+        for passage, meant in zip(passages, targets, strict=True)
+        for target in meant
+        for tag in tags_of.get(passage.text, [])
+    ]
+    # Some remarks make sense only whole: "one ran in and two followed".
+    tags = tags or [replace(tag, target=target) for target in targets[0] for tag in tags_of.get(whole.text, [])]
+    distinct: dict[tuple[str | None, str, str | None], Tag] = {}
+    for tag in sorted(tags, key=lambda tag: tag.polarity == NEUTRAL):
+        distinct.setdefault((tag.factor, tag.polarity, tag.target), tag)
+    return list(distinct.values())
+
+
+def _check_size(texts: Sequence[str]) -> None:
+    if len(texts) > MAX_TEXTS:
+        raise InputError(f"There are {len(texts):,} texts to tag, and the limit is {MAX_TEXTS:,}. Tag them in parts.")
+    for text in texts:
+        if len(text) > MAX_TEXT_LENGTH:
+            raise InputError(
+                f"{quoted(text)} has {len(text):,} characters, and the limit is {MAX_TEXT_LENGTH:,}. Split it."
+            )
