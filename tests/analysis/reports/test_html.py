@@ -1,10 +1,8 @@
 """The HTML report in a real browser, opened as a file and with no network."""
 
-import shutil
-
 import pandas as pd
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from analysis.reports.build import build_report
 from analysis.reports.facts import StudyFacts
@@ -12,17 +10,14 @@ from analysis.reports.formats import render
 from analysis.reports.html import content_security_policy
 from judging.formats.evidence import Evidence
 from tests.analysis.studies import judgements
+from tests.pages import PHONE
 
 NAMES = ["<b>x</b>", "</script>", "007", "NA", "=1+1", "&lt;", "%{x}", "Zoë"]
-PHONE = {"width": 360, "height": 740}
 
 
 @pytest.fixture
-def page():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Install Chromium to test the report in a browser.")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium) as browser:
-        yield browser.new_page(viewport=PHONE, offline=True)
+def page(browser):
+    return browser.new_page(viewport=PHONE, offline=True)
 
 
 @pytest.fixture

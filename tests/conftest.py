@@ -1,0 +1,54 @@
+import shutil
+
+import pytest
+from django.contrib.auth.models import User
+from playwright.sync_api import Error, sync_playwright
+from rest_framework.test import APIClient
+
+from judging.domain import tokens
+from judging.domain.actors import OPERATOR
+from tests.installation import Installation
+
+
+@pytest.fixture
+def installation(tmp_path):
+    """The real command with a data folder of its own. Whatever it started is stopped afterwards."""
+    with Installation(tmp_path) as installed:
+        yield installed
+
+
+@pytest.fixture
+def launch_chromium():
+    """Starts the system's Chromium, else Playwright's, with any further arguments."""
+    executable = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    # One for each test: while Playwright's event loop runs, Django refuses to query.
+    with sync_playwright() as playwright:
+
+        def launch(*arguments):
+            try:
+                return playwright.chromium.launch(executable_path=executable, args=list(arguments))
+            except Error:
+                if executable:
+                    raise
+                pytest.skip("Install Chromium, or run `playwright install chromium`, to test in a browser.")
+
+        yield launch
+
+
+@pytest.fixture
+def browser(launch_chromium):
+    return launch_chromium()
+
+
+@pytest.fixture
+def organiser(db, client):
+    """A client that is signed in as an organiser."""
+    signed_in = type(client)()
+    user = User.objects.create_superuser("organiser")
+    signed_in.force_login(user, "django.contrib.auth.backends.ModelBackend")
+    return signed_in
+
+
+@pytest.fixture
+def api(db):
+    return APIClient(headers={"Authorization": f"Bearer {tokens.issue_token('tests', by=OPERATOR)}"})

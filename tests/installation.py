@@ -1,0 +1,88 @@
+"""botprize as an operator runs it: real processes, a real database file and a port on loopback."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from functools import cached_property
+
+import httpx
+
+PASSWORD = "a long way round"
+
+
+class Installation:
+    def __init__(self, folder):
+        self.folder = folder
+        self.home = folder / "home"
+        self.environment = {**os.environ, "BOTPRIZE_HOME": str(self.home)}
+        self.processes = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        for process in self.processes:
+            process.terminate()
+        for process in self.processes:
+            process.wait(30)
+
+    def run(self, *arguments, check=True):
+        done = subprocess.run(
+            self._command(arguments), env=self.environment, cwd=self.folder, capture_output=True, encoding="utf-8"
+        )
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    def start(self, *arguments):
+        """Start a command, and return its process and the file that takes its output."""
+        log = self.folder / f"{arguments[0]}-{len(self.processes)}.log"
+        with log.open("wb") as output:
+            command = self._command(arguments)
+            process = subprocess.Popen(command, env=self.environment, cwd=self.folder, stdout=output, stderr=output)
+        self.processes.append(process)
+        return process, log
+
+    def serve(self, *options):
+        self.server, self.log = self.start("serve", "--port", "0", *options)
+        wait_until(lambda: "Serving" in self.log.read_text("utf-8") or self.server.poll() is not None)
+        assert self.server.poll() is None, self.log.read_text("utf-8")
+        self.links = dict(re.findall(r"^(.+): (http\S+)$", self.log.read_text("utf-8"), re.MULTILINE))
+        self.url = self.links["Admin"].removesuffix("/admin/")
+        wait_until(self._is_ready)
+        return self
+
+    def link(self, label):
+        [url] = (url for printed, url in self.links.items() if label in printed)
+        return url
+
+    @cached_property
+    def api(self):
+        token = self.run("token", "tests").stdout.splitlines()[-1]
+        headers = {"Authorization": f"Bearer {token}"}
+        return httpx.Client(base_url=f"{self.url}/api/v1/", headers=headers, verify=False, timeout=60)
+
+    def sign_in(self, page):
+        page.goto(self.link("password"))
+        page.fill("[name=new_password1]", PASSWORD)
+        page.fill("[name=new_password2]", PASSWORD)
+        page.press("[name=new_password2]", "Enter")
+        page.wait_for_url("**/admin/judging/study/")
+
+    def _command(self, arguments):
+        return [sys.executable, "-m", "botprize", *map(str, arguments)]
+
+    def _is_ready(self):
+        try:
+            return httpx.get(f"{self.url}/healthz", verify=False).status_code == 200
+        except httpx.TransportError:
+            return False
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "The awaited state never came."
+        time.sleep(0.1)
+    return result

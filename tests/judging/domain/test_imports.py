@@ -1,0 +1,95 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from analysis.domain import results
+from analysis.reports.build import build_report
+from analysis.reports.formats import render
+from judging.domain import imports
+from judging.domain.actors import OPERATOR
+from judging.errors import InputError
+from judging.formats.judgements import read_files
+from judging.models import Judgement, Participant, Study
+from tests.factories import rostered_study
+from tests.reference import reference_file
+
+pytestmark = pytest.mark.django_db
+STUDIES = sorted(Path(__file__).parents[2].glob("data/statistics/*/data.csv"))
+HEADER = "judge,match,player,kind,measure,value\n"
+
+
+def numbers(report):
+    tables = json.loads(render(report, "json"))
+    return {name: tables[name] for name in ("scores", "comparisons", "relative", "humanness")}
+
+
+def imported(*paths, slug="cup", **options):
+    return imports.import_files(slug, paths, by=OPERATOR, **options).study
+
+
+def table(tmp_path, rows):
+    path = tmp_path / "votes.csv"
+    path.write_text(HEADER + rows, "utf-8")
+    return path
+
+
+@pytest.mark.parametrize("path", STUDIES, ids=lambda path: path.parent.name)
+def test_a_file_its_import_and_that_studys_export_give_one_result(path, tmp_path):
+    study = imported(path)
+    export = tmp_path / "export.csv"
+    export.write_bytes(b"".join(results.study_csv(study, by=OPERATOR, for_spreadsheet=False)))
+    expected = numbers(build_report(read_files([path])))
+    assert numbers(results.study_report(study, by=OPERATOR)) == expected
+    assert numbers(build_report(read_files([export]))) == expected
+
+
+@pytest.mark.parametrize("scoring", ["standard", "botprize-2014"])
+def test_the_2014_contest_scores_the_same_in_a_study_as_in_its_files(scoring):
+    paths = [reference_file(f"botprize-2014/{name}") for name in ("FPAdata.csv", "TPAdata.csv")]
+    from_files = build_report(read_files(paths), scoring=scoring)
+    from_study = results.study_report(imported(*paths), by=OPERATOR, scoring=scoring)
+    assert numbers(from_study) == numbers(from_files)
+    assert from_study.about.left_out == from_files.about.left_out
+
+
+@pytest.mark.parametrize("for_spreadsheet", [False, True])
+def test_awkward_names_come_back_as_they_were(tmp_path, for_spreadsheet):
+    names = ["NA", "007", "Zoë", "=1+1"]
+    study = imported(table(tmp_path, "".join(f"j,m,{name},bot,rating,2\n" for name in names)))
+    export = tmp_path / "export.csv"
+    export.write_bytes(b"".join(results.study_csv(study, by=OPERATOR, for_spreadsheet=for_spreadsheet)))
+    assert list(read_files([export]).judgements["player"]) == names
+
+
+def test_an_interrupted_import_leaves_nothing_behind():
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        imported(STUDIES[4], progress=interrupt)
+    assert not any(model.objects.exists() for model in (Study, Participant, Judgement))
+
+
+def test_rows_do_not_count_while_they_are_being_written():
+    study, seen = rostered_study(), []
+
+    def look(done, total):
+        seen.append(len(b"".join(results.study_csv(study, by=OPERATOR, for_spreadsheet=False)).splitlines()))
+
+    imported(STUDIES[4], progress=look)
+    assert set(seen) == {1}
+
+
+def test_the_same_file_twice_is_refused():
+    imported(STUDIES[0])
+    with pytest.raises(InputError, match="count twice"):
+        imported(STUDIES[0])
+    assert Judgement.objects.count() == 50
+
+
+def test_a_file_that_calls_the_rosters_bot_a_human_is_refused_whole(tmp_path):
+    study = rostered_study()
+    with pytest.raises(InputError, match="Bolthead0"):
+        imported(table(tmp_path, "j,m,Other,bot,rating,1\nj,m,Bolthead0,human,rating,2\n"))
+    assert (study.participants.count(), study.imports.count()) == (9, 0)
