@@ -1,0 +1,8 @@
+"""From recordings to timed remarks, with no Django. Import the module that you need: some are slow to load."""
+
+import os
+
+# These libraries read their settings once, when they are first imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_XET", "1")  # Its downloads cannot be cancelled.

@@ -1,0 +1,112 @@
+"""Finds a Whisper model on disk, fetching and converting it the first time. A stored model needs no network."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from judging.errors import BotprizeError, InputError
+from recordings.model_cache import models_folder
+from recordings.speech.progress import Progress, silent
+from recordings.speech.settings import MODELS
+from recordings.speech.weights import FILES, WEIGHTS
+
+_CONVERTED_FILES = ("model.bin", "config.json", "tokenizer.json")
+
+
+def fetch(model: str, engine: str = "faster-whisper", progress: Progress = silent) -> Path:
+    """Return the folder from which an engine can load a model."""
+    if model in MODELS:
+        return _converted(model, progress) if engine == "faster-whisper" else _original(model, progress)
+    folder = Path(model).expanduser()
+    if not model or not folder.is_dir():
+        raise InputError(f'"{model}" is neither a Whisper model nor a folder. Use one of {", ".join(MODELS)}.')
+    if engine == "faster-whisper" and (folder / "model.bin").exists():
+        return _complete(folder, _CONVERTED_FILES)
+    _complete(folder, FILES)
+    return _converted_folder(folder, progress) if engine == "faster-whisper" else folder
+
+
+def _original(model: str, progress: Progress) -> Path:
+    folder = models_folder() / f"whisper-{model}-original"
+    if (folder / WEIGHTS).exists():
+        return folder
+    from recordings.speech import download  # Slow to import, and needed once.
+
+    if elsewhere := download.already_downloaded(model):
+        return elsewhere
+    with _alone(folder, progress):
+        if not (folder / WEIGHTS).exists():
+            download.download(model, folder, progress)
+    return folder
+
+
+def _converted(model: str, progress: Progress) -> Path:
+    target = models_folder() / f"whisper-{model}"
+    if target.is_dir():
+        return target
+    original = target.with_name(f"{target.name}-original")
+    with _alone(target, progress):
+        if not target.is_dir():
+            wanted = (original / WEIGHTS).exists()
+            _convert(_original(model, progress), target, progress)
+            if not wanted:  # It is four times the size, and only the other engine reads it.
+                shutil.rmtree(original, ignore_errors=True)
+    return target
+
+
+def _converted_folder(source: Path, progress: Progress) -> Path:
+    weights = (source / WEIGHTS).stat()
+    version = hashlib.sha256(f"{source.resolve()} {weights.st_size} {weights.st_mtime_ns}".encode()).hexdigest()
+    target = models_folder() / f"whisper-{version[:16]}"
+    if not target.is_dir():
+        with _alone(target, progress):
+            if not target.is_dir():
+                _convert(source, target, progress)
+    return target
+
+
+def _convert(source: Path, target: Path, progress: Progress) -> None:
+    from recordings.speech.conversion import convert
+
+    partial = target.with_name(f"{target.name}.partial")
+    partial.mkdir(exist_ok=True)
+    try:
+        convert(source, partial, lambda fraction: progress("Converting the model", fraction))
+        partial.rename(target)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+def _complete(folder: Path, names: tuple[str, ...]) -> Path:
+    if missing := [name for name in names if not (folder / name).is_file()]:
+        raise InputError(f"{folder} is not a whole Whisper model: it lacks {', '.join(missing)}. Copy those into it.")
+    return folder
+
+
+@contextmanager
+def _alone(folder: Path, progress: Progress) -> Iterator[None]:
+    """Keep other workers from making the same folder at the same time."""
+    lock = FileLock(folder.with_name(f"{folder.name}.lock"))
+    while not _acquired(lock):
+        progress("Waiting for another process to fetch the model", 0)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _acquired(lock: BaseFileLock) -> bool:
+    try:
+        models_folder().mkdir(parents=True, exist_ok=True)
+        lock.acquire(timeout=1)
+    except Timeout:
+        return False
+    except OSError as error:
+        raise BotprizeError(
+            f"Models cannot be kept in {models_folder()}: {error.strerror}. Set BOTPRIZE_MODELS to another folder."
+        ) from error
+    return True

@@ -1,0 +1,142 @@
+"""WebVTT and SRT, in and out."""
+
+import codecs
+import html
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from judging.errors import InputError
+from judging.formats.decoding import to_utf8
+from recordings.speech.limits import MAX_SECONDS, MAX_SUBTITLE_BYTES
+from recordings.speech.transcript import Utterance
+
+_TIME = r"(?:(\d{1,4}):)?([0-5]?\d):([0-5]?\d)(?:[.,](\d{1,9}))?"
+_ARROW = r"(?:-{1,3} ?>|[–—]>|→)"
+_TIMING = re.compile(rf"{_TIME}\s*{_ARROW}\s*{_TIME}(?:\s.*)?")
+_MEANT_AS_TIMING = re.compile(rf"-?\d+:\d[\d:.,]*\s*(?:{_ARROW}|-+\s*\d+:\d+:\d)|[\w:.,]*\s*-->\s*\d+:\d+[:.,]\d")
+_OPENING = re.compile(rf"\A\s*WEBVTT|^[ \t]*{_TIME}\s*{_ARROW}".encode(), re.MULTILINE)
+_NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
+# Only the formats' own tags, as people also write "health < 20" and "<laughs>".
+_MARKUP = re.compile(r"</?(?:[biucv]|font|lang|ruby|rt)(?:[.\s][^<>]*)?>|<\d[\d:.]+>|\{\\[^{}]*\}", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w{1,8};")
+_NAMED = re.compile(r"([^\s:][^:,!?]{0,59}): (.+)")
+_PLAYER = re.compile(r"player\b", re.IGNORECASE)
+# SRT has no escapes. A word joiner, which does not show, keeps players from reading text as a tag or a timing.
+_JOINER = "\u2060"
+_SRT_SYNTAX = re.compile(r"(?<=<)(?=\S)|(?<=\{)(?=\\)|(?<=-)(?=>)|(?<=&)(?=#?\w+;)")
+
+
+def is_subtitles(head: bytes) -> bool:
+    """Tell from a file's first few hundred bytes whether it is WebVTT or SRT."""
+    for mark in codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE:
+        head = head.removeprefix(mark)
+    text = head[:1024].replace(b"\0", b"").replace(b"\r", b"\n")
+    opening = _OPENING.search(text)
+    # Media files may carry subtitles among their tags.
+    return opening is not None and not re.search(rb"[\x01-\x08]", text[: opening.start()])
+
+
+def read_subtitles(content: bytes, name: str) -> list[Utterance]:
+    """Return a file's cues in order of time, as plain text."""
+    if len(content) > MAX_SUBTITLE_BYTES:
+        raise InputError(f"{name} is over the limit of {MAX_SUBTITLE_BYTES // 10**6} MB for a transcript. Split it.")
+    try:
+        text = to_utf8(content, name).decode()
+    except InputError:
+        raise InputError(f"{name} cannot be read as text. Save it as WebVTT or SRT, in UTF-8.") from None
+    lines = [line.strip().lstrip("\ufeff") for line in text.split("\n")]
+    utterances = [cue for cue in _cues(lines, name) if cue.text]
+    if not utterances:
+        raise InputError(
+            f"{name} holds no timed text. Save it as WebVTT or SRT, with times such as 00:00:01.000 --> 00:00:02.500."
+        )
+    return sorted(_with_speakers(utterances), key=lambda utterance: utterance.start_ms)
+
+
+def write_vtt(utterances: Iterable[Utterance]) -> str:
+    cues = ["WEBVTT\n"]
+    for number, utterance in _numbered(utterances):
+        speaker, text = (html.escape(_one_line(part), quote=False) for part in (utterance.speaker, utterance.text))
+        cues.append(f"{number}\n{_timing(utterance, '.')}\n{f'<v {speaker}>' if speaker else ''}{text}\n")
+    return "\n".join(cues)
+
+
+def write_srt(utterances: Iterable[Utterance]) -> str:
+    cues = []
+    for number, utterance in _numbered(utterances):
+        text = _one_line(f"{utterance.speaker}: {utterance.text}" if utterance.speaker else utterance.text)
+        cues.append(f"{number}\n{_timing(utterance, ',')}\n{_SRT_SYNTAX.sub(_JOINER, text)}\n")
+    return "\n".join(cues)
+
+
+def _cues(lines: list[str], name: str) -> Iterator[Utterance]:
+    timings = [index for index, line in enumerate(lines) if _MEANT_AS_TIMING.match(line)]
+    for index, following in zip(timings, [*timings[1:], None], strict=False):
+        start, end = _times(lines[index], f"{name}, line {index + 1}")
+        body = " ".join(_spoken_lines(lines[index + 1 : following], last=following is None))
+        voices = _VOICE.split(body)
+        for speaker, words in zip(["", *voices[1::2]], voices[::2], strict=True):
+            yield Utterance(start, end, _plain(words), speaker=_plain(speaker))
+
+
+def _times(line: str, place: str) -> tuple[int, int]:
+    timing = _TIMING.fullmatch(line)
+    if timing is None:
+        raise InputError(f'{place}: "{line[:60]}" is not a pair of times. Write it as 00:00:01.000 --> 00:00:02.500.')
+    start, end = (
+        ((int(hours) * 60 + int(minutes)) * 60 + int(seconds)) * 1000 + int(fraction.ljust(3, "0")[:3])
+        for hours, minutes, seconds, fraction in (timing.groups("0")[:4], timing.groups("0")[4:])
+    )
+    if end < start:
+        raise InputError(f"{place}: the cue ends before it starts. Correct its times.")
+    if end > MAX_SECONDS * 1000:
+        raise InputError(f"{place}: the cue lies past the limit of {MAX_SECONDS // 3600} hours. Count times from zero.")
+    return start, end
+
+
+def _spoken_lines(lines: list[str], *, last: bool) -> Iterator[str]:
+    """Of the lines between two timings, leave out comments and the next cue's number or name."""
+    filled = [index for index, line in enumerate(lines) if line]
+    if not last and len(filled) > 1 and lines[filled[-1]].isdigit():
+        lines = lines[: filled[-1]]
+    elif not last and lines and lines[-1] and lines[-2:-1] == [""]:
+        lines = lines[:-1]
+    for index, line in enumerate(lines):
+        if index and not lines[index - 1] and _NOT_A_CUE.match(line):
+            return
+        yield line
+
+
+def _plain(text: str) -> str:
+    unescaped = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _MARKUP.sub("", text))
+    return _one_line(unescaped.replace(_JOINER, ""))
+
+
+def _with_speakers(utterances: list[Utterance]) -> list[Utterance]:
+    """Zoom starts each cue with "Name: ". A colon in only a few cues, or after a player's alias, is part of a remark."""
+    named = [None if cue.speaker or _PLAYER.match(cue.text) else _NAMED.fullmatch(cue.text) for cue in utterances]
+    names = Counter(match[1] for match in named if match)
+    if 2 * names.total() <= len(utterances) or (len(names) == names.total() < len(utterances)):
+        return utterances
+    return [
+        replace(cue, speaker=match[1], text=match[2]) if match else cue
+        for cue, match in zip(utterances, named, strict=True)
+    ]
+
+
+def _numbered(utterances: Iterable[Utterance]) -> Iterator[tuple[int, Utterance]]:
+    return enumerate((utterance for utterance in utterances if utterance.text.strip()), start=1)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _timing(utterance: Utterance, point: str) -> str:
+    return " --> ".join(
+        f"{ms // 3_600_000:02}:{ms // 60_000 % 60:02}:{ms // 1000 % 60:02}{point}{ms % 1000:03}"
+        for ms in (utterance.start_ms, utterance.end_ms)
+    )
