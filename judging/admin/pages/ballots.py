@@ -1,4 +1,4 @@
-from django.db.models import Prefetch, QuerySet
+from django.db.models import F, Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
@@ -17,7 +17,7 @@ def ballots_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     rows = (
         assignments.select_related("judge", "match__round")
         .prefetch_related(Prefetch("ballots", Ballot.objects.order_by("-pk")), Prefetch("ballots__judgements", answers))
-        .order_by("match__round__number", "judge_id", "pk")
+        .order_by(F("match__round__number").asc(nulls_last=True), "judge_id", "pk")
     )
     context = {"page": page_of(request, rows), "rounds": rounds, "chosen": chosen}
     return show(request, study, "judging/admin/ballots.html", "Ballots", **context)
