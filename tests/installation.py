@@ -71,7 +71,9 @@ class Installation:
         page.wait_for_url("**/admin/judging/study/")
 
     def _command(self, arguments):
-        return [sys.executable, "-m", "botprize", *map(str, arguments)]
+        # CI points this at an installed wheel.
+        python = os.environ.get("BOTPRIZE_TEST_PYTHON", sys.executable)
+        return [python, "-m", "botprize", *map(str, arguments)]
 
     def _is_ready(self):
         try:

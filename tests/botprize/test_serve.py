@@ -21,6 +21,8 @@ def test_the_demo_is_marked_and_added_once_and_stopping_frees_the_port(installat
     assert all(study["simulated"] for study in studies)
     assert "Simulated" in text_of(httpx.get(installation.link("ballot")))
     assert "Traceback" not in httpx.get(f"{installation.url}/no-such-page").text
+    assert httpx.get(f"{installation.url}/static/judging/judge.css").status_code == 200
+    assert "Plotly" in installation.run("analyse", "--study", "demo-comparison", "--format", "html").stdout
     first = (installation.link("ballot").split("/j/")[1], count(installation, "ballot"), count(installation, "study"))
 
     installation.server.terminate()
