@@ -1,0 +1,1 @@
+"""The programs that run Whisper's weights, behind one interface."""

@@ -1,0 +1,91 @@
+"""Whisper on faster-whisper: 8-bit weights and greedy decoding."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import ctranslate2
+import numpy as np
+from faster_whisper import WhisperModel
+from faster_whisper.tokenizer import Tokenizer
+
+from recordings.speech.engines.interface import is_silence
+from recordings.speech.sound import RATE
+from recordings.speech.voice import Floats
+from recordings.speech.words import Word, whole_words
+
+_HOP = 160
+_FULL = 30 * RATE
+_SHORTEST = int(os.environ.get("X_SHORT", 30)) * RATE
+_TAIL = int(float(os.environ.get("X_TAIL", 1)) * RATE)
+_MAX_LANES, _MAX_THREADS = 4, 4
+
+
+def has_gpu() -> bool:
+    return bool(ctranslate2.get_cuda_device_count())
+
+
+class FasterWhisper:
+    def __init__(self, folder: Path, device: str) -> None:
+        self.device = device
+        self.lanes = min(_cores(), _MAX_LANES) if device == "cpu" else 1
+        self.capacity = 2 * self.lanes if device == "cpu" else 8
+        self._whisper = WhisperModel(
+            str(folder),
+            device,
+            compute_type="int8" if device == "cpu" else "auto",
+            cpu_threads=min(_cores() // self.lanes, _MAX_THREADS),
+            num_workers=self.lanes,
+        )
+
+    def hear(
+        self, sounds: Sequence[Floats], language: str, glossary: str, *, thorough: bool
+    ) -> tuple[str, list[list[Word]]]:
+        size = -(-len(sounds) // self.lanes)
+        batches = [sounds[start : start + size] for start in range(0, len(sounds), size)]
+        with ThreadPoolExecutor(self.lanes) as pool:
+            encoded = list(pool.map(partial(self._encode, thorough=thorough), batches))
+            if not self._whisper.model.is_multilingual:
+                language = "en"
+            language = language or _likeliest(list(pool.map(self._whisper.model.detect_language, encoded)))
+            heard = pool.map(partial(self._decode, language=language, glossary=glossary), batches, encoded)
+            return language, [words for batch in heard for words in batch]
+
+    def _encode(self, sounds: Sequence[Floats], *, thorough: bool) -> Any:
+        length = _FULL if thorough else min(_FULL, max(_SHORTEST, max(map(len, sounds)) + _TAIL))
+        length += -length % (2 * _HOP)
+        padded = (np.pad(sound, (0, length - len(sound))) for sound in sounds)
+        return self._whisper.encode(np.stack([self._whisper.feature_extractor(sound, padding=0) for sound in padded]))
+
+    def _decode(self, sounds: Sequence[Floats], encoded: Any, *, language: str, glossary: str) -> list[list[Word]]:
+        whisper = self._whisper
+        tokenizer = Tokenizer(whisper.hf_tokenizer, whisper.model.is_multilingual, "transcribe", language)
+        prompt = whisper.get_prompt(tokenizer, [], without_timestamps=True, hotwords=glossary)
+        results = whisper.model.generate(
+            encoded, [prompt] * len(sounds), beam_size=1, return_scores=True, return_no_speech_prob=True
+        )
+        tokens = [[token for token in result.sequences_ids[0] if token < tokenizer.eot] for result in results]
+        # The aligner cannot take an empty text.
+        texts = [text or tokenizer.encode(".") for text in tokens]
+        aligned = whisper.find_alignment(tokenizer, texts, encoded, [len(sound) // _HOP for sound in sounds])
+        return [
+            []
+            if is_silence(result.no_speech_prob, result.scores[0])
+            else whole_words((piece["word"], piece["start"], piece["end"], piece["probability"]) for piece in pieces)
+            for result, pieces in zip(results, aligned, strict=True)
+        ]
+
+
+def _likeliest(batches: list[list[list[tuple[str, float]]]]) -> str:
+    votes: Counter[str] = Counter()
+    for chances in (chances for batch in batches for chances in batch):
+        votes.update(dict(chances))
+    return votes.most_common(1)[0][0].strip("<|>")
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,65 @@
+"""Loads an engine on the best device that works, and keeps it for the next recording."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from judging.errors import BotprizeError
+from recordings.speech import store
+from recordings.speech.engines.interface import Engine
+from recordings.speech.progress import Progress, while_ticking
+from recordings.speech.settings import Settings
+from recordings.speech.sound import RATE
+
+logger = logging.getLogger(__name__)
+#: At most one, as a model takes up to gigabytes.
+_loaded: dict[tuple[str, Path, str], Engine] = {}
+
+
+def load(settings: Settings, progress: Progress) -> Engine:
+    make, has_gpu = _implementation(settings.engine)
+    folder = store.fetch(settings.model, settings.engine, progress)
+    key = (settings.engine, folder, settings.device)
+    if key not in _loaded:
+        _loaded.clear()
+        start = partial(start_engine, make, folder, settings.device, has_gpu)
+        _loaded[key] = while_ticking(start, lambda: progress("Loading the model", 0))
+    return _loaded[key]
+
+
+def start_engine(make: Callable[[Path, str], Engine], folder: Path, device: str, has_gpu: Callable[[], bool]) -> Engine:
+    if device == "cuda" or (device == "auto" and has_gpu()):
+        try:
+            engine = make(folder, "cuda")
+            # Missing CUDA libraries show only at the first use.
+            engine.hear([np.zeros(RATE, np.float32)], "en", "", thorough=True)
+        except Exception as error:  # Drivers and libraries raise all kinds.
+            if device == "cuda":
+                raise BotprizeError(f"The GPU cannot be used ({error}). Choose the device auto or cpu.") from error
+            logger.warning("The GPU cannot be used (%s), so Whisper runs on the CPU.", error)
+        else:
+            return engine
+    try:
+        return make(folder, "cpu")
+    except Exception as error:  # So do the readers of a model's files.
+        raise BotprizeError(
+            f"The model in {folder} cannot be loaded ({error}). Remove the folder, then fetch or copy it again."
+        ) from error
+
+
+def _implementation(name: str) -> tuple[Callable[[Path, str], Engine], Callable[[], bool]]:
+    if name == "faster-whisper":
+        from recordings.speech.engines import faster
+
+        return faster.FasterWhisper, faster.has_gpu
+    try:
+        from recordings.speech.engines import reference
+    except ImportError as error:
+        raise BotprizeError(
+            f"The engine openai-whisper is not installed ({error}). Run `pip install openai-whisper`, "
+            "or use faster-whisper. The package whisper-openai is not OpenAI's."
+        ) from error
+    return reference.OpenAIWhisper, reference.has_gpu
