@@ -6,9 +6,10 @@ from numbers import Real
 import pandas as pd
 
 from analysis.reports import cautions
-from analysis.reports.facts import StudyFacts
+from analysis.reports.facts import Remarks, StudyFacts
 from analysis.reports.report import About, BotDetails, Report
 from analysis.stats import comparisons, contest_2014, humanness, relative, scores
+from analysis.stats import remarks as remark_stats
 from analysis.stats.sample import Sample
 from analysis.stats.tidy import tidy
 from analysis.stats.vocabulary import DEFAULT_MARGIN, Scoring
@@ -20,7 +21,12 @@ Tables = dict[str, pd.DataFrame]
 
 
 def build_report(
-    evidence: Evidence, *, scoring: str = "standard", margin: float | None = None, study: StudyFacts | None = None
+    evidence: Evidence,
+    *,
+    scoring: str = "standard",
+    margin: float | None = None,
+    study: StudyFacts | None = None,
+    remarks: Remarks | None = None,
 ) -> Report:
     """Analyse evidence whose last tags are not derived yet. The margin defaults to the study's, else to 0.8."""
     chosen, margin = _scoring(scoring), _margin(margin, study)
@@ -30,6 +36,7 @@ def build_report(
     else:
         evidence = _for_contest_scoring(evidence)
         tables = _contest_tables(evidence)
+    tables |= _remark_tables(remarks, tables["scores"])
     about = About(
         scoring=chosen,
         margin=margin,
@@ -40,7 +47,12 @@ def build_report(
         bots=_bot_details(evidence.judgements),
     )
     messages = dict.fromkeys(cautions.messages(tables, about, evidence))
-    return Report(**tables, warnings=tidy(({"message": text} for text in messages), {"message": "str"}), about=about)
+    return Report(
+        **tables,
+        warnings=tidy(({"message": text} for text in messages), {"message": "str"}),
+        about=about,
+        spoken=remarks,
+    )
 
 
 def _scoring(name: str) -> Scoring:
@@ -96,6 +108,25 @@ def _contest_tables(evidence: Evidence) -> Tables:
         "comparisons": tidy([], comparisons.COLUMNS),
         "relative": tidy([], relative.COLUMNS),
         "humanness": contest_2014.contest_humanness(table),
+    }
+
+
+def _remark_tables(remarks: Remarks | None, scores: pd.DataFrame) -> Tables:
+    if remarks is None:
+        return {"remarks": tidy([], remark_stats.COLUMNS), "remark_tests": tidy([], remark_stats.TEST_COLUMNS)}
+    tags, heard = remarks.tags, remarks.heard
+    known = {
+        player: kind
+        for table in (scores, heard, tags)
+        if "kind" in table
+        for player, kind in zip(table["player"], table["kind"], strict=True)
+        if kind
+    }
+    kinds = {player: known.get(player, "") for player in (*heard["player"], *tags["player"]) if player}
+    factors = list(dict.fromkeys(filter(None, (*remarks.factors, *tags["factor"]))))
+    return {
+        "remarks": remark_stats.remark_counts(tags, factors, kinds),
+        "remark_tests": remark_stats.remark_tests(tags, heard, factors, kinds),
     }
 
 

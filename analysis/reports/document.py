@@ -1,7 +1,8 @@
 """A report described as data. It holds plain text and no markup: each format escapes and draws it in its own way."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import count
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,20 @@ class Paragraph:
 @dataclass(frozen=True)
 class Quotation:
     text: str
+
+
+@dataclass(frozen=True)
+class Quote:
+    text: str
+    source: str
+    #: Where it can be heard, or "".
+    link: str
+
+
+@dataclass(frozen=True)
+class Quotes:
+    title: str
+    quotes: Sequence[Quote]
 
 
 @dataclass(frozen=True)
@@ -97,8 +112,43 @@ class ScatterFigure:
     note: str = ""
 
 
-Figure = IntervalFigure | ScatterFigure
-Block = Paragraph | Quotation | Bullets | Table | SideBySide | Figure
+@dataclass(frozen=True)
+class Series:
+    name: str
+    #: A colour of the stylesheet: human, bot or muted.
+    colour: str
+    opacity: float = 1
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    #: One for each series. Negative values stack to the left, and are read without their sign.
+    values: Sequence[float]
+    group: str = ""
+
+
+@dataclass(frozen=True)
+class BarFigure:
+    """Stacked bars, one to a line."""
+
+    caption: str
+    axis: str
+    series: Sequence[Series]
+    bars: Sequence[Bar]
+    note: str = ""
+    #: Round whole numbers that span the bars.
+    ticks: Sequence[int] = field(init=False)
+
+    def __post_init__(self) -> None:
+        low = min((sum(min(0, value) for value in bar.values) for bar in self.bars), default=0)
+        high = max((sum(max(0, value) for value in bar.values) for bar in self.bars), default=0) + 1e-9
+        step = next(size for power in count() for digit in (1, 2, 5) if 8 * (size := digit * 10**power) >= high - low)
+        object.__setattr__(self, "ticks", [step * i for i in range(int(low / step), int(high / step) + 1)])
+
+
+Figure = IntervalFigure | ScatterFigure | BarFigure
+Block = Paragraph | Quotation | Quotes | Bullets | Table | SideBySide | Figure
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from analysis.reports.facts import StudyFacts
+from analysis.reports.facts import Remarks, StudyFacts
 from analysis.stats.vocabulary import Scoring
 
-TABLES = ("scores", "comparisons", "relative", "humanness", "warnings")
+TABLES = ("scores", "comparisons", "relative", "humanness", "remarks", "remark_tests", "warnings")
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,12 @@ class Report:
     comparisons: pd.DataFrame
     relative: pd.DataFrame
     humanness: pd.DataFrame
+    remarks: pd.DataFrame
+    remark_tests: pd.DataFrame
     warnings: pd.DataFrame
     about: About
+    #: The tags behind `remarks`, for quoting.
+    spoken: Remarks | None = None
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in TABLES:

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from typing import assert_never
 
 from analysis.reports.document import (
+    BarFigure,
     Block,
     Bullets,
     IntervalFigure,
     Paragraph,
     Quotation,
+    Quotes,
     ScatterFigure,
     SideBySide,
     Table,
@@ -39,13 +41,16 @@ def _draw(block: Block) -> Iterator[str]:
             yield _wrap(text)
         case Quotation(text):
             yield "\n".join(_wrap(line, "> ", "> ") or ">" for line in text.splitlines())
+        case Quotes(title, quotes):
+            lines = (_wrap(f"“{quote.text}” ({quote.source}) {quote.link}", "- ", "  ") for quote in quotes)
+            yield "\n".join([_wrap(title), *lines])
         case Bullets(items):
             yield "\n".join(_wrap(item, "- ", "  ") for item in items)
         case Table():
             yield _table(block)
         case SideBySide(tables):
             yield from map(_table, tables)
-        case IntervalFigure() | ScatterFigure():
+        case IntervalFigure() | ScatterFigure() | BarFigure():
             pass
         case _:
             assert_never(block)
@@ -57,7 +62,10 @@ def _heading(text: str, line: str) -> str:
 
 def _wrap(text: str, first: str = "", rest: str = "") -> str:
     text = text.translate(CONTROLS_TO_SPACES)
-    return textwrap.fill(text, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+    # A link must stay whole to be followed.
+    return textwrap.fill(
+        text, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False, break_long_words=False
+    )
 
 
 def _table(table: Table) -> str:

@@ -20,6 +20,7 @@ STATUSES = {
     "no_humans": "no humans",
     "humans_zero": "humans at 0",
     "unbounded": "unbounded",
+    "no_shared_judges": "no judge of both",
 }
 
 #: A row of a result table, with None for what is undefined.

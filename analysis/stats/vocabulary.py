@@ -7,6 +7,7 @@ SCALE_TOP = {"rating": 4, "fpa": 1, "tpa": 1}
 VOTES = ("fpa", "tpa")
 DEFAULT_MARGIN = 0.8
 CONTEST_BAR = 0.5
+SIGNIFICANCE = 0.05
 
 
 class Status(StrEnum):
@@ -19,6 +20,7 @@ class Status(StrEnum):
     NO_HUMANS = "no_humans"
     HUMANS_ZERO = "humans_zero"
     UNBOUNDED = "unbounded"
+    NO_SHARED_JUDGES = "no_shared_judges"
 
 
 class Verdict(StrEnum):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from analysis.reports.facts import Remarks
 from judging.formats.evidence import HIT_COLUMNS, JUDGEMENT_COLUMNS, Evidence
 
 R_STUDIES = Path(__file__).parents[1] / "data" / "statistics"
@@ -31,3 +32,14 @@ def hits(*shots):
         for at, (judge, player, kind, vote) in enumerate(shots)
     ]
     return pd.DataFrame(rows, columns=list(HIT_COLUMNS))
+
+
+def remarks(*tags, heard=(), link="https://example.org/hear?t=61"):
+    """Remarks on bots, each tag (judge, player, factor, polarity) with optionally a status."""
+    rows = [
+        (judge, "M1", player, "bot" if player else "", factor, polarity, *(status or ["reviewed"]), f"Remark {i}")
+        for i, (judge, player, factor, polarity, *status) in enumerate(tags)
+    ]
+    table = pd.DataFrame(rows, columns=["judge", "match", "player", "kind", "factor", "polarity", "status", "text"])
+    factors = {"items": "Items acquisition", "attack": "Attacking method"}
+    return Remarks(factors, table.assign(link=link, start_ms=61_000), pd.DataFrame(heard, columns=["judge", "player"]))

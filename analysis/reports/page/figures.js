@@ -44,16 +44,27 @@ function describeEstimate({ label, value, low, high }) {
 const symbolOf = ({ kind, value, low }, top) =>
   (value > top ? "triangle-right" : SYMBOLS[kind]) + (low === null ? "-open" : "");
 
-function intervalFigure(figure, width) {
+// Lines are numbered, not named, so that plotly never reads a name such as 007 as a number or a date.
+function oneToALine(items, width) {
   const room = Math.min(40, Math.floor((0.36 * width) / LETTER_WIDTH));
-  // Lines are numbered, not named, so that plotly never reads a name such as 007 as a number or a date.
   const labels = [];
-  const estimates = figure.estimates.map((estimate, i) => {
-    if (estimate.group && estimate.group !== figure.estimates[i - 1]?.group) {
-      labels.push(`<b>${asText(shorten(estimate.group, room))}</b>`);
-    }
-    return { ...estimate, line: labels.push(asText(shorten(estimate.label, room))) - 1 };
+  const placed = items.map((item, i) => {
+    if (item.group && item.group !== items[i - 1]?.group) labels.push(`<b>${asText(shorten(item.group, room))}</b>`);
+    return { ...item, line: labels.push(asText(shorten(item.label, room))) - 1 };
   });
+  const yaxis = axis({
+    range: [labels.length - 0.3, -0.7],
+    tickvals: [...labels.keys()],
+    ticktext: labels,
+    ticklabelstandoff: 6,
+    showgrid: false,
+    automargin: true,
+  });
+  return { placed, yaxis, height: LINE_HEIGHT * (labels.length + 0.4) };
+}
+
+function intervalFigure(figure, width) {
+  const { placed: estimates, yaxis, height } = oneToALine(figure.estimates, width);
   const data = tracesByKind(estimates, (own, kind) => ({
     x: own.map((e) => Math.min(e.value, figure.top)),
     y: own.map((e) => e.line),
@@ -67,19 +78,11 @@ function intervalFigure(figure, width) {
     },
   }));
   const margin = { l: 10, r: 24, t: data.length > 1 ? 52 : 34, b: 52 };
-  const height = margin.t + margin.b + LINE_HEIGHT * (labels.length + 0.4);
   const layout = {
-    height,
+    height: margin.t + margin.b + height,
     margin,
     xaxis: axis({ range: [-0.02 * figure.top, 1.02 * figure.top], title: { text: figure.axis, font: { size: 12 } } }),
-    yaxis: axis({
-      range: [labels.length - 0.3, -0.7],
-      tickvals: [...labels.keys()],
-      ticktext: labels,
-      ticklabelstandoff: 6,
-      showgrid: false,
-      automargin: true,
-    }),
+    yaxis,
     shapes: figure.rules.map(({ at }, i) => (
       { type: "line", layer: "below", x0: at, x1: at, yref: "paper", y0: 0, y1: 1, line: ruleLine(i ? "dot" : "dash") }
     )),
@@ -143,7 +146,27 @@ function scatterFigure(figure, width) {
   return { data, layout };
 }
 
-const DRAWERS = { IntervalFigure: intervalFigure, ScatterFigure: scatterFigure };
+function barFigure(figure, width) {
+  const { placed, yaxis, height } = oneToALine(figure.bars, width);
+  const data = figure.series.map((series, i) => ({
+    type: "bar",
+    orientation: "h",
+    name: series.name,
+    x: placed.map((bar) => bar.values[i]),
+    y: placed.map((bar) => bar.line),
+    width: 0.7,
+    marker: { color: colour(series.colour), opacity: series.opacity },
+    hoverinfo: "text",
+    hovertext: placed.map((bar) => `${asText(bar.label)}, ${series.name}: ${Math.abs(+bar.values[i].toFixed(1))}`),
+  }));
+  const margin = { l: 10, r: 24, t: width < 600 ? 84 : 40, b: 52 };
+  const title = { text: figure.axis, font: { size: 12 } };
+  const ticks = { tickvals: figure.ticks, ticktext: figure.ticks.map((tick) => `${Math.abs(tick)}`) };
+  const xaxis = axis({ title, zeroline: true, zerolinecolor: colour("muted"), ...ticks });
+  return { data, layout: { height: margin.t + margin.b + height, margin, barmode: "relative", xaxis, yaxis } };
+}
+
+const DRAWERS = { IntervalFigure: intervalFigure, ScatterFigure: scatterFigure, BarFigure: barFigure };
 const figures = JSON.parse(document.getElementById("figures").textContent);
 const plots = document.querySelectorAll(".plot");
 
@@ -157,7 +180,7 @@ function drawAll() {
       paper_bgcolor: colour("surface"),
       plot_bgcolor: colour("surface"),
       font: { color: colour("text"), family: getComputedStyle(plot).fontFamily, size: 12 },
-      legend: { orientation: "h", x: 0, xref: "container", y: 1, yref: "container", yanchor: "top" },
+      legend: { orientation: "h", x: 0, xref: "container", y: 1, yref: "container", yanchor: "top", traceorder: "normal" },
     };
     Plotly.react(plot, data, { ...look, ...layout }, CONFIG);
   });

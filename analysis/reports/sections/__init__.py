@@ -3,7 +3,7 @@
 from analysis.reports import cautions
 from analysis.reports.document import Document, Section
 from analysis.reports.report import Report
-from analysis.reports.sections import answer, background, comparisons, papers, relative, scores
+from analysis.reports.sections import answer, background, comparisons, papers, relative, remarks, scores
 
 SECTIONS = {
     "The answer": answer.blocks,
@@ -11,6 +11,7 @@ SECTIONS = {
     "Humanness": scores.humanness_blocks,
     "Bots against humans": relative.blocks,
     "Bots against each other": comparisons.blocks,
+    "Remarks by factor": remarks.blocks,
     "Warnings, and what was left out": background.warning_blocks,
     "Beside the published results": papers.blocks,
     "The study": background.study_blocks,

@@ -9,9 +9,7 @@ from analysis.reports.document import Block, Paragraph, Table, table
 from analysis.reports.report import Report
 from analysis.reports.sections import selection
 from analysis.reports.wording import Record, counted, listed, number
-from analysis.stats.vocabulary import CONTEST_BAR, SCALE_TOP, VOTES, Scoring, Status, Verdict
-
-SIGNIFICANCE = 0.05
+from analysis.stats.vocabulary import CONTEST_BAR, SCALE_TOP, SIGNIFICANCE, VOTES, Scoring, Status, Verdict
 
 
 def blocks(report: Report) -> Iterator[Block]:

@@ -1,0 +1,185 @@
+"""What the judges said aloud, by factor: Table 5 of Hirono and Thawonmas, for any study."""
+
+from collections.abc import Iterator, Mapping
+
+import pandas as pd
+
+from analysis.published import published_table
+from analysis.reports import wording
+from analysis.reports.document import Bar, BarFigure, Block, Paragraph, Quote, Quotes, Series, SideBySide, Table, table
+from analysis.reports.report import Report
+from analysis.reports.wording import Record, counted, listed, number, p_value, records
+from analysis.stats.remarks import POLARITIES, STATES
+from analysis.stats.vocabulary import SIGNIFICANCE
+
+PUBLISHED = "botprize-2008-table-5"
+NOBODY, BARE_VERDICT = "Nobody named", "Verdict with no factor"
+QUOTES_EACH = 3
+LABELS = {"reviewed": "", "suggested": "suggested, not reviewed", "disputed": "disputed by the coders"}
+COUNTS_NOTE = (
+    "The first three counts are of reviewed tags. Suggested tags, which nobody has reviewed, and those that the coders "
+    "dispute are counted apart, as humanlike / botlike / neutral, and enter no test."
+)
+TEST_NOTE = (
+    "A judge's balance is their humanlike less their botlike remarks, and A − B is the mean gap in it over the judges "
+    "heard on both bots. The test is an exact sign-flip test; Holm's correction runs over one pair's factors."
+)
+
+#: By player and factor, the row of each polarity.
+Counts = dict[tuple[str, str], dict[str, Record]]
+
+
+def blocks(report: Report) -> Iterator[Block]:
+    if report.spoken is None or report.remarks.empty:
+        return
+    names = {key: report.spoken.factors.get(key, key) for key in report.remarks["factor"].dropna()} | {"": BARE_VERDICT}
+    counts: Counts = {}
+    for row in records(report.remarks):
+        counts.setdefault((row["player"] or "", row["factor"] or ""), {})[row["polarity"]] = row
+    yield Paragraph(" ".join(_summary(report, names)))
+    if report.spoken.tags.empty:
+        return
+    if (figure := _figure(counts, names)).bars:
+        yield figure
+    yield _count_table(counts, names)
+    yield from _beside_the_paper(report, counts, names)
+    if not report.remark_tests.empty:
+        yield _test_table(report.remark_tests, names)
+    yield from _quotes(report.spoken.tags, counts, names)
+
+
+def _summary(report: Report, names: Mapping[str, str]) -> Iterator[str]:
+    reviewed, suggested, disputed = (int(report.remarks[state].sum()) for state in STATES)
+    yield f"The judges' remarks carry {counted(reviewed, 'reviewed tag')}."
+    if suggested:
+        yield f"Counted apart: {counted(suggested, 'suggested tag')} that nobody has reviewed."
+    if disputed:
+        yield f"Counted apart: {counted(disputed, 'tag')} that the coders dispute."
+    tested = records(report.remark_tests.dropna(subset="p_holm"))
+    clear = [
+        f"{row['a' if row['difference'] > 0 else 'b']} over {row['b' if row['difference'] > 0 else 'a']} "
+        f"on {names[row['factor']]}"
+        for row in tested
+        if row["p_holm"] < SIGNIFICANCE
+    ]
+    if clear:
+        yield f"Beyond chance, the remarks favoured {listed(clear)}."
+    elif tested:
+        yield "On no factor did the bots differ beyond chance, which does not show them to be alike."
+
+
+def _figure(counts: Counts, names: Mapping[str, str]) -> BarFigure:
+    series = [Series("Botlike", "bot"), Series("Humanlike", "human")]
+    series += [Series("Botlike, suggested", "bot", 0.35), Series("Humanlike, suggested", "human", 0.35)]
+    order = list(names)
+    bars = [
+        Bar(
+            player,
+            [
+                POLARITIES[polarity] * rows[polarity][state]
+                for state in STATES[:2]
+                for polarity in ("botlike", "humanlike")
+            ],
+            names[factor],
+        )
+        for (player, factor), rows in sorted(counts.items(), key=lambda item: order.index(item[0][1]))
+        if player
+    ]
+    shown = 4 if any(any(bar.values[2:]) for bar in bars) else 2
+    # In a small study an empty bar tells something. Among many players it only takes room.
+    kept = [Bar(bar.label, bar.values[:shown], bar.group) for bar in bars if len(bars) <= 24 or any(bar.values)]
+    note = "Pale bars are suggestions that nobody has reviewed." if shown == 4 else ""
+    return BarFigure(
+        "Remarks by factor: botlike to the left, humanlike to the right.", "Tags", series[:shown], kept, note
+    )
+
+
+def _count_table(counts: Counts, names: Mapping[str, str]) -> Table:
+    def apart(rows: Mapping[str, Record], state: str) -> str:
+        values = [rows[polarity][state] for polarity in POLARITIES]
+        return " / ".join(map(str, values)) if any(values) else ""
+
+    cells = [
+        [
+            player or NOBODY,
+            names[factor],
+            *(str(rows[polarity]["reviewed"]) for polarity in POLARITIES),
+            apart(rows, "suggested"),
+            apart(rows, "disputed"),
+        ]
+        for (player, factor), rows in counts.items()
+        if (player and factor) or any(row[state] for row in rows.values() for state in STATES)
+    ]
+    heads = ["Player", "Factor", ">Humanlike", ">Botlike", ">Neutral", ">Suggested, not reviewed", ">Disputed"]
+    return table("Remarks by player and factor", heads, cells, COUNTS_NOTE)
+
+
+def _beside_the_paper(report: Report, counts: Counts, names: Mapping[str, str]) -> Iterator[Block]:
+    bots = list(report.remarks.loc[report.remarks["kind"] == "bot", "player"].unique())
+    study = report.about.study
+    if not bots or (study.protocol != "comparison" if study else len(bots) != 2):
+        return
+    paper = published_table(PUBLISHED)
+    ours = [
+        [name, *(" / ".join(str(counts[bot, key][p]["reviewed"]) for p in ("humanlike", "botlike")) for bot in bots)]
+        for key, name in names.items()
+        if key
+    ]
+    theirs = [[name, f"{a} / {b}", f"{c} / {d}"] for name, a, b, c, d in paper.rows]
+    note = "Humanlike / botlike remarks."
+    yield Paragraph(f"The table marked “Published” is not a result of this analysis. It is {paper.citation}.")
+    yield SideBySide(
+        [
+            table("This analysis: reviewed tags", ["Factor", *(f">{bot}" for bot in bots)], ours, note),
+            table(f"Published: {paper.caption}", ["Factor", ">Original", ">Improved"], theirs, note),
+        ]
+    )
+
+
+def _test_table(tests: pd.DataFrame, names: Mapping[str, str]) -> Table:
+    cells = [
+        [
+            names[row["factor"]],
+            row["a"],
+            row["b"],
+            f"{row['judges']:,}",
+            number(row["difference"]),
+            p_value(row["p"]),
+            p_value(row["p_holm"]),
+            wording.status(row),
+        ]
+        for row in records(tests)
+    ]
+    heads = ["Factor", "A", "B", ">Judges", ">A − B", ">p", ">Holm p", "Note"]
+    return table("Remarks: pairs of bots", heads, cells, TEST_NOTE)
+
+
+def _quotes(tags: pd.DataFrame, counts: Counts, names: Mapping[str, str]) -> Iterator[Quotes]:
+    spoken: dict[tuple[str, str], list[Record]] = {}
+    for tag in records(tags[tags["text"] != ""]):
+        spoken.setdefault((tag["player"], tag["factor"]), []).append(tag)
+    for player, factor in counts:
+        if player and (player, factor) in spoken:
+            yield Quotes(f"{player}: {names[factor]}", [_quote(tag) for tag in _varied(spoken[player, factor])])
+
+
+def _varied(tags: list[Record]) -> list[Record]:
+    """Reviewed tags first, and among them a polarity and then a judge that has not been quoted yet."""
+    chosen: list[Record] = []
+
+    def staleness(tag: Record) -> tuple[int, ...]:
+        repeats = (sum(tag[name] == other[name] for other in chosen) for name in ("polarity", "judge"))
+        return STATES.index(tag["status"]), tag["polarity"] == "neutral", *repeats
+
+    while tags and len(chosen) < QUOTES_EACH:
+        chosen.append(min(tags, key=staleness))
+        tags = [tag for tag in tags if tag["text"] != chosen[-1]["text"]]
+    return chosen
+
+
+def _quote(tag: Record) -> Quote:
+    minutes, seconds = divmod(int(tag["start_ms"] or 0) // 1000, 60)
+    source = [f"{tag['judge']} at {minutes}:{seconds:02}", tag["polarity"], LABELS[tag["status"]]]
+    # Any other scheme could run as a script.
+    link = tag["link"] if tag["link"].startswith(("http://", "https://", "/")) else ""
+    return Quote(tag["text"], ", ".join(filter(None, source)), link)
