@@ -7,17 +7,41 @@ from judging.errors import InputError
 from judging.formats.names import quoted
 from recordings.tagging.classifier import Classifier, Reading
 from recordings.tagging.codebook import Factor, standard_factors
+from recordings.tagging.corpus import training_remarks
+from recordings.tagging.encoder import Progress
+from recordings.tagging.lessons import lessons_from
 from recordings.tagging.limits import MAX_EXAMPLES, MAX_TEXT_LENGTH, MAX_TEXTS
 from recordings.tagging.passages import Passage, split_by_player, whole_passage
 from recordings.tagging.tags import NEUTRAL, Example, Tag
 from recordings.tagging.targets import Thread
 
 
+#: A second factor is suggested from this chance up.
+_LIKELY_ENOUGH = 0.5
+
+
 class Tagger:
-    def __init__(self, factors: Sequence[Factor] | None = None, examples: Sequence[Example] = ()) -> None:
-        """Learn a study's codebook, by default the standard five, and its reviewed utterances, oldest first."""
+    def __init__(
+        self,
+        factors: Sequence[Factor] | None = None,
+        examples: Sequence[Example] = (),
+        *,
+        built_in: Sequence[Example] | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        """Learn a study's codebook, by default the standard five, and its reviewed utterances, oldest first.
+
+        `built_in` replaces the project's training remarks, so that a benchmark can leave some out.
+        """
         self.factors = standard_factors() if factors is None else tuple(factors)
-        self._classifier = Classifier(self.factors, examples[-MAX_EXAMPLES:])
+        self._keys = {factor.key for factor in self.factors}
+        standard = {factor.key for factor in standard_factors()}
+        self._classifier = Classifier(
+            lessons_from(training_remarks() if built_in is None else built_in),
+            lessons_from(_most_useful(examples, self._keys - standard)),
+            [factor for factor in self.factors if factor.key not in standard],
+            progress,
+        )
 
     def suggest(self, texts: Sequence[str], *, aliases: Sequence[str] = (), connected: bool = False) -> list[list[Tag]]:
         """Return each text's tags. `connected` texts are one recording in order, so "he" is the last player named."""
@@ -38,9 +62,21 @@ class Tagger:
             return []
         polarity = max(reading.polarities, key=reading.polarities.__getitem__)
         sure = reading.remark * reading.polarities[polarity]
-        found = sorted(reading.factors.items(), key=lambda pair: -pair[1])
-        tags = [Tag(key, polarity, None, round(sure * chance, 3)) for key, chance in found if chance >= 0.5]
-        return tags or [Tag(None, polarity, None, round(sure, 3))]
+        ranked = sorted(reading.factors, key=reading.factors.__getitem__, reverse=True)
+        found = [key for key in ranked if key and reading.factors[key] >= _LIKELY_ENOUGH] or ranked[:1]
+        tags = [Tag(key, polarity, None, round(sure * reading.factors[key], 3)) for key in found if key in self._keys]
+        # A description of something outside the codebook is nothing to count, but a verdict on it is.
+        if tags or (polarity == NEUTRAL and found != [None]):
+            return tags
+        return [Tag(None, polarity, None, round(sure, 3))]
+
+
+def _most_useful(examples: Sequence[Example], added: set[str]) -> list[Example]:
+    """Keep the latest, in order. Up to half the places go first to a study's own factors, which have no other teacher."""
+    rows = range(len(examples))[::-1]
+    scarce = [row for row in rows if any(tag.factor in added for tag in examples[row].tags)][: MAX_EXAMPLES // 2]
+    kept = list(dict.fromkeys([*scarce, *rows]))[:MAX_EXAMPLES]
+    return [replace(examples[row], text=examples[row].text[:MAX_TEXT_LENGTH]) for row in sorted(kept)]
 
 
 def _address(whole: Passage, passages: list[Passage], tags_of: dict[str, list[Tag]], thread: Thread) -> list[Tag]:

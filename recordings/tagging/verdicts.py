@@ -1,4 +1,4 @@
-"""Reads the words in which a judge calls a player human or bot, and what negates them."""
+"""Reads the words in which a judge calls a player human or bot, and what turns them round."""
 
 import re
 from collections import defaultdict
@@ -6,121 +6,153 @@ from dataclasses import dataclass
 
 from recordings.tagging.wording import word_set, words_of
 
-_HUMAN_NOUNS = word_set("human person somebody's confederate newbie noob beginner amateur veteran gamer")
+_HUMAN_NOUNS = word_set("human person confederate newbie noob beginner amateur veteran gamer humanity personality")
 _HUMAN_PLURALS = word_set("humans people persons gamers beginners newbies noobs")
 _HUMAN_TRAITS = word_set(
-    "humanlike personlike lifelike natural naturally real realistic believable convincing legit genuine organic alive "
-    "authentic plausible flesh humanly living"
+    "humanlike personlike lifelike natural naturally real realistic believable convincing convinced legit genuine "
+    "organic alive authentic plausible flesh humanly living relatable"
 )
 _BOT_NOUNS = word_set(
     "bot robot computer machine ai npc program programme script algorithm software code cpu aimbot automaton "
-    "turret roomba zombie drone"
+    "turret roomba zombie drone toaster"
 )
 _BOT_PLURALS = word_set("bots robots computers machines npcs programs scripts algorithms ais aimbots")
 _BOT_TRAITS = word_set(
     "botlike botty robotlike machinelike computerlike robotic robotically mechanical mechanically artificial fake "
     "scripted programmed automated automatic unnatural unnaturally inhuman inhumanly superhuman unrealistic "
-    "unconvincing suspicious suspiciously sus fishy synthetic coded hardcoded canned clockwork lifeless"
+    "unconvincing suspicious suspiciously sus fishy synthetic coded hardcoded canned clockwork lifeless soulless"
 )
-_KINDS = [
-    (_HUMAN_NOUNS, 1, "NOUN"), (_HUMAN_PLURALS, 1, "PLURAL"), (_HUMAN_TRAITS, 1, "TRAIT"),
-    (_BOT_NOUNS, -1, "NOUN"), (_BOT_PLURALS, -1, "PLURAL"), (_BOT_TRAITS, -1, "TRAIT"),
-]  # fmt: skip
-_NEGATIONS = word_set("not no never nothing neither nor hardly doubt doubtful unlikely unlike less zero barely")
+_KINDS = {
+    word: (sign, form)
+    for words, sign, form in [
+        (_HUMAN_NOUNS, 1, "noun"), (_HUMAN_PLURALS, 1, "plural"), (_HUMAN_TRAITS, 1, "trait"),
+        (_BOT_NOUNS, -1, "noun"), (_BOT_PLURALS, -1, "plural"), (_BOT_TRAITS, -1, "trait"),
+    ]
+    for word in words
+}  # fmt: skip
+_NEGATIONS = word_set("not no never nothing neither nor hardly doubt doubtful unlikely unlike less zero barely rarely")
+_SEEMING = word_set(
+    "look looks seem seems feel feels sound sounds act acts acting play plays playing move moves moving behave think "
+    "is aim aims shoot fight walk run"
+)
 #: Idioms, rewritten as the plain words that they come to.
 _IDIOMS = [
     (re.compile(pattern), plain)
     for pattern, plain in [
         (r"\b(?:no doubt|without a doubt|no question|don't doubt|not gonna lie|no wonder|can't deny)\b", "surely"),
+        (r"\b(?:wouldn't|won't) be surprised if\b|\bif (?:that's not|that isn't|he's not|he isn't)\b", "surely"),
         (r"\b(?:can't|couldn't) be anything (?:but|other than)\b|\bnothing but\b", "is"),
-        (r"\banything but\b|\bfar from\b|\bi'd be (?:surprised|amazed|shocked) if\b", "not"),
-        (r"\btoo (?:\w+ ){1,3}(?:to be|for)(?= (?:a|an|any|human|real)\b)", "not"),
-        (r"\b(?:nobody|no one|no-one)(?:'s)?(?= (?:that|can|could|would|does|is that|has|plays|\w+s like|ever))",
-         "no person"),
-        (r"\b(?:someone|somebody)(?:'s)?(?= (?:real|behind|at (?:the|a) key|in there|controlling|playing|driving))",
+        (r"\banything but\b|\bfar from\b|\b(?:surprised|amazed|shocked) if\b|\bimpossible for\b", "not"),
+        (r"\bif (?:that's|he's|it's|this is|that is|he is|that was)(?= (?:an? )?(?:human|person|real|bot|ai)\b)", "not"),
+        (r"\btoo (?:\w+ ){1,3}(?:to be|for)(?= (?:a|an|any|the|human|real|ai|code)\b)", "not"),
+        (r"\b(?:what (?:kind|sort|type) of|why would (?:an?|any)|since when (?:do|does))\b", "no"),
+        (r"(?:^|(?<=[,.] ))(?:what|which|(?:would|could|does) (?:an?|any))(?= (?:real )?(?:human|person|bot)\b)", "no"),
+        (r"\b(?:nobody|no one|no-one)(?:'s)?(?= (?:that|can|could|would|does|is|has|plays|\w+s|ever)\b)", "no person"),
+        (r"\b(?:who does that|who would|why would (?:you|anyone|anybody))\b", "no person does that"),
+        (r"\byou (?:can't|couldn't) (?:program|script|fake|code)\b", "no bot does"),
+        (r"\b(?:someone|somebody)(?:'s)?(?= (?:real|behind|at (?:the|a) key|in there|controlling|playing|driving|who))",
          "a person"),
-        (r"\b(?:real|actual|proper|live|living|human) (?:player|guy|person|dude|human|being|opponent)\b", "person"),
+        (r"\b(that's|like|be) (?:someone|somebody|a (?:dude|bloke|guy|kid|player))\b", r"\1 a person"),
+        (r"\b(?:real|actual|proper|live|living|human|experienced) (?:player|guy|person|dude|human|being|opponent)\b",
+         "person"),
         (r"\b(?:real|actual|proper|live|human) (?:players|people|humans|beings)\b", "people"),
+        (r"\b(?:(?:like|as|what|how) i(?: would|'d)(?: do)?|i(?: would|'d) do (?:that|the same))\b", "like a person"),
         (r"\bcomputer (?:program|player|controlled)\b|\bartificial intelligence\b", "computer"),
-        (r"\bbuy (?:it|that|him|this)\b(?! as)|\bbuying (?:it|that|him|this)\b(?! as)", "say human"),
+        (r"\b(?:buy|buying) (?:it|that|him|this)\b(?! as)", "say human"),
+        (r"\b(?:convinced|convincing)(?= (?:that |he's |it's |he is |an? )+)", "sure"),
         (r"\bmachine ?guns?\b", "gun"),
-        (r"\breal (?=quick|fast|close|slow|good|bad|hard)", "very "),
+        (r"\breal (?=quick|fast|close|slow|good|bad|hard|smart|genius|clever)", "very "),
         (r"\b(?:two|three|both|other|more|many|several|of) people\b", "opponents"),
         (r"\b(still|stay|stays|staying|stayed) alive\b", r"\1 up"),
+        # "That's" starts a clause in unpunctuated speech, but not after these.
+        (r"\b(think|believe|doubt|way|chance|say|sure|not|convinced|feel|like) that's\b", r"\1 it is"),
     ]
 ]  # fmt: skip
 _CLAUSE_BREAK = re.compile(r"[,.!?;:]+| (?=(?:but|because|and|so (?:he|it|that|i)\S*|which|that's) )")
 _SCOPE_BEFORE, _SCOPE_AFTER = 7, 3
+_IRONY = re.compile(
+    r"\b(?:oh,? (?:sure|yes|yeah|lovely|brilliant|great|beautiful|wonderful|clever|very|well done)|yeah,? right|as if"
+    r"|genius|marvellous|wonderful|bravo|well done|good job|great (?:idea|plan|job|work)|totally|truly|inspired"
+    r"|real smart|because (?:real |all )?(?:people|humans|that's))\b"
+    r"|(?:^|[,.!] )(?:sure|wow|brilliant|amazing|great|lovely)[,.!]|[,.!] (?:sure|right|not)[.!]?$"
+)
 
 
 @dataclass(frozen=True)
 class Verdict:
     #: 1 where the words say human and -1 where they say bot, after negation. Irony is left to the model.
     sign: int
-    #: The words around, with the kind of player and the negations made abstract: "a NOUN would NOT".
-    pattern: tuple[str, ...]
+    #: How it was put: "plain", "denied" (not a bot), "unmet" (a bot would have) or "general" (bots stay on paths).
+    manner: str
 
 
 def find_verdicts(text: str) -> list[Verdict]:
-    return [verdict for clause in _CLAUSE_BREAK.split(_plain(text)) for verdict in _verdicts_in(clause)]
-
-
-def without_verdicts(text: str) -> str:
-    """Return the behaviour described, less the short clauses that only judge it."""
-    clauses = [clause.strip() for clause in _CLAUSE_BREAK.split(text)]
-    kept = [clause for clause in clauses if len(clause.split()) > 6 or not _verdicts_in(_plain(clause))]
-    return ", ".join(filter(None, kept))
+    """Return the verdicts in tidy text, in order."""
+    for pattern, plain in _IDIOMS:
+        text = pattern.sub(plain, text)
+    return [verdict for clause in _CLAUSE_BREAK.split(text) for verdict in _verdicts_in(clause)]
 
 
 def verdict_cues(text: str) -> dict[str, float]:
     """Return features signed by the verdict, so that "a bot would know better" teaches "a person would" too."""
     verdicts = find_verdicts(text)
-    cues: dict[str, float] = defaultdict(float)
-    for place, verdict in enumerate(verdicts):
-        is_last = place == len(verdicts) - 1
-        weight = verdict.sign * (1.0 if is_last else 0.5)
-        cues["last" if is_last else "earlier"] += 2 * weight
-        pattern = verdict.pattern
-        for size in (1, 2, 3):
-            for start in range(len(pattern) - size + 1):
-                cues[" ".join(pattern[start : start + size])] += weight / 2
+    is_ironic = bool(_IRONY.search(text))
+    cues: dict[str, float] = defaultdict(float, irony=float(is_ironic))
+    for place, verdict in enumerate(reversed(verdicts)):
+        weight = verdict.sign / (1 + 2 * place)  # People end on what they mean.
+        if is_ironic and verdict.manner in ("plain", "general"):
+            cues[f"ironic {verdict.sign}"] += weight
+        else:
+            cues[verdict.manner] += weight
     return cues
-
-
-def _plain(text: str) -> str:
-    for pattern, plain in _IDIOMS:
-        text = pattern.sub(plain, text)
-    return text
 
 
 def _verdicts_in(clause: str) -> list[Verdict]:
     words = [part for word in words_of(clause) for part in _parts(word)]
-    kinds = {place: (sign, form) for place, word in enumerate(words) for known, sign, form in _KINDS if word in known}
-    verdicts, start = [], 0
-    for place, (sign, form) in kinds.items():
-        before = words[max(start, place - _SCOPE_BEFORE) : place]
-        after = words[place + 1 : min([later for later in kinds if later > place], default=len(words))]
-        start = place + 1
-        if verdicts and before[-2:] in (["than"], ["than", "a"], ["than", "an"]):
-            sign = -sign
-        # "He never misses like a bot" denies the missing, and "a bot wouldn't" denies the bot.
-        is_simile = "like" in before[-2:] and len(before) > 4 and not _SEEMING.intersection(before)
-        negations = (0 if is_simile else before.count("NOT")) + (
-            "NOT" in after[:_SCOPE_AFTER] and form != "TRAIT" and after[0] not in ("he", "it", "i", "that")
-            and (place + 1 + len(after) == len(words) or after[0] != "NOT")
-        )  # fmt: skip
-        verdicts.append(Verdict(sign * (-1) ** negations, ("<", *before[-4:], form, *after[:4], ">")))
+    places = [place for place, word in enumerate(words) if word in _KINDS]
+    verdicts: list[Verdict] = []
+    for previous, place, following in zip([-1, *places], places, [*places[1:], len(words)], strict=False):
+        sign, form = _KINDS[words[place]]
+        before, after = words[max(previous + 1, place - _SCOPE_BEFORE) : place], words[place + 1 : following]
+        if verdicts and (not before or before[-1] in ("or", "nor")) and _KINDS[words[previous]][0] == sign:
+            continue  # "Not a genuine human" is one verdict.
+        manner = _manner(form, before, after, is_last=following == len(words))
+        verdicts.append(Verdict(-sign if manner in ("denied", "unmet") else sign, manner))
     return verdicts
 
 
-_SEEMING = word_set(
-    "look looks seem seems feel feels sound sounds act acts acting play plays playing move moves moving behave think is"
-)
+def _manner(form: str, before: list[str], after: list[str], *, is_last: bool) -> str:
+    if (_denials_before(before) + (form != "trait" and _is_denied_after(after, is_last=is_last))) % 2:
+        return "denied"
+    # "Only a bot would", "what people do" and "bots do that" all liken the player to them.
+    is_likened = {"only", "what", "like", "as", "how", "way", "something", "thing", "is"}.intersection(before) or (
+        {"that", "this"}.intersection(after) and {"do", "does", "like"}.intersection(after)
+    )
+    if form == "trait" or not after or is_likened:
+        return "plain"
+    if after[0] == "would":
+        return "unmet"
+    return "general" if form == "plural" else "plain"
+
+
+def _denials_before(before: list[str]) -> int:
+    # "He never misses like a bot" denies the missing, and "he doesn't move like a bot" denies the bot.
+    if "like" in before[-2:] and len(before) > 4 and not _SEEMING.intersection(before):
+        return 0
+    return before.count("NOT") + ("than" in before[-2:])
+
+
+def _is_denied_after(after: list[str], *, is_last: bool) -> bool:
+    """Tell "a bot wouldn't" from "a bot he never misses" and from "a bot not a person"."""
+    return (
+        "NOT" in after[:_SCOPE_AFTER] and after[0] not in ("he", "it", "i", "that") and (is_last or after[0] != "NOT")
+    )
 
 
 def _parts(word: str) -> list[str]:
     if word.endswith("n't"):
         return [{"ca": "can", "wo": "will"}.get(word[:-3], word[:-3]), "NOT"]
-    if word.endswith("'s"):
-        return [word[:-2], "is"]
+    stem, _, ending = word.partition("'")
+    if ending in ("s", "d", "ve"):
+        return [stem, {"s": "is", "d": "would", "ve": "have"}[ending]]
     return ["NOT" if word in _NEGATIONS else word]

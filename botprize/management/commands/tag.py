@@ -1,0 +1,43 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from botprize.management.base import BotprizeCommand
+from judging.errors import InputError
+from judging.formats.names import clean_name
+from recordings.tagging.remark_files import WRITERS, read_texts
+
+
+class Command(BotprizeCommand):
+    help = "Suggest factors, a polarity and a target for each row of a table with a `text` column. Needs no database."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--format", choices=list(WRITERS), help="default: csv if OUT ends in .csv, else json")
+        parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="default: standard output")
+        parser.add_argument(
+            "--alias", action="append", default=[], help="a player's alias, once for each; default: any Player N"
+        )
+        parser.add_argument(
+            "--connected", action="store_true", help='the rows are one recording, so "he" is the last player named'
+        )
+
+    def handle(self, *args: Any, file: Path, output: Path | None, alias: list[str], **options: Any) -> None:
+        if output and output.resolve() == file.resolve():
+            raise InputError(f"{output} is the file to tag. Choose another name with -o.")
+        aliases = [_checked(name) for name in alias]
+        texts = read_texts(file)
+        # Only now, so that bad input and --help do not wait for the model's libraries.
+        from recordings.tagging.tagger import Tagger
+
+        tags = Tagger(progress=self.note).suggest(texts, aliases=aliases, connected=options["connected"])
+        format_name = options["format"] or ("csv" if output and output.suffix.lower() == ".csv" else "json")
+        self.deliver(WRITERS[format_name](texts, tags), output)
+
+
+def _checked(alias: str) -> str:
+    try:
+        return clean_name(alias)
+    except InputError as error:
+        raise InputError(f"--alias: {error}") from None
