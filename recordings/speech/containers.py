@@ -40,7 +40,7 @@ def open_media(file: BinaryIO, name: str) -> Iterator[InputContainer]:
         raise InputError(f"{name} is empty. Record or copy it again.")
     if size > MAX_MEDIA_BYTES:
         raise InputError(
-            f"{name} is over the limit of {MAX_MEDIA_BYTES // 10**9} GB. Split it, or save its sound only."
+            f"{name} is over the limit of {MAX_MEDIA_BYTES // 10**9} GB. Split it, or keep its sound."
         )
     head = read_head(file)
     try:

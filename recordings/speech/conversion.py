@@ -30,7 +30,7 @@ def convert(source: Path, target: Path, report: Callable[[float], None]) -> None
             raise BotprizeError(f"The model cannot be converted: {error}. Check the free space.") from error
         except Exception as error:  # safetensors and tokenizers raise plain exceptions.
             raise InputError(
-                f"{source} holds damaged or other weights ({error}). Remove it and fetch again."
+                f"{source} holds no usable weights ({error}). Remove it and fetch again."
             ) from error
 
     while_ticking(work, lambda: report(fraction), stop)

@@ -60,6 +60,7 @@ def write_vtt(utterances: Iterable[Utterance]) -> str:
     cues = ["WEBVTT\n"]
     for number, utterance in _numbered(utterances):
         speaker, text = (html.escape(_one_line(part), quote=False) for part in (utterance.speaker, utterance.text))
+        text = text.replace("{\\", f"{{{_JOINER}\\")
         cues.append(f"{number}\n{_timing(utterance, '.')}\n{f'<v {speaker}>' if speaker else ''}{text}\n")
     return "\n".join(cues)
 
@@ -116,7 +117,7 @@ def _plain(text: str) -> str:
 
 
 def _with_speakers(utterances: list[Utterance]) -> list[Utterance]:
-    """Zoom starts each cue with "Name: ". A colon in only a few cues, or after a player's alias, is part of a remark."""
+    """Zoom starts each cue with "Name: ". A colon in only a few cues, or after an alias, is part of a remark."""
     named = [None if cue.speaker or _PLAYER.match(cue.text) else _NAMED.fullmatch(cue.text) for cue in utterances]
     names = Counter(match[1] for match in named if match)
     if 2 * names.total() <= len(utterances) or (len(names) == names.total() < len(utterances)):

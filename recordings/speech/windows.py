@@ -13,7 +13,7 @@ from recordings.speech.words import Word
 
 WINDOW_MS = 30_000
 #: The detector is late for soft beginnings, and Whisper needs a pause to end a sentence.
-_LEAD_MS, _TRAIL_MS = 200, 100
+_LEAD_MS, _TRAIL_MS = 300, 100
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,12 @@ class Window:
         return np.concatenate([levelled(cut) for cut in cuts])
 
     def place(self, words: Sequence[Word]) -> dict[Region, list[Word]]:
-        """Give each word to the region in which its middle lies, with times on the recording's timeline."""
+        """Give each word to the region in which it ends, with times on the recording's timeline."""
         cuts = self.cuts
         starts = list(accumulate((cut.length_ms for cut in cuts[:-1]), initial=0))
         placed: dict[Region, list[Word]] = {region: [] for region in self.regions}
         for word in words:
-            index = max(0, bisect_right(starts, (word.start_ms + word.end_ms) // 2) - 1)
+            index = max(0, bisect_right(starts, word.end_ms - _LEAD_MS // 2) - 1)
             region, shift = self.regions[index], cuts[index].start_ms - starts[index]
             start, end = (min(max(ms + shift, region.start_ms), region.end_ms) for ms in (word.start_ms, word.end_ms))
             placed[region].append(replace(word, start_ms=start, end_ms=end))
