@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from recordings.tagging import encoder
 from recordings.tagging.codebook import Factor, standard_factors
@@ -56,11 +57,10 @@ class Classifier:
         self._standard: list[str | None] = [*(factor.key for factor in standard_factors()), None]
         self._added: list[str | None] = [factor.key for factor in added]
         overruled = {lesson.text for lesson in own}
-        self._learn(
-            lessons,
-            is_own=np.arange(len(lessons)) >= cut,
-            counts=np.array([row >= cut or text not in overruled for row, text in enumerate(texts)]),
-        )
+        counts = np.array([row >= cut or text not in overruled for row, text in enumerate(texts)])
+        # On a busy machine, threads that wait for each other make this several times slower.
+        with threadpool_limits(1, user_api="blas"):
+            self._learn(lessons, is_own=np.arange(len(lessons)) >= cut, counts=counts)
 
     def _learn(self, lessons: Sequence[Lesson], is_own: Mask, counts: Mask) -> None:
         likeness = self._known.among_themselves()

@@ -68,7 +68,9 @@ def _words_and_pairs(words: list[str]) -> list[str]:
 
 
 def _groups_in(text: str, words: list[str]) -> dict[str, float]:
-    return {word: 1.0 for word in words if word.isupper()} | {"verdict": 1.5 * bool(find_verdicts(text))}
+    signs = {verdict.sign for verdict in find_verdicts(text)}
+    # Both kinds in one breath are most often a shrug: "could be a bot, could be a person".
+    return {word: 1.0 for word in words if word.isupper()} | {"verdict": 1.5 * bool(signs), "both": len(signs) // 2}
 
 
 def _compare(new: _Features, known: _Features) -> Likeness:

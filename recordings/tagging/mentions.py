@@ -16,7 +16,7 @@ _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
 _NUMBERED = re.compile(
     r"\b(?:(?P<title>player|playa|played|play a|play|layer|number|opponent|enemy|p) ?[#-]?)?"
     rf"(?P<number>\d{{1,2}}|{'|'.join([*_NUMBERS, *_MISHEARD])})(?:'s|(?<=[eo])s)?(?![\w%'-]|[.:]\d)"
-    r"|\b(?:the )?(?P<ordinal>first|second|third(?= player's)|fourth) (?:player|opponent|guy)(?:'s)?\b"
+    r"|\b(?:the )?(?P<ordinal>first|second|third(?= player's)|fourth) (?:player|opponent|guy|one)(?:'s)?\b"
 )
 _OTHER = re.compile(r"\bthe other (?:one|guy|player|dude|fella|bloke|opponent)(?:'s)?\b")
 
@@ -41,7 +41,7 @@ _COUNTED = word_set(
     "of more or on v vs versus against at by to in out and hundred thousand percent point sec second minute moment "
     "time thing way hit kill frag death life hp health gun weapon bullet round guy player people person bot human "
     "enemy enemies opponent target step metre meter feet side spot place direction route different other last left "
-    "nil all good big quick single item pack pickup medkit go day year hour one two three four five"
+    "nil all good big quick single item pack pickup medkit go day year hour after behind each thirty eighty one two three four five"
 )
 #: "Two shots" is a count, and "two shot me" is not.
 _COUNTED_UNLESS_VERB = word_set("shot headshot rocket grenade jump swap switch")
@@ -97,7 +97,7 @@ def _by_number(text: str, aliases: Sequence[str]) -> Iterator[tuple[re.Match[str
 def _is_player(found: re.Match[str], number: int) -> bool:
     before, after = _around(found)
     if found["ordinal"]:
-        return number < 3 or found[0].endswith("'s")
+        return _is_ordinal_name(found[0], number, before, after)
     titled = found["title"] in ("player", "playa", "number", "p", "layer")
     if found["number"] in _MISHEARD:
         if titled:  # But not "a good player to watch".
@@ -107,21 +107,33 @@ def _is_player(found: re.Match[str], number: int) -> bool:
         return True
     if found["title"]:
         return after[0] in _VERBS or (before[-1] in _OPENERS and not _is_count(after))
-    return number <= 4 and _is_bare_name(found[0], before, after)
+    if number > 2:  # Few matches seat so many, so it takes a verb to make this a name.
+        return number <= 4 and (after[0] in _VERBS or found[0].endswith("'s")) and before[-1] not in _DETERMINERS
+    return _is_bare_name(found[0], before, after)
+
+
+def _is_ordinal_name(words: str, number: int, before: list[str], after: list[str]) -> bool:
+    """Tell "the first guy is slow" from "he finished the first guy" and "the first one missed by a mile"."""
+    if "one" in words:
+        return number < 3 and before[-1] in _PUNCTUATION and (after[0] in _VERBS or words.endswith("'s"))
+    if "guy" in words and (before[-1] not in _OPENERS | _PREPOSITIONS or before[-1] in ("when", "then")):
+        return False
+    return number < 3 or words.endswith("'s")
 
 
 def _is_bare_name(word: str, before: list[str], after: list[str]) -> bool:
     """Tell "two is stuck" from "two of us", "the weak one" and "two rockets"."""
     previous, following = before[-1], after[0]
-    if previous in _DETERMINERS or (previous == "that" and word.startswith(("one", "1")) and before[-2] in _OPENERS):
-        return False
+    if previous in _DETERMINERS or (previous in ("that", "as") and word.startswith("one")):
+        # Some speakers say "the two is", which no count can be.
+        return (previous, word) == ("the", "two") and following in ("is", "has", "was", "does", "seems")
     if word.endswith("'s") or following in _VERBS:
         return True
     if following == "and" and (after[1] in _NUMBERS or after[1].isdecimal()):
         return previous in _OPENERS
     if following in _PUNCTUATION:
         is_counting = before[-2] in _NUMBERS or after[1] in _NUMBERS
-        return not is_counting and previous in (_OPENERS - _VERBS - {"or"}) | _PREPOSITIONS | {"there", "one"}
+        return not is_counting and previous in (_OPENERS - _VERBS - {"or"}) | _PREPOSITIONS | {"there", "one", "on"}
     if previous in _OPENERS - {"like", "or"}:
         return not _is_count(after) and following not in ("are", "were")
     return previous in _PREPOSITIONS and following in ("there", "though", "now", "again", "he", "he's", "i", "i'd")
