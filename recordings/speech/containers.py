@@ -39,9 +39,7 @@ def open_media(file: BinaryIO, name: str) -> Iterator[InputContainer]:
     if size == 0:
         raise InputError(f"{name} is empty. Record or copy it again.")
     if size > MAX_MEDIA_BYTES:
-        raise InputError(
-            f"{name} is over the limit of {MAX_MEDIA_BYTES // 10**9} GB. Split it, or keep its sound."
-        )
+        raise InputError(f"{name} is over the limit of {MAX_MEDIA_BYTES // 10**9} GB. Split it, or keep its sound.")
     head = read_head(file)
     try:
         container = av.open(_Nameless(file), "r", container_options=_OPTIONS, metadata_errors="replace")

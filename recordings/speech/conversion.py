@@ -29,9 +29,7 @@ def convert(source: Path, target: Path, report: Callable[[float], None]) -> None
         except OSError as error:
             raise BotprizeError(f"The model cannot be converted: {error}. Check the free space.") from error
         except Exception as error:  # safetensors and tokenizers raise plain exceptions.
-            raise InputError(
-                f"{source} holds no usable weights ({error}). Remove it and fetch again."
-            ) from error
+            raise InputError(f"{source} holds no usable weights ({error}). Remove it and fetch again.") from error
 
     while_ticking(work, lambda: report(fraction), stop)
     report(1)

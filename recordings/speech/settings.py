@@ -30,6 +30,8 @@ class Settings:
             raise InputError(
                 f'Whisper knows no language "{self.language}". Give a code such as en or ja, or none to detect it.'
             )
+        if self.language and not _knows(self.model, self.language):
+            raise InputError(f"Whisper {self.model} does not know {LANGUAGES[self.language]}. Choose another model.")
         if self.engine not in ENGINES:
             raise InputError(f'There is no engine "{self.engine}". Use {" or ".join(ENGINES)}.')
         if self.device not in DEVICES:
@@ -43,3 +45,9 @@ def language_code(typed: str) -> str:
     if wanted in ("", "auto"):
         return ""
     return next((code for code, name in LANGUAGES.items() if stem == code or wanted == name.lower()), typed)
+
+
+def _knows(model: str, language: str) -> bool:
+    if model in MODELS and model.endswith(".en"):
+        return language == "en"
+    return language != "yue" or model not in MODELS or model.startswith("large-v3")

@@ -21,6 +21,7 @@ _NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 # Only the formats' own tags, as people also write "health < 20" and "<laughs>".
 _MARKUP = re.compile(r"</?(?:[biucv]|font|lang|ruby|rt)(?:[.\s][^<>]*)?>|<\d[\d:.]+>|\{\\[^{}]*\}", re.IGNORECASE)
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f]")
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _NAMED = re.compile(r"([^\s:][^:,!?]{0,59}): (.+)")
 _PLAYER = re.compile(r"player\b", re.IGNORECASE)
@@ -113,7 +114,7 @@ def _spoken_lines(lines: list[str], *, last: bool) -> Iterator[str]:
 
 def _plain(text: str) -> str:
     unescaped = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _MARKUP.sub("", text))
-    return _one_line(unescaped.replace(_JOINER, ""))
+    return _one_line(_CONTROL.sub("", unescaped).replace(_JOINER, ""))
 
 
 def _with_speakers(utterances: list[Utterance]) -> list[Utterance]:

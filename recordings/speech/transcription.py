@@ -1,6 +1,5 @@
 """From a timeline to a transcript: find the voices, hear them packed together, then hear again what went wrong."""
 
-import os
 from collections.abc import Sequence
 from functools import partial
 
@@ -18,6 +17,8 @@ from recordings.speech.words import Word
 
 #: Short enough to pack well, and to fit Whisper's 224 tokens in any script when heard alone.
 _LONGEST_REGION_MS = 12_000
+#: A shorter sound that twice gave no words is a gasp or a click, for which Whisper would invent some.
+_WORTH_A_WINDOW_MS = 600
 #: The prompt shares Whisper's context with the text, and is read anew for each window.
 _GLOSSARY_CHARACTERS = 400
 
@@ -43,17 +44,14 @@ class Listener:
         self._heard: dict[Region, list[Word]] = {}
 
     def hear_all(self, regions: Sequence[Region]) -> dict[Region, list[Word]]:
-        lanes = self._engine.lanes
-        self._hear(
-            "Transcribing",
-            pack(regions, int(os.environ.get("X_WIN", 30)) * 1000, multiple=lanes),
-            self._glossary,
-            thorough=False,
-        )
+        self._hear("Transcribing", pack(regions, multiple=self._engine.lanes), self._glossary, thorough=False)
         # Whisper can stop part-way through a window, as at a change of voice. What it left now opens a window.
-        self._hear("Listening again", pack(self._troubled(), multiple=lanes), self._glossary, thorough=True)
-        # The glossary itself can lead it astray.
-        self._hear("Listening closely", [Window((region,)) for region in self._troubled()], "", thorough=True)
+        packed = pack(self._troubled())
+        self._hear("Listening again", packed, self._glossary, thorough=True)
+        # A neighbour or the glossary can lead it astray.
+        alone = [Window((region,)) for region in self._troubled() if region.length_ms >= _WORTH_A_WINDOW_MS]
+        untried = [window for window in alone if self._glossary or window not in packed]
+        self._hear("Listening closely", untried, "", thorough=True)
         return self._heard
 
     def _troubled(self) -> list[Region]:

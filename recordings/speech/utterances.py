@@ -11,7 +11,7 @@ from recordings.speech.words import Word, text_of
 
 #: A pause of this length ends a remark, whatever the punctuation.
 _PAUSE_MS = 800
-_LONGEST_MS = 15_000
+_SHORTEST_MS, _LONGEST_MS = 150, 15_000
 _SENTENCE_END = re.compile(r"[.?!。？！؟।][\"'”’»」)]*$")
 _ABBREVIATION = re.compile(r" ?(?:Mrs?|Ms|Dr|St|vs|e\.g|i\.e)\.")
 
@@ -59,8 +59,7 @@ def _ends_before(sentence: Sequence[Word], word: Word) -> bool:
     last = sentence[-1]
     if word.start_ms - last.end_ms >= _PAUSE_MS:
         return True
-    # Invented words take no time, and a remark of no length could not be played.
-    if last.end_ms == sentence[0].start_ms or word.end_ms == last.end_ms:
+    if last.end_ms - sentence[0].start_ms < _SHORTEST_MS:
         return False
     return bool(_SENTENCE_END.search(last.text)) and not _ABBREVIATION.fullmatch(last.text)
 

@@ -1,7 +1,7 @@
 """Packs speech into the windows that Whisper reads, and puts the words heard back on the timeline."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
@@ -14,6 +14,7 @@ from recordings.speech.words import Word
 WINDOW_MS = 30_000
 #: The detector is late for soft beginnings, and Whisper needs a pause to end a sentence.
 _LEAD_MS, _TRAIL_MS = 300, 100
+_SHORTEST_WORD_MS = 20
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,22 @@ class Window:
         placed: dict[Region, list[Word]] = {region: [] for region in self.regions}
         for word in words:
             index = max(0, bisect_right(starts, word.end_ms - _LEAD_MS // 2) - 1)
-            region, shift = self.regions[index], cuts[index].start_ms - starts[index]
-            start, end = (min(max(ms + shift, region.start_ms), region.end_ms) for ms in (word.start_ms, word.end_ms))
-            placed[region].append(replace(word, start_ms=start, end_ms=end))
-        return placed
+            shift = cuts[index].start_ms - starts[index]
+            placed[self.regions[index]].append(
+                replace(word, start_ms=word.start_ms + shift, end_ms=word.end_ms + shift)
+            )
+        return {region: list(_inside(region, found)) for region, found in placed.items()}
+
+
+def _inside(region: Region, words: Sequence[Word]) -> Iterator[Word]:
+    """Keep words in order inside their region, each with some length: Whisper gives none to those it invents."""
+    least = min(_SHORTEST_WORD_MS, region.length_ms // max(len(words), 1))
+    end = region.start_ms
+    for index, word in enumerate(words):
+        latest = region.end_ms - least * (len(words) - 1 - index)
+        start = min(max(word.start_ms, end), latest - least)
+        end = min(max(word.end_ms, start + least), latest)
+        yield replace(word, start_ms=start, end_ms=end)
 
 
 def pack(regions: Sequence[Region], longest_ms: int = WINDOW_MS, multiple: int = 1) -> list[Window]:

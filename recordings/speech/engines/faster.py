@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -20,8 +20,8 @@ from recordings.speech.words import Word, whole_words
 
 _HOP = 160
 _FULL = 30 * RATE
-_SHORTEST = int(os.environ.get("X_SHORT", 30)) * RATE
-_TAIL = int(float(os.environ.get("X_TAIL", 1)) * RATE)
+#: Whisper is trained on 30 s. It reads less as well and much faster, down to about this, if some silence follows.
+_SHORTEST, _TAIL = 20 * RATE, RATE
 _MAX_LANES, _MAX_THREADS = 4, 4
 
 
@@ -32,6 +32,7 @@ def has_gpu() -> bool:
 class FasterWhisper:
     def __init__(self, folder: Path, device: str) -> None:
         self.device = device
+        # A window to a core is quicker than all cores on one window, above all when the machine has other work.
         self.lanes = min(_cores(), _MAX_LANES) if device == "cpu" else 1
         self.capacity = 2 * self.lanes if device == "cpu" else 8
         self._whisper = WhisperModel(
@@ -45,23 +46,28 @@ class FasterWhisper:
     def hear(
         self, sounds: Sequence[Floats], language: str, glossary: str, *, thorough: bool
     ) -> tuple[str, list[list[Word]]]:
+        length = _FULL if thorough else min(_FULL, max(_SHORTEST, max(map(len, sounds)) + _TAIL))
         size = -(-len(sounds) // self.lanes)
-        batches = [sounds[start : start + size] for start in range(0, len(sounds), size)]
+        batches = [slice(start, start + size) for start in range(0, len(sounds), size)]
         with ThreadPoolExecutor(self.lanes) as pool:
-            encoded = list(pool.map(partial(self._encode, thorough=thorough), batches))
+            # Encoding gains nothing from batches, which take more memory. Decoding does gain.
+            encoded = np.concatenate(list(pool.map(partial(self._encode, length=length), sounds)))
             if not self._whisper.model.is_multilingual:
                 language = "en"
-            language = language or _likeliest(list(pool.map(self._whisper.model.detect_language, encoded)))
-            heard = pool.map(partial(self._decode, language=language, glossary=glossary), batches, encoded)
+            language = language or _likeliest(pool.map(self._languages, [encoded[batch][:1] for batch in batches]))
+            heard = pool.map(lambda batch: self._decode(sounds[batch], encoded[batch], language, glossary), batches)
             return language, [words for batch in heard for words in batch]
 
-    def _encode(self, sounds: Sequence[Floats], *, thorough: bool) -> Any:
-        length = _FULL if thorough else min(_FULL, max(_SHORTEST, max(map(len, sounds)) + _TAIL))
-        length += -length % (2 * _HOP)
-        padded = (np.pad(sound, (0, length - len(sound))) for sound in sounds)
-        return self._whisper.encode(np.stack([self._whisper.feature_extractor(sound, padding=0) for sound in padded]))
+    def _encode(self, sound: Floats, length: int) -> Floats:
+        padded = np.pad(sound, (0, length + -length % (2 * _HOP) - len(sound)))
+        features = self._whisper.feature_extractor(padded, padding=0)
+        return np.array(self._whisper.model.encode(_view(features[None]), to_cpu=True))
 
-    def _decode(self, sounds: Sequence[Floats], encoded: Any, *, language: str, glossary: str) -> list[list[Word]]:
+    def _languages(self, encoded: Floats) -> dict[str, float]:
+        return dict(self._whisper.model.detect_language(_view(encoded))[0])
+
+    def _decode(self, sounds: Sequence[Floats], states: Floats, language: str, glossary: str) -> list[list[Word]]:
+        encoded = _view(states)
         whisper = self._whisper
         tokenizer = Tokenizer(whisper.hf_tokenizer, whisper.model.is_multilingual, "transcribe", language)
         prompt = whisper.get_prompt(tokenizer, [], without_timestamps=True, hotwords=glossary)
@@ -80,10 +86,14 @@ class FasterWhisper:
         ]
 
 
-def _likeliest(batches: list[list[list[tuple[str, float]]]]) -> str:
+def _view(array: Floats) -> Any:
+    return ctranslate2.StorageView.from_array(np.ascontiguousarray(array))
+
+
+def _likeliest(guesses: Iterable[dict[str, float]]) -> str:
     votes: Counter[str] = Counter()
-    for chances in (chances for batch in batches for chances in batch):
-        votes.update(dict(chances))
+    for chances in guesses:
+        votes.update(chances)
     return votes.most_common(1)[0][0].strip("<|>")
 
 

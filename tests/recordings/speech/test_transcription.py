@@ -1,0 +1,127 @@
+"""Real Whisper `tiny` on three synthetic remarks over game noise."""
+
+import threading
+
+import numpy as np
+import pytest
+
+from recordings.speech.engines import loading
+from recordings.speech.progress import silent
+from recordings.speech.settings import Settings
+from recordings.speech.transcript import NO_WORDS, Transcript
+from recordings.speech.transcription import glossary_prompt, transcribe
+from tests.recordings.speech.samples import REMARKS, TRUTH, decoded, timeline_of
+from tests.recordings.speech.scoring import in_seconds, word_errors, worst_start
+from tests.reference import reference_file
+
+TINY = Settings(model="tiny", language="en")
+
+
+@pytest.fixture(scope="module")
+def remarks():
+    return decoded(REMARKS.read_bytes())
+
+
+@pytest.fixture
+def interfere(monkeypatch):
+    """Lets a test change the words that the real engine heard, given the number of the hearing."""
+    engine = loading.load(TINY, silent)
+    hear, hearings = engine.hear, []
+
+    def with_change(change):
+        def changed(*arguments, **options):
+            language, heard = hear(*arguments, **options)
+            hearings.append(heard)
+            return language, [change(words, len(hearings)) for words in heard]
+
+        monkeypatch.setattr(engine, "hear", changed)
+
+    return with_change
+
+
+def assert_heard(transcript, truth=TRUTH):
+    assert word_errors(truth, in_seconds(transcript)) <= 0.3  # Leaves room for `tiny` on any processor.
+    assert worst_start(truth, in_seconds(transcript)) <= 0.5
+
+
+@pytest.mark.parametrize("gain", [1, 0.01, 12], ids=["as recorded", "very quiet", "clipping"])
+def test_words_times_and_language_are_found_at_any_level(remarks, gain):
+    transcript = transcribe(timeline_of(remarks.samples.astype(float) * gain), Settings(model="tiny"))
+    assert_heard(transcript)
+    assert transcript.language == "en"
+
+
+def test_speech_without_pauses_is_cut_into_its_sentences(remarks):
+    pieces = [remarks.samples[round(said["start"] * 16_000) : round(said["end"] * 16_000)] for said in TRUTH]
+    starts = np.cumsum([0, *map(len, pieces)]) / 16_000
+    truth = [said | {"start": start} for said, start in zip(TRUTH, starts, strict=False)]
+    assert_heard(transcribe(timeline_of(np.concatenate(pieces)), TINY), truth)
+
+
+@pytest.mark.parametrize(("level", "samples"), [(0, 160_000), (3000, 160_000), (3000, 5)])
+def test_silence_and_hiss_give_no_utterances(level, samples):
+    hiss = np.random.default_rng(1).normal(0, level, samples)
+    assert transcribe(timeline_of(hiss), Settings(model="tiny")) == Transcript("", ())
+
+
+def test_game_noise_gives_no_utterances():
+    assert not transcribe(decoded(reference_file("speech/noise-only.opus").read_bytes()), TINY).utterances
+
+
+def test_words_after_a_lost_chunk_keep_their_time():
+    whole, damaged = (
+        transcribe(decoded(reference_file(f"browser-audio/chrome_{name}.webm").read_bytes()), TINY).utterances[-1]
+        for name in ("opus", "lost_middle_chunk")
+    )
+    assert "your country" in damaged.text
+    assert damaged.end_ms == pytest.approx(whole.end_ms, abs=300)
+
+
+def test_what_whisper_leaves_out_is_heard_again(remarks, interfere):
+    interfere(lambda words, hearing: words[:3] if hearing == 1 else words)
+    assert_heard(transcribe(remarks, TINY))
+
+
+def test_a_loop_is_heard_again(remarks, interfere):
+    interfere(lambda words, hearing: words + words[-2:] * 5 if hearing == 1 else words)
+    assert_heard(transcribe(remarks, TINY))
+
+
+def test_a_voice_that_never_gives_words_is_shown(remarks, interfere):
+    interfere(lambda words, hearing: [])
+    [said] = transcribe(timeline_of(remarks.samples[96_000:150_000]), TINY).utterances
+    assert (said.text, said.flags) == ("", (NO_WORDS,))
+    assert 6000 + said.start_ms == pytest.approx(1000 * TRUTH[1]["start"], abs=300)
+
+
+def test_the_glossary_guides_the_spelling(remarks):
+    settings = Settings(model="tiny", language="en", glossary=("Link Gun", "Health Pack", "Player 2"))
+    transcript = transcribe(remarks, settings)
+    assert_heard(transcript)
+    assert "Link Gun" in transcript.utterances[0].text
+
+
+def test_a_long_glossary_keeps_its_first_terms_whole():
+    assert glossary_prompt([" flak\ncannon", "", "flak cannon", "Player 1"]) == "flak cannon, Player 1."
+    assert glossary_prompt([f"term{number}x" for number in range(1000)]).endswith("term44x.")
+
+
+@pytest.mark.parametrize("stage", ["Finding speech", "Transcribing"])
+def test_an_exception_from_progress_cancels_and_leaves_nothing_running(remarks, stage):
+    def progress(reached, fraction):
+        assert threading.current_thread() is caller
+        assert 0 <= fraction <= 1
+        if reached == stage:
+            raise InterruptedError
+
+    caller, before = threading.current_thread(), set(threading.enumerate())
+    with pytest.raises(InterruptedError):
+        transcribe(remarks, TINY, progress)
+    assert set(threading.enumerate()) <= before
+
+
+def test_openais_own_package_hears_the_same(remarks):
+    pytest.importorskip("whisper", reason="Install the openai-whisper extra to test that engine.")
+    transcript = transcribe(remarks, Settings(model="tiny", engine="openai-whisper", glossary=("link gun",)))
+    assert_heard(transcript)
+    assert transcript.language == "en"
