@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, NoReturn
 
 from rest_framework import serializers
 
@@ -7,7 +7,18 @@ from judging.models import Match, Participant, Round, Seat, Study
 from judging.scheduling.design import Check, Options
 
 
+class Choice(serializers.ChoiceField):
+    """Names the choices when it refuses a value."""
+
+    def fail(self, key: str, **details: Any) -> NoReturn:
+        if key == "invalid_choice":
+            choices = ", ".join(map(repr, self.choices))
+            raise serializers.ValidationError(f"There is no “{details['input']}”. Choose from {choices}.")
+        super().fail(key, **details)
+
+
 class StudySerializer(serializers.ModelSerializer[Study]):
+    serializer_choice_field = Choice
     state = serializers.CharField(read_only=True)
     time_zone = serializers.CharField(required=False, help_text="An IANA name, such as Europe/Madrid.")
 
@@ -17,6 +28,8 @@ class StudySerializer(serializers.ModelSerializer[Study]):
 
 
 class ParticipantSerializer(serializers.ModelSerializer[Participant]):
+    serializer_choice_field = Choice
+
     class Meta:
         model = Participant
         fields = ["name", "role", "version", "notes"]

@@ -20,6 +20,10 @@ def seats_to_judge(assignment: Assignment) -> list[Seat]:
     return list(Seat.objects.filter(match_id=assignment.match_id).exclude(player_id=assignment.judge_id))
 
 
+def aliases_of(assignment: Assignment) -> list[str]:
+    return [seat.alias for seat in seats_to_judge(assignment)]
+
+
 def submit_ballot(assignment: Assignment, answers: Mapping[Seat, int], *, reason: str = "", nonce: str) -> Ballot:
     """Store the answers and return their ballot, which is late if the round has closed.
 
@@ -33,6 +37,9 @@ def submit_ballot(assignment: Assignment, answers: Mapping[Seat, int], *, reason
     with transaction.atomic():
         state = _state_of_new_ballot(assignment)
         versions = list(assignment.ballots.order_by("pk"))
+        if _was_late(versions, submission_id) and state == Ballot.State.CURRENT:
+            # The round has been reopened, and the same form now counts.
+            submission_id = _submission_id(assignment, answers, reason, submission_id)
         if repeat := _repeat_among(versions, submission_id, values, reason, state):
             return repeat
         if len(versions) >= MAX_VERSIONS:
@@ -62,8 +69,6 @@ def _check_answers(assignment: Assignment, answers: Mapping[Seat, int], reason: 
     scale = range(5 if rules.measure == Measure.RATING else 2)
     if not answers.keys() <= seats or any(value not in scale for value in answers.values()):
         raise InputError(_("Those answers do not fit this ballot."))
-    if not answers:
-        raise InputError(_("Answer for at least one player."))
     if answers.keys() != seats and not rules.may_skip_seats:
         raise InputError(_("Answer for every player."))
     if len(reason) > MAX_REASON:
@@ -86,6 +91,10 @@ def _state_of_new_ballot(assignment: Assignment) -> Ballot.State:
         case Round.State.CLOSED:
             return Ballot.State.LATE
     raise StudyError(_("This match is not open for ballots."))
+
+
+def _was_late(versions: list[Ballot], submission_id: str) -> bool:
+    return bool(versions) and (versions[-1].state, versions[-1].submission_id) == (Ballot.State.LATE, submission_id)
 
 
 def _repeat_among(

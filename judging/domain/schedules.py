@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, RestrictedError
 from django.utils import timezone
 
 from judging.domain import audit, identities, plans
@@ -15,7 +15,7 @@ from judging.scheduling.design import Check, Options
 
 
 def make_schedule(study: Study, options: Options, *, by: Actor, release: bool = False) -> None:
-    """Draw a schedule from the seed, in place of any that has not been played."""
+    """Draw a schedule from the seed, in place of any that has not been played. The rounds keep their times."""
     _refuse_foreign_options(study, options)
     # Planning can take seconds, so it happens before the write lock is taken.
     protocol, roster = study.protocol, plans.roster_of(study)
@@ -24,8 +24,11 @@ def make_schedule(study: Study, options: Options, *, by: Actor, release: bool = 
         _lock_unplayed(study)
         if (study.protocol, plans.roster_of(study)) != (protocol, roster):
             raise StudyError("The study changed while the schedule was being made. Make it again.")
+        times = list(study.rounds.values("number", "starts_at", "minutes"))
         _clear(study)
         plans.store(study, plan)
+        for kept in times:
+            study.rounds.filter(number=kept["number"]).update(**kept)
         if study.rules.has_slots:
             for name, slot in {name: match.station for match in plan for name in match.judges}.items():
                 study.participants.filter(name=name).update(slot=slot)
@@ -110,7 +113,10 @@ def _lock_draft(study: Study) -> None:
 
 
 def _clear(study: Study) -> None:
-    study.rounds.all().delete()
+    try:
+        study.rounds.all().delete()
+    except RestrictedError:
+        raise StudyError("Recordings are tied to this schedule's matches, so it can no longer be replaced.") from None
     study.participants.exclude(slot=None).update(slot=None)
     study.schedule_options = study.released_at = None
     study.save(update_fields=["schedule_options", "released_at"])

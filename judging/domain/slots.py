@@ -1,8 +1,9 @@
 """Slots of a schedule whose judges arrive one at a time. Callers hold the study's lock."""
 
+from contextlib import suppress
 from dataclasses import replace
 
-from django.db.models import Max
+from django.db.models import Max, RestrictedError
 
 from judging.domain import plans
 from judging.models import Assignment, Match, Participant, Study
@@ -23,7 +24,10 @@ def hand_over_slot(study: Study, leaver: Participant, newcomer: Participant) -> 
     held = Match.objects.filter(assignments__judge=leaver, round__isnull=False).order_by("round__number")
     fresh = [replace(planned, judges=(newcomer.name,)) for planned in plans.as_plan(held)]
     plans.store(study, fresh)
-    held.exclude(assignments__ballots__isnull=False).delete()
+    for match in held.exclude(assignments__ballots__isnull=False):
+        # A match that has a recording was played too.
+        with suppress(RestrictedError):
+            match.delete()
     newcomer.slot, leaver.slot = leaver.slot, None
     leaver.save(update_fields=["slot"])
     newcomer.save(update_fields=["slot"])

@@ -2,6 +2,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils import timezone
 
 from judging.domain import audit
@@ -9,6 +10,9 @@ from judging.domain.actors import Actor
 from judging.domain.validation import require_valid
 from judging.errors import InputError, StudyError
 from judging.models import Ballot, Hit, Round, Study
+
+#: Asks higher apps, with `study`, whether they hold anything that judges gave. A receiver answers True or False.
+answers_sought = Signal()
 
 
 def find_study(slug: str) -> Study:
@@ -88,6 +92,7 @@ def has_answers(study: Study) -> bool:
     return (
         Ballot.objects.filter(assignment__match__study=study).exists()
         or Hit.objects.filter(match__study=study).exists()
+        or any(found for _, found in answers_sought.send(Study, study=study))
     )
 
 

@@ -43,6 +43,13 @@ class BallotForm(forms.Form):
                 value = earlier.answers[seat.alias]
                 self.initial[name] = str(value) if self.is_rating else "human" if value else "bot"
 
+    def clean(self) -> None:
+        given = {name for name in self.data if name.startswith(("rating-", "vote-"))}
+        if given - self._seats.keys():
+            raise forms.ValidationError(_("Those answers do not fit this ballot."))
+        if not given and not self.errors:
+            raise forms.ValidationError(_("Answer for at least one player."))
+
     def seat_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self._seats]
 

@@ -27,7 +27,9 @@ def home(request: HttpRequest, judge: Participant) -> HttpResponse:
     receipt = agendas.latest_receipt(judge, agenda)
     if not agenda.due:
         return _page(request, "waiting", judge, agenda, receipt=receipt, version=_version(agenda))
-    form = _form(request, judge, _assignment(judge, agenda.due))
+    # A late ballot's answers are offered again once its round is reopened.
+    late = receipt if receipt and receipt.fixture == agenda.due else None
+    form = _form(request, judge, _assignment(judge, agenda.due), late)
     return _page(request, "ballot", judge, agenda, receipt=receipt, fixture=agenda.due, form=form)
 
 

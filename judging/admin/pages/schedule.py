@@ -24,7 +24,7 @@ class ScheduleForm(forms.Form):
     bots_per_match = forms.IntegerField(label="Bots in each match", required=False, help_text="Empty: all of them.")
 
     def __init__(self, data: QueryDict | None, study: Study) -> None:
-        super().__init__(data, initial=study.schedule_options or {"seed": secrets.randbelow(10**9)})
+        super().__init__(data, initial={**(study.schedule_options or {}), "seed": secrets.randbelow(10**9)})
         self.fields = {name: self.fields[name] for name in ("seed", *study.rules.options)}
 
 

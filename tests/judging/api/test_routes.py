@@ -93,3 +93,8 @@ def test_the_list_of_matches_costs_the_same_queries_at_any_size(api, django_asse
 def test_the_openapi_description_is_valid_and_complete(tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yaml")
     assert "/api/v1/studies/{slug}/judgements.csv" in (tmp_path / "schema.yaml").read_text("utf-8")
+
+
+def test_an_unknown_choice_is_answered_with_the_known_ones(api):
+    refused = post(api, "/api/v1/studies/", {"slug": "cup", "name": "Cup", "protocol": "zz"})
+    assert "botprize-2008" in refused.json()["protocol"][0]

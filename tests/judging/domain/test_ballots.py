@@ -114,3 +114,12 @@ def test_what_counts_is_the_last_answer_given_while_the_round_was_open(study, as
         counted = [version for version in history(assignment) if version[0] == "current"]
         transaction.set_rollback(True)
     assert counted == expected
+
+
+def test_the_very_form_that_was_late_counts_once_in_the_reopened_round(study, assignment):
+    close_round(study, 1)
+    cast(assignment, 1, 2)
+    open_round(study, 1)
+    cast(assignment, 1, 2)
+    cast(assignment, 1, 2)
+    assert history(assignment) == [("late", 1, 2), ("current", 1, 2)]

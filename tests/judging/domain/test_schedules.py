@@ -87,3 +87,10 @@ def test_a_study_with_real_answers_cannot_be_deleted():
     cast(assignment_of(study), 1, 2)
     with pytest.raises(StudyError, match="real answers"):
         studies.delete_study(study, by=OPERATOR)
+
+
+def test_drawing_another_schedule_keeps_the_timetable():
+    study = scheduled_study(release=False)
+    study.rounds.filter(number=2).update(minutes=7)
+    schedules.make_schedule(study, Options(seed=2), by=OPERATOR)
+    assert list(study.rounds.values_list("minutes", flat=True)) == [10, 7, 10]

@@ -100,3 +100,25 @@ def test_the_ballot_page_costs_the_same_few_queries_at_any_size(client, db, djan
     link = link_of(running_study(sizes=(size,) * 3))
     with django_assert_max_num_queries(6):
         client.get(link)
+
+
+def test_a_judge_who_met_nobody_can_say_so_but_an_untouched_ballot_is_refused(db, client):
+    link = link_of(running_study("botprize-2014"))
+    page = client.get(link)
+    assert "at least one player" in text_of(client.post(link, filled_ballot(page)))
+    assert client.post(link, filled_ballot(page, vote_1="", vote_2="", vote_3="", vote_4="")).status_code == 302
+    assert (Ballot.objects.count(), Judgement.objects.count()) == (1, 0)
+
+
+def test_an_answer_for_a_seat_that_is_not_on_the_ballot_is_refused(db, client):
+    link = link_of(running_study("botprize-2014"))
+    assert "do not fit" in text_of(client.post(link, filled_ballot(client.get(link), vote_1="bot", vote_5="bot")))
+    assert not Ballot.objects.exists()
+
+
+def test_a_reopened_round_offers_the_late_answers_again(client, study, link):
+    ballot = filled_ballot(client.get(link), rating_1=1, rating_2=3)
+    close_round(study, 1)
+    client.post(link, ballot)
+    open_round(study, 1)
+    assert [radio["value"] for radio in soup(client.get(link)).select("#ballot [checked]")] == ["1", "3"]
