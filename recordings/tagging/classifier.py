@@ -21,9 +21,7 @@ _SLACK = 1.0
 #: A study's reviewers outweigh the built-in remarks.
 _STUDY_SLACK = 0.25
 #: Nobody looked for a study's own factors in the built-in remarks, so these are only weak evidence against them.
-_UNCHECKED_SLACK = 30.0
-#: The score at which a study's own factor is as likely as not. Few examples give low scores, and cannot calibrate.
-_ADDED_THRESHOLD = 0.3
+_UNCHECKED_SLACK = 10.0
 _BATCH = 500
 
 
@@ -76,7 +74,9 @@ class Classifier:
         self._own: Ridge | None = None
         if self._added:
             slack = np.where(is_own, _STUDY_SLACK, np.where(is_remark, _UNCHECKED_SLACK, _SLACK))
-            self._own = fit_ridge(likeness.subject, _answers(lessons, self._added), counts, slack)
+            answers = _answers(lessons, self._added)
+            self._own = fit_ridge(likeness.subject, answers, counts, slack)
+            self._even_scores = _even_score(answers.sum(axis=0))
 
         subject = self._subject.left_out[remarks]
         self._remark_odds = _Odds(self._remark.left_out[counts], is_remark[counts])
@@ -84,10 +84,14 @@ class Classifier:
         self._neutral_odds = _Odds(subject[:, -1], is_neutral[remarks])
         self._human_odds = _Odds(self._leaning.left_out[verdicts], is_human[verdicts])
 
-    def read(self, texts: Sequence[str]) -> list[Reading]:
-        batches = (texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH))
-        likenesses = (self._known.likeness(batch, self._encoder.encode(batch)) for batch in batches)
-        return [reading for likeness in likenesses for reading in self._readings(likeness)]
+    def read(self, texts: Sequence[str], progress: encoder.Progress | None = None) -> list[Reading]:
+        readings = []
+        for start in range(0, len(texts), _BATCH):
+            if progress and start:
+                progress(f"Tagged {start / len(texts):.0%}")
+            batch = texts[start : start + _BATCH]
+            readings += self._readings(self._known.likeness(batch, self._encoder.encode(batch)))
+        return readings
 
     def _readings(self, likeness: Likeness) -> list[Reading]:
         subject = self._subject.score(likeness.subject)
@@ -96,7 +100,7 @@ class Classifier:
         human = self._human_odds.chance(self._leaning.score(likeness.leaning)[:, 0])
         factors = self._factor_odds.chance(subject[:, :-1])
         if self._own:
-            factors = np.hstack([factors, expit(12 * (self._own.score(likeness.subject) - _ADDED_THRESHOLD))])
+            factors = np.hstack([factors, expit(4 * (self._own.score(likeness.subject) / self._even_scores - 1))])
         polarities = np.column_stack([(1 - neutral) * human, (1 - neutral) * (1 - human), neutral])
         return [
             Reading(
@@ -117,6 +121,11 @@ class _Odds:
 
     def chance(self, scores: Matrix) -> Matrix:
         return expit(self._slope * scores + self._intercept)
+
+
+def _even_score(examples: Matrix) -> Matrix:
+    """Return the score at which an added factor is as likely as not. A few examples score low, and cannot calibrate."""
+    return 0.11 + 0.39 * examples / (examples + 12)
 
 
 def _answers(lessons: Sequence[Lesson], keys: Sequence[str | None]) -> Mask:

@@ -1,8 +1,9 @@
 """Turns tagged utterances into the passages that the classifier learns from."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
+from recordings.tagging.limits import MAX_EXAMPLES, MAX_TEXT_LENGTH
 from recordings.tagging.passages import split_by_player, whole_passage
 from recordings.tagging.tags import NEUTRAL, Example, Tag
 
@@ -14,6 +15,14 @@ class Lesson:
     factors: frozenset[str]
     #: None for what is no remark on another player.
     polarity: str | None
+
+
+def most_useful(examples: Sequence[Example], added: set[str]) -> list[Example]:
+    """Keep the latest, in order. Up to half the places go first to added factors, which have no other teacher."""
+    rows = range(len(examples))[::-1]
+    scarce = [row for row in rows if any(tag.factor in added for tag in examples[row].tags)][: MAX_EXAMPLES // 2]
+    kept = list(dict.fromkeys([*scarce, *rows]))[:MAX_EXAMPLES]
+    return [replace(examples[row], text=examples[row].text[:MAX_TEXT_LENGTH]) for row in sorted(kept)]
 
 
 def lessons_from(examples: Iterable[Example]) -> list[Lesson]:

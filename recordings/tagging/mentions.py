@@ -41,12 +41,19 @@ _COUNTED = word_set(
     "of more or on v vs versus against at by to in out and hundred thousand percent point sec second minute moment "
     "time thing way hit kill frag death life hp health gun weapon bullet round guy player people person bot human "
     "enemy enemies opponent target step metre meter feet side spot place direction route different other last left "
-    "nil all good big quick single item pack pickup medkit go day year hour after behind each thirty eighty one two three four five"
+    "nil all good big quick single item pack pickup medkit go day year hour "
+    "after behind each thirty eighty one two three four five"
 )
 #: "Two shots" is a count, and "two shot me" is not.
-_COUNTED_UNLESS_VERB = word_set("shot headshot rocket grenade jump swap switch")
-_OBJECTS = word_set("me us him at the a my his to into over up onto from again it weapon weapons gun guns")
+_COUNTED_UNLESS_VERB = word_set("shot headshot rocket grenade jump swap switch hit kill left step target time")
+_OBJECTS = word_set(
+    "me us him at the a my his to into over up onto from again it weapon weapons gun guns every everything nothing "
+    "back out off around straight whoever"
+)
+_WATCHING = word_set("see saw seen watch watched watching follow followed following noticed caught")
 _PREPOSITIONS = word_set("from by for behind about than unlike with at to it's there's that's watch watching follow")
+_AFTER_NAME = word_set("there though now again he he's it's i i'd")
+_ANSWERS = word_set("bot human person computer ai vote guess")
 _PUNCTUATION = word_set(", . ! ? ; :")
 
 
@@ -128,22 +135,27 @@ def _is_bare_name(word: str, before: list[str], after: list[str]) -> bool:
         # Some speakers say "the two is", which no count can be.
         return (previous, word) == ("the", "two") and following in ("is", "has", "was", "does", "seems")
     if word.endswith("'s") or following in _VERBS:
-        return True
+        return after[:2] not in (["would", "think"], ["would", "expect"], ["might", "think"])
     if following == "and" and (after[1] in _NUMBERS or after[1].isdecimal()):
         return previous in _OPENERS
     if following in _PUNCTUATION:
-        is_counting = before[-2] in _NUMBERS or after[1] in _NUMBERS
-        return not is_counting and previous in (_OPENERS - _VERBS - {"or"}) | _PREPOSITIONS | {"there", "one", "on"}
-    if previous in _OPENERS - {"like", "or"}:
-        return not _is_count(after) and following not in ("are", "were")
-    return previous in _PREPOSITIONS and following in ("there", "though", "now", "again", "he", "he's", "i", "i'd")
+        return _can_end_clause(before) and before[-2] not in _NUMBERS and after[1] not in _NUMBERS
+    if previous in (_OPENERS - {"like", "or"}) | _WATCHING or before[-2:] == ["look", "at"]:
+        return not _is_count(after) and (following not in ("are", "were") or before[-2] in _NUMBERS)
+    return previous in _PREPOSITIONS and following in _AFTER_NAME
+
+
+def _can_end_clause(before: list[str]) -> bool:
+    if before[-1] in ("is", "be", "was"):  # "The bot is two", but not "the score is two".
+        return bool(_ANSWERS.intersection(before[-4:]))
+    return before[-1] in (_OPENERS - _VERBS - {"or", "then"}) | _PREPOSITIONS | {"there", "one", "on"}
 
 
 def _is_count(after: list[str]) -> bool:
     forms = {after[0], after[0].removesuffix("s"), after[0].removesuffix("es")}
-    if forms & (_COUNTED_UNLESS_VERB | {"hit", "kill", "left", "step", "target"}):
+    if forms & _COUNTED_UNLESS_VERB:
         return after[1] not in _OBJECTS
-    return bool(forms & _COUNTED) and after[0] != "goes"
+    return bool(forms & _COUNTED) and after[0] != "goes" and after[:2] != ["go", ","]
 
 
 def _around(found: re.Match[str]) -> tuple[list[str], list[str]]:

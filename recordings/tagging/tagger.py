@@ -9,15 +9,13 @@ from recordings.tagging.classifier import Classifier, Reading
 from recordings.tagging.codebook import Factor, standard_factors
 from recordings.tagging.corpus import training_remarks
 from recordings.tagging.encoder import Progress
-from recordings.tagging.lessons import lessons_from
-from recordings.tagging.limits import MAX_EXAMPLES, MAX_TEXT_LENGTH, MAX_TEXTS
+from recordings.tagging.lessons import lessons_from, most_useful
+from recordings.tagging.limits import MAX_TEXT_LENGTH, MAX_TEXTS
 from recordings.tagging.passages import Passage, split_by_player, whole_passage
 from recordings.tagging.tags import NEUTRAL, Example, Tag
 from recordings.tagging.targets import Thread
 
-
-#: A second factor is suggested from this chance up.
-_LIKELY_ENOUGH = 0.5
+_LIKELY = 0.5
 
 
 class Tagger:
@@ -34,11 +32,12 @@ class Tagger:
         `built_in` replaces the project's training remarks, so that a benchmark can leave some out.
         """
         self.factors = standard_factors() if factors is None else tuple(factors)
+        self._progress = progress
         self._keys = {factor.key for factor in self.factors}
         standard = {factor.key for factor in standard_factors()}
         self._classifier = Classifier(
             lessons_from(training_remarks() if built_in is None else built_in),
-            lessons_from(_most_useful(examples, self._keys - standard)),
+            lessons_from(most_useful(examples, self._keys - standard)),
             [factor for factor in self.factors if factor.key not in standard],
             progress,
         )
@@ -50,7 +49,7 @@ class Tagger:
         wholes = [whole_passage(text, aliases) for text in texts]
         spoken = {passage.text for passage in wholes} | {passage.text for passages in parts for passage in passages}
         unique = sorted(text for text in spoken if any(map(str.isalpha, text)))
-        tags_of = dict(zip(unique, map(self._tags, self._classifier.read(unique)), strict=True))
+        tags_of = dict(zip(unique, map(self._tags, self._classifier.read(unique, self._progress)), strict=True))
         recording = Thread(aliases)
         return [
             _address(whole, passages, tags_of, recording if connected else Thread(aliases))
@@ -58,25 +57,17 @@ class Tagger:
         ]
 
     def _tags(self, reading: Reading) -> list[Tag]:
-        if reading.remark < 0.5:
+        if reading.remark < _LIKELY:
             return []
         polarity = max(reading.polarities, key=reading.polarities.__getitem__)
         sure = reading.remark * reading.polarities[polarity]
         ranked = sorted(reading.factors, key=reading.factors.__getitem__, reverse=True)
-        found = [key for key in ranked if key and reading.factors[key] >= _LIKELY_ENOUGH] or ranked[:1]
+        found = [key for key in ranked if key and reading.factors[key] >= _LIKELY] or ranked[:1]
         tags = [Tag(key, polarity, None, round(sure * reading.factors[key], 3)) for key in found if key in self._keys]
         # A description of something outside the codebook is nothing to count, but a verdict on it is.
         if tags or (polarity == NEUTRAL and found != [None]):
             return tags
         return [Tag(None, polarity, None, round(sure, 3))]
-
-
-def _most_useful(examples: Sequence[Example], added: set[str]) -> list[Example]:
-    """Keep the latest, in order. Up to half the places go first to a study's own factors, which have no other teacher."""
-    rows = range(len(examples))[::-1]
-    scarce = [row for row in rows if any(tag.factor in added for tag in examples[row].tags)][: MAX_EXAMPLES // 2]
-    kept = list(dict.fromkeys([*scarce, *rows]))[:MAX_EXAMPLES]
-    return [replace(examples[row], text=examples[row].text[:MAX_TEXT_LENGTH]) for row in sorted(kept)]
 
 
 def _address(whole: Passage, passages: list[Passage], tags_of: dict[str, list[Tag]], thread: Thread) -> list[Tag]:

@@ -18,6 +18,8 @@ class Thread:
             return [self._aliases[0]]
         if passage.is_about_both and len(self._aliases) == 2:
             return [*self._aliases]
+        if not passage.players and self._last in passage.bystanders:
+            self._last = self._other()
         meant = []
         for player in passage.players:
             self._last = player or self._other()

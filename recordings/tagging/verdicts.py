@@ -31,10 +31,8 @@ _KINDS = {
     for word in words
 }  # fmt: skip
 _NEGATIONS = word_set("not no never nothing neither nor hardly doubt doubtful unlikely unlike less zero barely rarely")
-_SEEMING = word_set(
-    "look looks seem seems feel feels sound sounds act acts acting play plays playing move moves moving behave think "
-    "is aim aims shoot fight walk run"
-)
+#: What a player is noted for not doing.
+_LAPSES = word_set("miss misses missed stop stops stopped hesitate hesitates learn learns notice notices care cares")
 #: Idioms, rewritten as the plain words that they come to.
 _IDIOMS = [
     (re.compile(pattern), plain)
@@ -43,7 +41,7 @@ _IDIOMS = [
         (r"\b(?:wouldn't|won't) be surprised if\b|\bif (?:that's not|that isn't|he's not|he isn't)\b", "surely"),
         (r"\b(?:can't|couldn't) be anything (?:but|other than)\b|\bnothing but\b", "is"),
         (r"\banything but\b|\bfar from\b|\b(?:surprised|amazed|shocked) if\b|\bimpossible for\b", "not"),
-        (r"\bif (?:that's|he's|it's|this is|that is|he is|that was)(?= (?:an? )?(?:human|person|real|bot|ai)\b)", "not"),
+        (r"\bif (?:that|he|it|this)(?:'s| is| was)(?= (?:an? )?(?:human|person|real|bot|ai)\b)", "not"),
         (r"\btoo (?:\w+ ){1,3}(?:to be|for)(?= (?:a|an|any|the|human|real|ai|code)\b)", "not"),
         (r"\b(?:what (?:kind|sort|type) of|why would (?:an?|any)|since when (?:do|does))\b", "no"),
         (r"(?:^|(?<=[,.] ))(?:what|which|(?:would|could|does) (?:an?|any))(?= (?:real )?(?:human|person|bot)\b)", "no"),
@@ -126,7 +124,7 @@ def _verdicts_in(clause: str) -> list[Verdict]:
 
 
 def _manner(form: str, before: list[str], after: list[str], *, is_last: bool) -> str:
-    if (_denials_before(before) + (form != "trait" and _is_denied_after(after, is_last=is_last))) % 2:
+    if (_denials_before(before, after) + (form != "trait" and _is_denied_after(after, is_last=is_last))) % 2:
         return "denied"
     # "Only a bot would", "what people do" and "bots do that" all liken the player to them.
     is_likened = {"only", "what", "like", "as", "how", "way", "something", "thing", "is"}.intersection(before) or (
@@ -139,9 +137,10 @@ def _manner(form: str, before: list[str], after: list[str], *, is_last: bool) ->
     return "general" if form == "plural" else "plain"
 
 
-def _denials_before(before: list[str]) -> int:
+def _denials_before(before: list[str], after: list[str]) -> int:
     # "He never misses like a bot" denies the missing, and "he doesn't move like a bot" denies the bot.
-    if "like" in before[-2:] and len(before) > 4 and not _SEEMING.intersection(before):
+    is_simile = "like" in before[-2:] and after[:1] not in (["would"], ["does"], ["do"])
+    if is_simile and _LAPSES.intersection(before):
         return 0
     return before.count("NOT") + ("than" in before[-2:])
 
