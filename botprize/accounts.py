@@ -1,10 +1,9 @@
 """The first organiser's account. It has no password until its owner chooses one."""
 
 from django.contrib.auth.models import User
-from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
-from django.urls import reverse
-from django.utils.http import urlsafe_base64_encode
+
+from judging import addresses
 
 FIRST_USERNAME = "organiser"
 
@@ -17,6 +16,4 @@ def welcome_path() -> str | None:
     user = User.objects.filter(username=FIRST_USERNAME, is_active=True).first()
     if user is None or user.has_usable_password():
         return None
-    return reverse(
-        "welcome", args=[urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
-    )
+    return addresses.welcome_path(user)

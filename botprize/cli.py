@@ -18,6 +18,7 @@ usage: botprize COMMAND [options]
   transcribe         Turn the speech in an audio or video file into text
   tag                Suggest tags for a table of remarks
   fetch_models       Download the speech and tagging models ahead of time
+  worker             Run a further worker for transcription
   token              Print a new API token
   changepassword     Set a new password for an account
 

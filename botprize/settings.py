@@ -30,11 +30,12 @@ if PUBLIC_URL:
         raise ImproperlyConfigured(f"BOTPRIZE_URL is “{PUBLIC_URL}”. Start it with http:// or https://.")
     ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_URL).netloc)[0])
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://") or bool(os.environ.get("BOTPRIZE_TLS"))
 
 INSTALLED_APPS = [
     "botprize",
     "analysis",
+    "recordings",
     "judging",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -57,6 +58,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "recordings.middleware.limit_uploads",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -101,9 +103,15 @@ STATIC_URL = "/static/"
 # Served from the installed packages, so that there is no step to collect them.
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = HOME / "media"
+STORAGES = {
+    "default": {"BACKEND": "recordings.storage.DurableStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+#: For studies that choose none: a model's name, or a folder that holds one.
+WHISPER_MODEL = os.environ.get("BOTPRIZE_WHISPER_MODEL") or "small"
 
 LOGIN_URL = "admin:login"
-LOGIN_REDIRECT_URL = "admin:judging_study_changelist"
+LOGIN_REDIRECT_URL = "home"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},

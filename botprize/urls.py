@@ -16,7 +16,8 @@ api_page = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularS
 urlpatterns = [
     path("j/", include("judging.views.urls")),
     path("healthz", views.health, name="health"),
-    path("", RedirectView.as_view(pattern_name="admin:judging_study_changelist")),
+    path("", views.home, name="home"),
+    path("", include("recordings.urls")),
     path("", include("analysis.urls")),
     path("welcome/<uidb64>/<token>/", views.Welcome.as_view(), name="welcome"),
     path("admin/studies/", include("judging.admin.urls")),

@@ -1,6 +1,7 @@
 from django.contrib.auth.views import PasswordResetConfirmView
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 
@@ -16,12 +17,18 @@ def health(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
 
 
+def home(request: HttpRequest) -> HttpResponse:
+    if request.user.is_staff:
+        return redirect("admin:judging_study_changelist")
+    return redirect("review:worklist" if request.user.is_authenticated else "review:login")
+
+
 class Welcome(PasswordResetConfirmView):
-    """Where the first organiser chooses a password. The link stops working once they have."""
+    """Where a new account's owner chooses a password. The link stops working once they have."""
 
     template_name = "botprize/welcome.html"
     title = "Welcome to botprize"
     post_reset_login = True
     post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
-    success_url = reverse_lazy("admin:judging_study_changelist")
+    success_url = reverse_lazy("home")
     extra_context = {"site_header": "botprize", "site_title": "botprize"}

@@ -4,10 +4,18 @@ import os
 import sys
 
 from botprize.server.address import Address, bracketed
+from botprize.server.certificate import Certificate
 from botprize.server.supervisor import Child
 
+#: -P keeps a folder named "analysis" in the working directory from hiding the package.
+PYTHON_MODULE = [sys.executable, "-P", "-m"]
 
-def web_server(address: Address) -> Child:
+
+def worker() -> Child:
+    return Child("worker", [*PYTHON_MODULE, "botprize", "worker", "--quiet"], os.environ)
+
+
+def web_server(address: Address, certificate: Certificate | None = None) -> Child:
     options = {
         "--interface": "wsgi",
         "--host": address.ip,
@@ -20,9 +28,15 @@ def web_server(address: Address) -> Child:
         "--respawn-interval": 0.5,
         "--log-level": "error",
     }
+    if certificate:
+        options |= {
+            "--ssl-certificate": certificate.path,
+            "--ssl-keyfile": certificate.key_path,
+            "--ssl-protocol-min": "tls1.2",
+        }
     arguments = [str(part) for option in options.items() for part in option]
     hosts = [os.environ.get("BOTPRIZE_HOSTS", ""), *map(bracketed, address.host_names)]
     environment = {**os.environ, "BOTPRIZE_HOSTS": ",".join(hosts), "BOTPRIZE_NETWORK_URL": address.network_url}
-    # -P keeps a folder named "analysis" in the working directory from hiding the package.
-    command = [sys.executable, "-P", "-m", "granian", *arguments, "--no-ws", "--respawn-failed-workers"]
+    environment["BOTPRIZE_TLS"] = "1" if certificate else ""
+    command = [*PYTHON_MODULE, "granian", *arguments, "--no-ws", "--respawn-failed-workers"]
     return Child("web server", [*command, "botprize.wsgi:application"], environment)

@@ -9,6 +9,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer, JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import Serializer
 
 from judging.domain import actors
 from judging.models import ApiToken, Study
@@ -21,6 +22,12 @@ class TokenView(GenericAPIView[Any]):
 
     def validated(self, **options: Any) -> Any:
         serializer = self.get_serializer(data=self.request.data, **options)
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
+    def asked(self, options: type[Serializer[None]]) -> Any:
+        """The query string's options."""
+        serializer = options(data=self.request.query_params)
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
 

@@ -95,3 +95,9 @@ class LinkSerializer(serializers.Serializer[Participant]):
 
     def get_url(self, judge: Participant) -> str:
         return private_link(self.context["request"], judge)
+
+
+class ExportOptions(serializers.Serializer[None]):
+    spreadsheet = serializers.BooleanField(
+        default=False, help_text="Add a byte-order mark, and keep text from running as a formula."
+    )

@@ -9,6 +9,7 @@ from botprize import accounts, database
 from botprize.management.base import BotprizeCommand
 from botprize.server import children
 from botprize.server.address import Address, free_address
+from botprize.server.certificate import certificate_for
 from botprize.server.supervisor import supervise
 
 
@@ -19,15 +20,19 @@ class Command(BotprizeCommand):
         parser.add_argument("--demo", action="store_true", help="add a simulated study for each protocol")
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets phones in (default: %(default)s)")
         parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+        parser.add_argument("--tls", action="store_true", help="serve HTTPS, which microphones on other devices need")
 
-    def handle(self, *args: Any, demo: bool, host: str, port: int, **options: Any) -> None:
-        address = free_address(host, port)
+    def handle(self, *args: Any, demo: bool, host: str, port: int, tls: bool, **options: Any) -> None:
+        address = free_address(host, port, "https" if tls else "http")
         self.note(f"The data folder is {settings.HOME}")
         database.prepare()
+        certificate = certificate_for(address.host_names, settings.HOME / "tls") if tls else None
+        if certificate:
+            self.note(f"Browsers warn once about the certificate. Its SHA-256 fingerprint is {certificate.fingerprint}")
         self._print_links(address, demo=demo)
         connection.close()
         self.note("Serving. Ctrl-C stops it.")
-        supervise([children.web_server(address)])
+        supervise([children.web_server(address, certificate), children.worker()])
 
     def _print_links(self, address: Address, *, demo: bool) -> None:
         paths = {}

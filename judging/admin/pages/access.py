@@ -64,7 +64,7 @@ def page_of(request: HttpRequest, rows: QuerySet[Any], size: int = 100) -> Page[
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
-def require_valid(form: forms.Form) -> dict[str, Any]:
+def require_valid(form: forms.BaseForm) -> dict[str, Any]:
     """For small forms that have no page of their own to come back to."""
     if not form.is_valid():
         raise InputError(" ".join(f"{field.label}: {error}" for field in form for error in field.errors))

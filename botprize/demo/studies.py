@@ -1,5 +1,3 @@
-"""Simulated studies, played through the same rules as real ones."""
-
 import random
 import tomllib
 from dataclasses import dataclass, field, replace
@@ -8,6 +6,7 @@ import pandas as pd
 from django.db import transaction
 from django.urls import reverse
 
+from botprize.demo.remarks import add_remarks
 from judging.domain import ballots, imports, roster, rounds, schedules, studies
 from judging.domain.actors import OPERATOR
 from judging.fixture_files import fixture_path
@@ -33,6 +32,7 @@ class Script:
     judges_seem_human: float = 0
     games: int | None = None
     viewers: int = 0
+    remarks: bool = False
     open_last_round: bool = False
 
     def chance(self, player: str, context: str) -> float:
@@ -53,6 +53,8 @@ def install_demo() -> dict[str, str]:
         paths["A report (simulated)"] = reverse("analysis:report", args=[newest.slug])
     if due := next((due for study in demos for due in rounds.owed(study).filter(match__round__state="open")), None):
         paths["A judge's ballot (simulated)"] = reverse("judge:home", args=[due.judge.link_token])
+    if spoken := demos.filter(recordings__isnull=False).first():
+        paths["Remarks to review (simulated)"] = f"{reverse('review:worklist')}?study={spoken.slug}"
     return paths
 
 
@@ -68,6 +70,8 @@ def _simulate(script: Script) -> None:
     _play(last, script, chance)
     if script.viewers:
         _add_crowd(study, script, chance)
+    if script.remarks:
+        add_remarks(study, lambda player: script.chance(player, ""), chance)
     studies.close_study(study, by=OPERATOR)
 
 

@@ -1,0 +1,29 @@
+import os
+import signal
+import sys
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from botprize import database
+from botprize.management.base import BotprizeCommand
+from recordings import worker
+
+NICENESS = 10
+
+
+class Command(BotprizeCommand):
+    help = "Run background jobs, such as transcription, until stopped. `serve` already runs one worker."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--quiet", action="store_true", help="print nothing but faults")
+
+    def handle(self, *args: Any, quiet: bool, **options: Any) -> None:
+        database.prepare()
+        if hasattr(os, "nice"):
+            # Ballots come first.
+            os.nice(NICENESS)
+        signal.signal(signal.SIGTERM, lambda _number, _frame: sys.exit(0))
+        if not quiet:
+            self.note("Waiting for jobs. Ctrl-C stops it.")
+        worker.work()

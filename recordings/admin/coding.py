@@ -1,0 +1,99 @@
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from judging.addresses import public_url, welcome_path
+from judging.admin.pages.access import back, require_valid, show, study_page
+from judging.domain.actors import Actor
+from judging.models import Study
+from recordings.domain import codebook, coders, jobs, suggestions, think_aloud
+from recordings.models import Factor, Job, ThinkAloud
+
+
+class SettingsForm(forms.ModelForm[ThinkAloud]):
+    class Meta:
+        model = ThinkAloud
+        fields = ["double_coding", "hide_suggestions"]
+
+
+@study_page("GET")
+def coding_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
+    entries = codebook.entries(study)
+    return show(
+        request,
+        study,
+        "recordings/admin/coding.html",
+        "Coding",
+        form=SettingsForm(instance=think_aloud.settings_of(study)),
+        factors=[entry for entry in entries if entry.factor.adopted],
+        themes=sorted((entry for entry in entries if not entry.factor.adopted), key=lambda entry: -entry.judges),
+        entries=entries,
+        coders=[
+            (coder, public_url(request, welcome_path(coder.user)) if coders.awaits_password(coder) else "")
+            for coder in study.coders.select_related("user")
+        ],
+        job=jobs.jobs_of(Job.Kind.SUGGEST, [study.pk]).get(study.pk),
+    )
+
+
+@study_page("POST")
+def change_settings(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
+    think_aloud.change_settings(study, require_valid(SettingsForm(request.POST)), by=by)
+    return back(request, study, "The settings are saved.")
+
+
+@study_page("POST")
+def suggest(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
+    suggestions.request_suggestions(study.pk)
+    return back(request, study, "New suggestions are on their way, for utterances that nobody has coded.")
+
+
+@study_page("POST")
+def add_coder(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
+    coder = coders.add_coder(study, request.POST.get("username", ""), by=by)
+    return back(request, study, f"{coder.user.username} can now code this study.")
+
+
+@study_page("POST")
+def remove_coder(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
+    coders.remove_coder(get_object_or_404(study.coders, pk=pk), by=by)
+    return back(request, study, "The coder's access has ended. Their tags stay.")
+
+
+@study_page("POST")
+def reset_password(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
+    coders.forget_password(get_object_or_404(study.coders, pk=pk), by=by)
+    return back(request, study, "The old password no longer works. Send the coder their new link.")
+
+
+@study_page("POST")
+def add_factor(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
+    factor = codebook.add_factor(study, *_wording(request), adopted=True, by=by)
+    return back(request, study, f"Added “{factor.name}”.")
+
+
+@study_page("POST")
+def describe_factor(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
+    codebook.describe_factor(_factor(study, pk), *_wording(request), by=by)
+    return back(request, study, "The codebook is saved.")
+
+
+@study_page("POST")
+def adopt_theme(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
+    codebook.adopt_theme(theme := _factor(study, pk), by=by)
+    return back(request, study, f"“{theme.name}” is now a factor.")
+
+
+@study_page("POST")
+def remove_factor(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
+    into = get_object_or_404(study.factors, key=key) if (key := request.POST.get("into")) else None
+    codebook.remove_factor(factor := _factor(study, pk), into=into, by=by)
+    return back(request, study, f"Merged “{factor.name}” into “{into.name}”." if into else f"Removed “{factor.name}”.")
+
+
+def _factor(study: Study, pk: int) -> Factor:
+    return get_object_or_404(study.factors, pk=pk)
+
+
+def _wording(request: HttpRequest) -> tuple[str, str]:
+    return request.POST.get("name", ""), request.POST.get("description", "")

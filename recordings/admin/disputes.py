@@ -1,0 +1,66 @@
+from typing import Any, cast
+
+from django.contrib.auth.models import User
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from judging.admin.pages.access import back, show, study_page
+from judging.domain.actors import Actor
+from judging.domain.ballots import aliases_of
+from judging.errors import InputError
+from judging.models import Study
+from recordings.domain import codebook, codings, disputes
+from recordings.domain.outcomes import Label
+from recordings.models import Polarity
+
+
+@study_page("GET")
+def disputes_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
+    """Shows aliases only, so that an organiser too can settle without knowing who is meant."""
+    found = disputes.disputes(study)
+    page = Paginator(found, 20).get_page(request.GET.get("page"))
+    factors = {factor.key: factor.name for factor in codebook.factors_of(study)}
+    coders = dict(User.objects.values_list("pk", "username"))
+    return show(
+        request,
+        study,
+        "recordings/admin/disputes.html",
+        "Agreement",
+        page=page,
+        rows=[_row(dispute, factors, coders) for dispute in page],
+        unsettled=sum(not dispute.settled for dispute in found),
+        factors=list(factors.items()),
+        polarities=Polarity.values,
+    )
+
+
+@study_page("POST")
+def settle(request: HttpRequest, study: Study, by: Actor, key: str, pk: int) -> HttpResponse:
+    try:
+        labels = [Label(*kept.split(" ", 2)) for kept in request.POST.getlist("keep")]
+    except TypeError:
+        raise InputError("Those tags cannot be read. Reload the page.") from None
+    if polarity := request.POST.get("polarity"):
+        labels.append(Label(request.POST.get("factor", ""), polarity, request.POST.get("target", "")))
+    recording = get_object_or_404(study.recordings, key=key)
+    codings.settle(recording, pk, labels, seen=request.POST.get("seen", ""), organiser=cast(User, request.user))
+    return back(request, study, "Settled.")
+
+
+def _row(dispute: disputes.Dispute, factors: dict[str, str], coders: dict[Any, str]) -> dict[str, Any]:
+    assignment = dispute.utterance.recording.assignment
+    return {
+        "dispute": dispute,
+        "coders": [coders.get(coder, "simulated") for coder in dispute.coders],
+        "aliases": aliases_of(assignment) if assignment else [],
+        "options": [
+            {
+                "value": " ".join(option.label),
+                "label": option.label._replace(factor=factors.get(option.label.factor, "Verdict only")),
+                "given_by": [coders.get(coder, "simulated") for coder in option.given_by],
+                "chosen": option.chosen,
+            }
+            for option in dispute.options
+        ],
+    }

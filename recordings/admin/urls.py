@@ -1,0 +1,31 @@
+from django.urls import path, re_path
+
+from recordings.admin import coding, disputes, recordings
+
+app_name = "recordings"
+urlpatterns = [
+    path("recordings/", recordings.recordings_page, name="list"),
+    path("recordings/settings/", recordings.change_settings, name="settings"),
+    path("recordings/upload/", recordings.upload, name="upload"),
+    path("recordings/tie/", recordings.tie, name="tie"),
+    path("recordings/<slug:key>/transcribe/", recordings.transcribe, name="transcribe"),
+    path("recordings/<slug:key>/cancel/", recordings.cancel, name="cancel"),
+    path("recordings/<slug:key>/exclude/", recordings.exclude, name="exclude"),
+    path("recordings/<slug:key>/restore/", recordings.restore, name="restore"),
+    path("recordings/<slug:key>/delete/", recordings.delete, name="delete"),
+    path("recordings/<slug:key>/parts/<int:pk>/", recordings.original, name="original"),
+    re_path(r"^recordings/(?P<key>\w+)/transcript\.(?P<ending>vtt|srt)$", recordings.transcript, name="transcript"),
+    path("remarks.csv", recordings.export, name="export"),
+    path("coding/", coding.coding_page, name="coding"),
+    path("coding/settings/", coding.change_settings, name="coding-settings"),
+    path("coding/suggest/", coding.suggest, name="suggest"),
+    path("coding/coders/", coding.add_coder, name="add-coder"),
+    path("coding/coders/<int:pk>/remove/", coding.remove_coder, name="remove-coder"),
+    path("coding/coders/<int:pk>/reset/", coding.reset_password, name="reset-password"),
+    path("coding/factors/", coding.add_factor, name="add-factor"),
+    path("coding/factors/<int:pk>/", coding.describe_factor, name="describe-factor"),
+    path("coding/factors/<int:pk>/adopt/", coding.adopt_theme, name="adopt-theme"),
+    path("coding/factors/<int:pk>/remove/", coding.remove_factor, name="remove-factor"),
+    path("coding/disagreements/", disputes.disputes_page, name="disputes"),
+    path("coding/disagreements/<slug:key>/<int:pk>/", disputes.settle, name="settle"),
+]

@@ -1,0 +1,59 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from judging.api.serializers import Choice
+from recordings.models import Job, Recording, ThinkAloud
+
+
+class ThinkAloudSerializer(serializers.ModelSerializer[ThinkAloud]):
+    serializer_choice_field = Choice
+
+    class Meta:
+        model = ThinkAloud
+        fields = ["capture", "model", "engine", "language", "glossary", "double_coding", "hide_suggestions"]
+
+
+class TieSerializer(serializers.Serializer[Any]):
+    judge = serializers.CharField(help_text="The judge's name.")
+    match = serializers.CharField(help_text="The match's id.")
+
+
+class UploadSerializer(serializers.Serializer[Any]):
+    file = serializers.ListField(child=serializers.FileField(allow_empty_file=True), help_text="May repeat.")
+    judge = serializers.CharField(required=False, help_text="The judge's name.")
+    match = serializers.CharField(required=False, help_text="The match's id.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("judge" in attrs) != ("match" in attrs):
+            raise serializers.ValidationError("Give both judge and match, or neither.")
+        return attrs
+
+
+class JobSerializer(serializers.ModelSerializer[Job]):
+    class Meta:
+        model = Job
+        fields = ["state", "stage", "fraction", "error"]
+
+
+class RecordingSerializer(serializers.ModelSerializer[Recording]):
+    id = serializers.CharField(source="key")
+    judge = serializers.CharField(source="assignment.judge.name", allow_null=True)
+    match = serializers.CharField(source="assignment.match.key", allow_null=True)
+    gaps = serializers.ListField(child=serializers.ListField(child=serializers.IntegerField()))
+    problems = serializers.ListField(child=serializers.CharField())
+    job = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Recording
+        fields = ["id", "judge", "match", "origin", "file_name", "duration_ms", "language", "gaps", "problems", "job"]
+
+    @extend_schema_field(JobSerializer(allow_null=True))
+    def get_job(self, recording: Recording) -> dict[str, Any] | None:
+        job = self.context["jobs"].get(recording.pk)
+        return JobSerializer(job).data if job else None
+
+
+class TranscriptOptions(serializers.Serializer[None]):
+    tags = serializers.BooleanField(default=False, help_text="Add each utterance's tags, in brackets.")

@@ -1,0 +1,116 @@
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from django.http import HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import status
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from judging.api.base import FileNegotiation, StudyView
+from judging.api.serializers import ExportOptions
+from recordings import downloads
+from recordings.api.serializers import (
+    RecordingSerializer,
+    ThinkAloudSerializer,
+    TieSerializer,
+    TranscriptOptions,
+    UploadSerializer,
+)
+from recordings.domain import jobs, recordings, think_aloud, uploads
+from recordings.models import Job, Recording
+
+
+def described(rows: Sequence[Recording]) -> Any:
+    context = {"jobs": jobs.jobs_of(Job.Kind.TRANSCRIBE, (recording.pk for recording in rows))}
+    return RecordingSerializer(rows, many=True, context=context).data
+
+
+class Settings(StudyView):
+    serializer_class = ThinkAloudSerializer
+
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(self.get_serializer(think_aloud.settings_of(self.study)).data)
+
+    def patch(self, request: Request, slug: str) -> Response:
+        changed = think_aloud.change_settings(self.study, self.validated(partial=True), by=self.actor)
+        return Response(self.get_serializer(changed).data)
+
+
+class Recordings(StudyView):
+    serializer_class = UploadSerializer
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(responses=RecordingSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        rows = self.study.recordings.select_related("assignment__judge", "assignment__match").defer("peaks")
+        return self.get_paginated_response(described(self.paginate_queryset(rows) or []))
+
+    @extend_schema(responses={201: {"type": "array", "items": {"$ref": "#/components/schemas/Recording"}}})
+    def post(self, request: Request, slug: str) -> Response:
+        """Add audio, video or transcripts: all of the files, or none."""
+        study, sent = self.study, self.validated()
+        assignment = recordings.find_assignment(study, sent["judge"], sent["match"]) if "judge" in sent else None
+        added = uploads.add_recordings(study, sent["file"], assignment, by=self.actor)
+        return Response(described(added), status.HTTP_201_CREATED)
+
+
+class RecordingView(StudyView):
+    @cached_property
+    def recording(self) -> Recording:
+        return get_object_or_404(self.study.recordings, key=self.kwargs["key"])
+
+    def answer(self) -> Response:
+        return Response(described([self.recording])[0])
+
+
+@extend_schema(responses=RecordingSerializer)
+class OneRecording(RecordingView):
+    serializer_class = TieSerializer
+
+    def get(self, request: Request, slug: str, key: str) -> Response:
+        return self.answer()
+
+    def patch(self, request: Request, slug: str, key: str) -> Response:
+        """Tie an upload to a judge and a match."""
+        recordings.tie(self.recording, recordings.find_assignment(self.study, **self.validated()), by=self.actor)
+        return self.answer()
+
+
+@extend_schema(request=None, responses=RecordingSerializer)
+class Transcribe(RecordingView):
+    def post(self, request: Request, slug: str, key: str) -> Response:
+        """Transcribe again, keeping every edit and tag."""
+        recordings.transcribe_again(self.recording, by=self.actor)
+        return self.answer()
+
+
+@extend_schema(request=None, responses=RecordingSerializer)
+class Cancel(RecordingView):
+    def post(self, request: Request, slug: str, key: str) -> Response:
+        jobs.cancel(Job.Kind.TRANSCRIBE, self.recording.pk, by=self.actor)
+        return self.answer()
+
+
+class Transcript(RecordingView):
+    content_negotiation_class = FileNegotiation
+
+    @extend_schema(parameters=[TranscriptOptions], responses={(200, "text/*"): OpenApiTypes.STR})
+    def get(self, request: Request, slug: str, key: str, ending: str) -> HttpResponse:
+        """The transcript as WebVTT or SRT."""
+        return downloads.subtitle_file(self.recording, ending, with_tags=self.asked(TranscriptOptions)["tags"])
+
+
+class RemarksCsv(StudyView):
+    content_negotiation_class = FileNegotiation
+
+    @extend_schema(parameters=[ExportOptions], responses={(200, "text/csv"): OpenApiTypes.STR})
+    def get(self, request: Request, slug: str) -> StreamingHttpResponse:
+        """One row for each tag, and for each utterance that has none."""
+        return downloads.remarks_csv(
+            self.study, by=self.actor, for_spreadsheet=self.asked(ExportOptions)["spreadsheet"]
+        )

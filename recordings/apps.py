@@ -1,0 +1,14 @@
+from django.apps import AppConfig
+
+from judging import page_slots
+
+
+class RecordingsConfig(AppConfig):
+    name = "recordings"
+
+    def ready(self) -> None:
+        from recordings import receivers  # noqa: F401
+
+        page_slots.fill("study.tabs", "recordings/admin/_tabs.html")
+        page_slots.fill("judge.ballot", "recordings/judge/_slot.html")
+        page_slots.fill("judge.waiting", "recordings/judge/_slot.html")

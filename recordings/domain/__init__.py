@@ -1,0 +1,1 @@
+"""The rules of recording, transcribing and coding, shared by pages, the API and the worker."""

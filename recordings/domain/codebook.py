@@ -1,0 +1,105 @@
+"""A study's factors, and the themes that may become factors."""
+
+from dataclasses import dataclass
+from itertools import count
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Count
+from django.utils.text import slugify
+
+from judging.domain import audit, studies
+from judging.domain.actors import Actor
+from judging.domain.validation import require_valid
+from judging.errors import InputError, StudyError
+from judging.models import Study
+from recordings.domain import suggestions, think_aloud
+from recordings.models import Factor, Suggestion, Tag
+
+MAX_FACTORS = 60
+#: Hirono and Thawonmas kept what this many observers raised.
+JUDGES_FOR_A_FACTOR = 2
+
+
+@dataclass(frozen=True)
+class Entry:
+    factor: Factor
+    #: How many judges made a remark that is tagged with it.
+    judges: int
+
+    @property
+    def is_recurring(self) -> bool:
+        return self.judges >= JUDGES_FOR_A_FACTOR
+
+
+def factors_of(study: Study) -> list[Factor]:
+    think_aloud.settings_of(study)
+    return list(study.factors.all())
+
+
+def entries(study: Study, *, only_by: User | None = None) -> list[Entry]:
+    tags = Tag.objects.filter(factor__study=study, coding__current=True)
+    if only_by:
+        tags = tags.filter(coding__coder=only_by)
+    judges = Count("coding__utterance__recording__assignment__judge", distinct=True)
+    raised = dict(tags.order_by().values_list("factor").annotate(judges))
+    return [Entry(factor, raised.get(factor.pk, 0)) for factor in factors_of(study)]
+
+
+@transaction.atomic
+def add_factor(study: Study, name: str, description: str, *, adopted: bool, by: Actor) -> Factor:
+    """Add a factor or, with `adopted` false, propose a theme."""
+    studies.lock(study)
+    existing = factors_of(study)
+    if len(existing) >= MAX_FACTORS:
+        raise InputError(f"A codebook holds at most {MAX_FACTORS} factors and themes. Merge some.")
+    stem = slugify(name, allow_unicode=True).replace("-", "_")[:80] or "factor"
+    keys = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
+    key = next(key for key in keys if key not in {factor.key for factor in existing})
+    factor = Factor(study=study, key=key, adopted=adopted)
+    _describe(factor, name, description)
+    _changed(factor, "added" if adopted else "proposed", by)
+    return factor
+
+
+@transaction.atomic
+def describe_factor(factor: Factor, name: str, description: str, *, by: Actor) -> None:
+    studies.lock(factor.study)
+    _describe(factor, name, description)
+    _changed(factor, "changed", by)
+
+
+@transaction.atomic
+def adopt_theme(theme: Factor, *, by: Actor) -> None:
+    theme.adopted = True
+    theme.save(update_fields=["adopted"])
+    _changed(theme, "adopted", by)
+
+
+@transaction.atomic
+def remove_factor(factor: Factor, *, into: Factor | None = None, by: Actor) -> None:
+    """Remove a factor. People's tags are never dropped: any that use it must go `into` another."""
+    tags = Tag.objects.filter(factor=factor)
+    if into == factor:
+        raise InputError("Choose another factor to merge it into.")
+    if into is None and tags.filter(coding__current=True).exists():
+        raise StudyError(f"Some tags use “{factor.name}”. Merge it into another factor instead.")
+    tags.update(factor=into)
+    Suggestion.objects.filter(factor=factor).update(factor=into)
+    _changed(factor, "removed", by, into=into.pk if into else None)
+    factor.delete()
+
+
+def _describe(factor: Factor, name: str, description: str) -> None:
+    factor.name, factor.description = " ".join(name.split()), " ".join(description.split())
+    others = Factor.objects.filter(study=factor.study).exclude(pk=factor.pk)
+    if factor.name.casefold() in {other.name.casefold() for other in others}:
+        raise InputError(f"The codebook already has “{factor.name}”. Use that one, or choose another name.")
+    require_valid(factor)
+    factor.save()
+
+
+def _changed(factor: Factor, action: str, by: Actor, **details: object) -> None:
+    audit.record(f"factor.{action}", factor, study_id=factor.study_id, by=by, **details)
+    if factor.adopted:
+        suggestions.request_suggestions(factor.study_id, delay=5)

@@ -1,0 +1,97 @@
+"""The worker's job on a recording. Each step stores its result only if the worker still holds the job."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from tempfile import TemporaryFile
+
+from django.conf import settings as installation
+from django.db import transaction
+
+from judging.domain.ballots import aliases_of
+from judging.errors import InputError
+from recordings import storage
+from recordings.domain import originals, recordings, suggestions, think_aloud, transcripts
+from recordings.domain.jobs import Lease
+from recordings.models import Part, Recording
+from recordings.speech import playback, timeline
+from recordings.speech.progress import Progress
+from recordings.speech.settings import Settings
+from recordings.speech.transcription import transcribe
+
+PEAKS = 1_200
+
+
+def process(recording: Recording, lease: Lease, progress: Progress) -> None:
+    progress("Decoding", 0)
+    sound = _prepare_sound(recording, lease)
+    transcript = transcribe(sound, whisper_settings(recording), progress)
+    with _storing(recording, lease):
+        transcripts.replace_untouched(recording, transcript.utterances)
+        recording.language = transcript.language
+        recording.save(update_fields=["language"])
+        suggestions.request_suggestions(recording.study_id)
+    pictures = list(recording.parts.filter(has_picture=True))
+    for done, part in enumerate(pictures):
+        progress("Preparing the video", done / len(pictures))
+        # An upload never changes, where a browser's part may have gained chunks.
+        if not (part.picture and part.track == Part.Track.FILE):
+            _prepare_picture(recording, part, lease)
+
+
+def whisper_settings(recording: Recording) -> Settings:
+    chosen = think_aloud.settings_of(recording.study)
+    # Whisper can copy a glossary's terms into the transcript, which coders read.
+    names = {name.casefold() for name in recording.study.participants.values_list("name", flat=True)}
+    terms = (term.strip() for term in chosen.glossary.replace(",", "\n").splitlines())
+    aliases = aliases_of(recording.assignment) if recording.assignment else []
+    return Settings(
+        model=chosen.model or installation.WHISPER_MODEL,
+        language=chosen.language,
+        glossary=(*aliases, *(term for term in terms if term and term.casefold() not in names)),
+        engine=chosen.engine,
+    )
+
+
+@contextmanager
+def _storing(recording: Recording, lease: Lease) -> Iterator[None]:
+    with transaction.atomic():
+        recordings.lock(recording)
+        lease.renew()
+        yield
+
+
+def _prepare_sound(recording: Recording, lease: Lease) -> timeline.Timeline:
+    spoken = recording.parts.exclude(track=Part.Track.SCREEN)
+    # Coders read the problems, so a part goes by its number and never by its file's name.
+    parts = {f"Part {number}": part for number, part in enumerate(spoken, start=1)}
+    with ExitStack() as stack:
+        files = {name: stack.enter_context(originals.opened(part)) for name, part in parts.items()}
+        sound = timeline.assemble([timeline.Part(files[name], name, part.offset_ms) for name, part in parts.items()])
+    shortfalls = [originals.shortfall(part, name) for name, part in parts.items()]
+    derived = {
+        "duration_ms": sound.duration_ms,
+        "peaks": playback.peaks(sound, PEAKS),
+        "gaps": sound.gaps,
+        "problems": [*filter(None, shortfalls), *sound.problems],
+    }
+    with TemporaryFile() as audio:
+        playback.write_audio(sound, audio)
+        with storage.saved(audio, playback.AUDIO_SUFFIX) as name, _storing(recording, lease):
+            storage.discard(recording.audio.name)
+            Recording.objects.filter(pk=recording.pk).update(audio=name, **derived)
+    return sound
+
+
+def _prepare_picture(recording: Recording, part: Part, lease: Lease) -> None:
+    with originals.opened(part) as original, TemporaryFile() as picture:
+        try:
+            made = playback.write_video(original, picture, "The picture")
+        except InputError as error:
+            with _storing(recording, lease):
+                Recording.objects.filter(pk=recording.pk).update(problems=[*recording.problems, str(error)])
+            return
+        with storage.saved(picture, made.suffix) as name, _storing(recording, lease):
+            storage.discard(part.picture.name)
+            Part.objects.filter(pk=part.pk).update(
+                picture=name, picture_type=made.media_type, picture_ms=made.duration_ms or 0
+            )

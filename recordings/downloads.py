@@ -1,0 +1,65 @@
+"""Transcripts and tags as HTTP responses, the same for the admin and the API."""
+
+from dataclasses import fields
+from pathlib import PurePath
+
+from django.http import HttpResponse, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+
+from judging.domain.actors import Actor
+from judging.models import Study
+from recordings.domain import originals, outcomes, remarks
+from recordings.domain.outcomes import Status
+from recordings.models import Part, Recording, Utterance
+from recordings.speech import subtitles, transcript
+
+SUBTITLES = {"vtt": (subtitles.write_vtt, "text/vtt"), "srt": (subtitles.write_srt, "application/x-subrip")}
+
+
+def remarks_csv(study: Study, *, by: Actor, for_spreadsheet: bool) -> StreamingHttpResponse:
+    import pandas as pd
+
+    from judging.formats.export import csv_chunks
+
+    rows = map(vars, remarks.remarks_of(study, by=by))
+    table = pd.DataFrame(rows, columns=[field.name for field in fields(remarks.Remark)])
+    return StreamingHttpResponse(
+        csv_chunks(table.assign(simulated="yes") if study.simulated else table, for_spreadsheet=for_spreadsheet),
+        content_type="text/csv; charset=utf-8",
+        headers=_attachment(f"{study.slug}-remarks.csv"),
+    )
+
+
+def subtitle_file(recording: Recording, ending: str, *, with_tags: bool) -> HttpResponse:
+    write, media_type = SUBTITLES[ending]
+    cues = [
+        transcript.Utterance(row.start_ms, row.end_ms, _tagged(row) if with_tags else row.text, speaker=row.speaker)
+        for row in outcomes.with_labels(recording.utterances.all())
+    ]
+    name = f"{'simulated-' if recording.study.simulated else ''}{recording.key}.{ending}"
+    return HttpResponse(write(cues), content_type=f"{media_type}; charset=utf-8", headers=_attachment(name))
+
+
+def original_file(part: Part) -> StreamingHttpResponse:
+    recording = part.recording
+    name = PurePath(recording.file_name).name or f"{recording.key}-{part.track}-{part.offset_ms}{_ending(part)}"
+    return StreamingHttpResponse(
+        originals.pieces(part), content_type="application/octet-stream", headers=_attachment(name)
+    )
+
+
+def _ending(part: Part) -> str:
+    head = next(originals.pieces(part), b"")
+    return ".mp4" if head[4:8] == b"ftyp" else ".ogg" if head.startswith(b"OggS") else ".webm"
+
+
+def _tagged(utterance: Utterance) -> str:
+    pieces = [utterance.text]
+    for label, status in outcomes.outcome(utterance):
+        caveat = "" if status is Status.REVIEWED else status
+        pieces.append(f"[{', '.join(filter(None, [label.target, label.factor, label.polarity, caveat]))}]")
+    return " ".join(pieces)
+
+
+def _attachment(name: str) -> dict[str, str]:
+    return {"Content-Disposition": content_disposition_header(True, name) or ""}

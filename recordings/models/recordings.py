@@ -1,0 +1,94 @@
+import secrets
+
+from django.db import models
+from django.utils import timezone
+
+from judging.models import Assignment, Study
+
+
+def new_recording_key() -> str:
+    return "r" + secrets.token_hex(8)
+
+
+class Recording(models.Model):
+    """What one judge said in one match, on one timeline."""
+
+    class Origin(models.TextChoices):
+        BROWSER = "browser", "Recorded in the browser"
+        UPLOAD = "upload", "Uploaded"
+        TRANSCRIPT = "transcript", "Imported transcript"
+
+    key = models.CharField(max_length=32, unique=True, default=new_recording_key)
+    study = models.ForeignKey(Study, models.CASCADE, related_name="recordings")
+    #: Null for an upload that nobody has tied to its judge and match yet.
+    assignment = models.ForeignKey(Assignment, models.RESTRICT, null=True, blank=True, related_name="recordings")
+    origin = models.CharField(max_length=10, choices=Origin)
+    #: As uploaded. It may name a player, so coders never see it.
+    file_name = models.CharField(max_length=255, blank=True)
+    #: The timeline's zero.
+    started_at = models.DateTimeField(default=timezone.now)
+    #: Empty unless its remarks are left out of the results.
+    excluded_because = models.TextField(blank=True)
+
+    # The worker derives the rest from the parts.
+    audio = models.FileField(blank=True)
+    duration_ms = models.PositiveIntegerField(default=0)
+    #: Heights of the waveform, from 0 to 100.
+    peaks = models.JSONField(default=list, blank=True)
+    #: Pairs of start and end, in milliseconds.
+    gaps = models.JSONField(default=list, blank=True)
+    problems = models.JSONField(default=list, blank=True)
+    language = models.CharField(max_length=10, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        """A name that is safe to show to coders."""
+        return f"Recording {self.key[1:7]}"
+
+
+class Part(models.Model):
+    """One unbroken stream of a recording: an uploaded file, or what a browser made between a start and a stop."""
+
+    class Track(models.TextChoices):
+        MICROPHONE = "microphone"
+        SCREEN = "screen"
+        FILE = "file"
+
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="parts")
+    #: Chosen by the browser, so that it can send before it has heard from the server.
+    key = models.CharField(max_length=64)
+    track = models.CharField(max_length=10, choices=Track)
+    offset_ms = models.PositiveIntegerField(default=0)
+    #: Known once the last chunk has come.
+    chunk_count = models.PositiveIntegerField(null=True, blank=True)
+    has_picture = models.BooleanField(default=False)
+    #: The picture alone, seekable and without metadata.
+    picture = models.FileField(blank=True)
+    picture_type = models.CharField(max_length=40, blank=True)
+    picture_ms = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["offset_ms", "pk"]
+        constraints = [models.UniqueConstraint(fields=["recording", "key"], name="part_key_once_a_recording")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Chunk(models.Model):
+    """Original bytes, which never change. A part is its chunks joined in order."""
+
+    part = models.ForeignKey(Part, models.CASCADE, related_name="chunks", db_index=False)
+    number = models.PositiveIntegerField()
+    file = models.FileField()
+    size = models.PositiveBigIntegerField()
+    sha256 = models.CharField(max_length=64)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["part", "number"], name="chunk_number_once_a_part")]
+
+    def __str__(self) -> str:
+        return f"Chunk {self.number}"

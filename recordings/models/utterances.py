@@ -1,0 +1,25 @@
+from django.db import models
+
+from recordings.models.recordings import Recording
+
+
+class Utterance(models.Model):
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="utterances")
+    start_ms = models.PositiveIntegerField()
+    end_ms = models.PositiveIntegerField()
+    text = models.TextField(blank=True)
+    #: The text before anyone corrected it.
+    first_text = models.TextField(blank=True)
+    #: From an imported transcript. It may name a player, so coders never see it.
+    speaker = models.CharField(max_length=200, blank=True)
+    flags = models.JSONField(default=list, blank=True)
+    #: A person has corrected, split, merged or added it.
+    edited = models.BooleanField(default=False)
+    #: Rises with each change of text or time. A change must name the version that it was made on.
+    version = models.PositiveIntegerField(default=1)
+
+    class Meta:
+        ordering = ["start_ms", "pk"]
+
+    def __str__(self) -> str:
+        return f"Utterance {self.pk}"

@@ -1,0 +1,80 @@
+// Corrects one utterance's text in place, saving as it goes. Text that was refused stays on the screen.
+import { element } from "./dom.js";
+
+const AUTOSAVE_MS = 1200;
+
+export class Editor {
+  #timer;
+  #isContested = false;
+
+  constructor(line, row, saver, onClose) {
+    Object.assign(this, { id: line.id, version: line.version, saved: line.text, row, saver, onClose });
+    this.box = element("textarea", { value: line.text, rows: 3, ariaLabel: "The utterance's text" });
+    this.theirs = element("p", { className: "warn", hidden: true });
+    const action = (label, act) => element("button", { onclick: act }, label);
+    const actions = [action("Done", () => this.close()), action("Split at the cursor", () => this.#split())];
+    this.node = element("div", { className: "editor" }, this.box, this.theirs, element("div", { className: "bar" }, actions));
+    row.querySelector(".text").after(this.node);
+    row.classList.add("editing");
+    this.box.oninput = () => {
+      clearTimeout(this.#timer);
+      if (!this.#isContested) this.#timer = setTimeout(() => this.#save(), AUTOSAVE_MS);
+    };
+    this.box.onkeydown = (event) => {
+      if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+      event.preventDefault();
+      if (event.key === "Escape" && this.#isContested) this.#end();
+      else if (event.shiftKey) this.#split();
+      else this.close();
+    };
+    this.box.focus();
+  }
+
+  get isDirty() {
+    return this.box.value !== this.saved;
+  }
+
+  async close() {
+    if (!this.isDirty || (await this.#save())) this.#end();
+  }
+
+  /** Leaving by a click elsewhere must not settle a conflict by accident. */
+  leave() {
+    if (!this.#isContested) this.close();
+  }
+
+  async #save() {
+    const text = this.box.value;
+    const saved = await this.#change("correct", { text });
+    if (saved) this.saved = text;
+    return saved;
+  }
+
+  async #split() {
+    const { value, selectionStart } = this.box;
+    if (await this.#change("split", { first: value.slice(0, selectionStart), second: value.slice(selectionStart) })) this.#end();
+  }
+
+  async #change(action, fields) {
+    clearTimeout(this.#timer);
+    // The version is the one that this text was typed over, not whichever the page has fetched since.
+    const saved = await this.saver.change(action, () => ({ utterance_id: this.id, version: this.version, ...fields }));
+    const line = this.saver.line(this.id);
+    this.#isContested = !saved && (this.#isContested || line?.version !== this.version);
+    this.version = line?.version ?? this.version;
+    this.theirs.hidden = !this.#isContested;
+    this.theirs.textContent = `It now reads: “${line?.text}” Enter replaces that with yours, and Escape keeps it.`;
+    if (!line) {
+      this.saver.onRefusal(`That utterance was merged or transcribed again. Your text was: ${this.box.value}`);
+      this.#end();
+    }
+    return saved;
+  }
+
+  #end() {
+    clearTimeout(this.#timer);
+    this.node.remove();
+    this.row.classList.remove("editing");
+    this.onClose();
+  }
+}

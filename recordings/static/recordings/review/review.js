@@ -1,0 +1,229 @@
+// The review page: keeps the player, the timeline and the transcript in step, and turns keys into changes.
+import { clock, embedded } from "./dom.js";
+import { Editor } from "./editor.js";
+import { Player } from "./player.js";
+import { drawFactors, drawRows } from "./rows.js";
+import { Saver } from "./saver.js";
+import { drawTimeline } from "./timeline.js";
+
+const find = (selector) => document.querySelector(selector);
+const media = embedded("media");
+const view = { currentId: null, focusedTag: 0, editingId: null };
+let editor = null;
+
+const saver = new Saver(embedded("sheet"), {
+  onSheet: draw,
+  onState: (text) => (find("#saving").textContent = text),
+  onRefusal: (detail) => Object.assign(find("#refusal"), { textContent: detail, hidden: !detail }),
+});
+const player = new Player(media.pictures, followSound);
+const lines = () => saver.sheet.lines;
+const current = () => saver.line(view.currentId);
+const neighbour = (step) => lines()[lines().indexOf(current()) + step];
+const lineAt = (ms) => lines().findLast((line) => line.start_ms <= ms + 300) ?? lines()[0];
+
+function draw() {
+  view.currentId = (current() ?? lineAt(player.position))?.id;
+  view.focusedTag = Math.max(0, Math.min(view.focusedTag, (current()?.tags.length ?? 0) - 1));
+  drawRows(find("#lines"), saver.sheet, media.gaps, view);
+  drawFactors(find("#factors"), saver.sheet.factors);
+  find("#tally").textContent = `${lines().filter((line) => line.coding).length} of ${lines().length} reviewed`;
+  drawTimeline(find("#timeline"), media, lines(), view.currentId, player.position);
+  if (document.activeElement === document.body) find(`#u${view.currentId}`)?.focus({ preventScroll: true });
+}
+
+function followSound() {
+  if (media.audio) {
+    find("#position").textContent = clock(player.position);
+    find("[data-do=play]").textContent = player.isPlaying ? "Pause" : "Play";
+  }
+  const reached = lineAt(player.position);
+  if (player.isRunning && !editor && reached !== current()) choose(reached);
+  drawTimeline(find("#timeline"), media, lines(), view.currentId, player.position);
+}
+
+function choose(line) {
+  if (!line || line === current()) return;
+  editor?.leave();
+  Object.assign(view, { currentId: line.id, focusedTag: 0 });
+  draw();
+  const row = find(`#u${line.id}`);
+  if (!editor) row.focus({ preventScroll: true });
+  row.scrollIntoView({ block: "nearest" });
+}
+
+function goTo(line) {
+  if (!line) return;
+  choose(line);
+  if (player.isPlaying && !player.isRunning) player.hear(line);
+  else player.seek(line.start_ms);
+}
+
+/** Save the current line's tags as `change` makes them from the tags as they then are. */
+function retag(change) {
+  const { currentId, focusedTag } = view;
+  // While the page is idle, what the coder sees is what they decide on.
+  const seen = current();
+  const isFirst = !saver.isBusy;
+  return saver.change("code", () => {
+    const line = saver.line(currentId);
+    const base = !isFirst && line?.coding ? line : seen;
+    return line && { utterance_id: line.id, version: line.version, replaces: base.coding, labels: change(base.tags, focusedTag) };
+  });
+}
+
+function newTag(tags) {
+  const { aliases, factors } = saver.sheet;
+  const lastNamed = lines().slice(0, lines().indexOf(current()) + 1).flatMap((line) => line.tags).findLast((tag) => tag.target);
+  // A twin of an existing tag would be dropped, so a further one takes a factor that is still free.
+  const free = tags.length && factors.find(({ key }) => !tags.some((tag) => tag.factor === key));
+  return { factor: free?.key ?? "", polarity: "neutral", target: lastNamed?.target ?? (aliases.length === 1 ? aliases[0] : "") };
+}
+
+/** Change the tag in focus, making one if there is none. */
+function amend(change) {
+  const blank = newTag([]);
+  retag((tags, focused) => {
+    const all = tags.length ? tags : [blank];
+    return all.map((tag, index) => (index === Math.min(focused, all.length - 1) ? { ...tag, ...change(tag) } : tag));
+  });
+}
+
+function decide(change) {
+  retag(change);
+  goTo(neighbour(1));
+}
+
+function edit() {
+  if (editor) return editor.box.focus();
+  view.editingId = view.currentId;
+  editor = new Editor(current(), find(`#u${view.currentId}`), saver, () => {
+    editor = view.editingId = null;
+    draw();
+  });
+}
+
+async function insert() {
+  const start_ms = Math.min(Math.round(player.position), media.duration_ms);
+  if (!(await saver.change("add", () => ({ start_ms })))) return;
+  choose(lines().find((line) => line.start_ms === start_ms && !line.text));
+  edit();
+}
+
+function merge() {
+  const [first, second] = [current(), neighbour(1)];
+  if (!second) return;
+  saver.change("merge", () => {
+    const [line, next] = [saver.line(first.id), saver.line(second.id)];
+    return line && next && { utterance_id: line.id, version: line.version, next_id: next.id, next_version: next.version };
+  });
+}
+
+const ANYWHERE = {
+  play: () => player.toggle(),
+  back: () => player.seek(player.position - 3000),
+  forward: () => player.seek(player.position + 3000),
+  insert,
+};
+const ON_A_LINE = {
+  next: () => goTo(neighbour(1)),
+  previous: () => goTo(neighbour(-1)),
+  unreviewed() {
+    const open = lines().filter((line) => !line.coding);
+    if (open.length) goTo(open.find((line) => line.start_ms > current().start_ms) ?? open[0]);
+    else find("#next")?.click();
+  },
+  hear: () => player.hear(current()),
+  accept: () => decide((tags) => tags),
+  reject: () => decide(() => []),
+  humanlike: () => amend(() => ({ polarity: "humanlike" })),
+  botlike: () => amend(() => ({ polarity: "botlike" })),
+  neutral: () => amend(() => ({ polarity: "neutral" })),
+  player() {
+    const targets = [...saver.sheet.aliases, ""];
+    amend((tag) => ({ target: targets[(targets.indexOf(tag.target) + 1) % targets.length] }));
+  },
+  addTag() {
+    const count = current().tags.length;
+    retag((tags) => [...tags, newTag(tags)]);
+    view.focusedTag = count;
+  },
+  nextTag() {
+    view.focusedTag = (view.focusedTag + 1) % (current().tags.length || 1);
+    draw();
+  },
+  removeTag: () => retag((tags, focused) => tags.filter((_, index) => index !== focused)),
+  edit,
+  merge,
+};
+const KEYS = {
+  j: "next", arrowdown: "next", k: "previous", arrowup: "previous", u: "unreviewed", enter: "hear", " ": "play",
+  arrowleft: "back", arrowright: "forward", a: "accept", r: "reject", h: "humanlike", b: "botlike", n: "neutral",
+  p: "player", "+": "addTag", "=": "addTag", t: "nextTag", x: "removeTag", e: "edit", m: "merge", i: "insert",
+};
+const MAY_REPEAT = ["next", "previous", "back", "forward"];
+
+const perform = (action) => (ANYWHERE[action] ?? (current() && ON_A_LINE[action]))?.();
+
+document.addEventListener("keydown", (event) => {
+  const key = event.key.toLowerCase();
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, textarea, select")) return;
+  if (["enter", " "].includes(key) && event.target.matches("button, a, summary")) return;
+  if (event.repeat && !MAY_REPEAT.includes(KEYS[key])) return;
+  const factor = key === "0" ? "" : /^\d$/.test(key) ? saver.sheet.factors[key - 1]?.key : undefined;
+  if (factor === undefined && !KEYS[key]) return;
+  event.preventDefault();
+  if (factor === undefined) perform(KEYS[key]);
+  else if (current()) amend(() => ({ factor }));
+});
+
+function focusTagAround(control) {
+  view.focusedTag = Number(control.closest("[data-index]")?.dataset.index ?? view.focusedTag);
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest(".editor")) return;
+  const line = saver.line(Number(target.closest(".line")?.dataset.id));
+  const wasCurrent = line === current();
+  choose(line);
+  focusTagAround(target);
+  if (target.dataset.do) perform(target.dataset.do);
+  else if (line && (!wasCurrent || target.closest(".text"))) player.hear(line);
+});
+
+find("#lines").addEventListener("change", ({ target }) => {
+  if (!target.matches("select")) return;
+  focusTagAround(target);
+  const chosen = { [target.name]: target.value };
+  amend(() => chosen);
+});
+
+find("#timeline").addEventListener("click", ({ offsetX, target }) => {
+  const ms = (offsetX / target.clientWidth) * media.duration_ms;
+  choose(lineAt(ms));
+  player.seek(ms);
+});
+
+find("#speed")?.addEventListener("change", ({ target }) => {
+  player.speed = Number(target.value);
+  target.blur();
+});
+
+find("#propose").addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const fields = Object.fromEntries(new FormData(event.target));
+  if (!(await saver.change("propose", () => fields))) return;
+  event.target.reset();
+  event.target.closest("details").open = false;
+  find(`#u${view.currentId}`)?.focus();
+});
+
+addEventListener("resize", draw);
+addEventListener("beforeunload", (event) => (saver.isBusy || editor?.isDirty) && event.preventDefault());
+
+const quoted = saver.line(Number(location.hash.slice(2)));
+draw();
+if (quoted) {
+  choose(quoted);
+  player.hear(quoted);
+} else goTo(lines().find((line) => !line.coding));

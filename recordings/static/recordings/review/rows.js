@@ -1,0 +1,96 @@
+// Draws the transcript. Only the current row has controls.
+import { clock, element } from "./dom.js";
+
+const FLAGS = {
+  no_words: "A voice, but no words were made out",
+  repeat: "Repeats itself",
+  doubtful: "Doubtful text",
+  overlap: "May repeat words of a neighbour",
+};
+const POLARITIES = ["humanlike", "botlike", "neutral"];
+const NOBODY = "Nobody named";
+const NO_FACTOR = "Verdict only";
+
+const button = (action, label, className = "") => element("button", { className, dataset: { do: action } }, label);
+
+function select(name, label, options, chosen) {
+  const items = options.map(([value, text]) => element("option", { value, selected: value === chosen }, text));
+  return element("select", { name, ariaLabel: label }, items);
+}
+
+function chip(tag, { factors }) {
+  const factor = factors.find(({ key }) => key === tag.factor)?.name ?? NO_FACTOR;
+  return element("span", { className: `tag ${tag.polarity}` }, `${tag.target || NOBODY} · ${factor} · ${tag.polarity}`);
+}
+
+function editableChip(tag, index, isFocused, { factors, aliases }) {
+  return element(
+    "span",
+    { className: `tag ${tag.polarity}${isFocused ? " focused" : ""}`, dataset: { index } },
+    select("target", "Player", [["", NOBODY], ...aliases.map((alias) => [alias, alias])], tag.target),
+    select("factor", "Factor", [["", NO_FACTOR], ...factors.map(({ key, name }) => [key, name])], tag.factor),
+    select("polarity", "Polarity", POLARITIES.map((polarity) => [polarity, polarity]), tag.polarity),
+    Object.assign(button("removeTag", "×"), { ariaLabel: "Remove this tag" }),
+  );
+}
+
+function row(line, sheet, { isCurrent, focusedTag }) {
+  const tags = line.tags.map((tag, index) =>
+    isCurrent ? editableChip(tag, index, index === focusedTag && line.tags.length > 1, sheet) : chip(tag, sheet),
+  );
+  const state = line.coding ? (tags.length ? "Reviewed" : "Reviewed: no remark") : tags.length > 0 && "Suggested";
+  const actions = isCurrent && [
+    button("accept", "Accept", "primary"),
+    button("reject", "Reject"),
+    button("addTag", "Add tag"),
+    button("edit", "Edit or split"),
+    button("merge", "Merge with next"),
+  ];
+  return element(
+    "li",
+    { id: `u${line.id}`, className: `line ${line.coding ? "coded" : ""}`, tabIndex: -1, ariaCurrent: isCurrent || null, dataset: { id: line.id } },
+    Object.assign(button("hear", clock(line.start_ms), "time"), { tabIndex: isCurrent ? 0 : -1 }),
+    element(
+      "div",
+      {},
+      element("p", { className: "text" }, line.speaker && element("b", {}, `Speaker ${line.speaker}: `), line.text || "…"),
+      line.flags.map((flag) => element("p", { className: "warn flag" }, FLAGS[flag] ?? flag)),
+      element("div", { className: "bar tags" }, tags, state && element("small", { className: line.coding ? "good" : "muted" }, state)),
+      actions && element("div", { className: "bar actions" }, actions),
+    ),
+  );
+}
+
+const gapRow = ({ start_ms, end_ms }) =>
+  element("li", { className: "gap warn" }, `Gap: nothing was recorded from ${clock(start_ms)} to ${clock(end_ms)}.`);
+
+let drawn = new Map();
+
+/** Rebuild only the rows that differ, so that an open menu or editor elsewhere is left alone. */
+export function drawRows(list, sheet, gaps, { currentId, focusedTag, editingId }) {
+  const codebook = JSON.stringify([sheet.factors, sheet.aliases]);
+  const items = [...sheet.lines, ...gaps.map(([start_ms, end_ms]) => ({ id: `gap ${start_ms}`, start_ms, end_ms }))];
+  const next = new Map();
+  for (const item of items.sort((a, b) => a.start_ms - b.start_ms)) {
+    const view = item.id === currentId ? { isCurrent: true, focusedTag } : {};
+    const content = JSON.stringify([item, view]) + codebook;
+    const before = drawn.get(item.id);
+    const isKept = before && (before.content === content || item.id === editingId);
+    next.set(item.id, isKept ? before : { content, node: item.tags ? row(item, sheet, view) : gapRow(item) });
+  }
+  for (const [id, { node }] of drawn) if (next.get(id)?.node !== node) node.remove();
+  let place = list.firstElementChild;
+  for (const { node } of next.values()) {
+    if (node === place) place = place.nextElementSibling;
+    else list.insertBefore(node, place);
+  }
+  drawn = next;
+}
+
+export function drawFactors(list, factors) {
+  const entries = [...factors.entries()].map(([index, { name, description, adopted }]) => [
+    element("dt", {}, index < 9 && element("kbd", {}, String(index + 1))),
+    element("dd", {}, element("b", {}, name), !adopted && " (proposed)", element("br"), element("small", {}, description)),
+  ]);
+  list.replaceChildren(...entries.flat(), element("dt", {}, element("kbd", {}, "0")), element("dd", {}, NO_FACTOR));
+}

@@ -1,0 +1,74 @@
+// Holds the transcript as the server last gave it, and sends changes one at a time, in the order made.
+const POLL_MS = 10_000;
+const RETRY_MS = 2000;
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+export class Saver {
+  #queue = Promise.resolve();
+  #waiting = 0;
+  #changes = 0;
+  #refusals = 0;
+
+  constructor(sheet, { onSheet, onState, onRefusal }) {
+    Object.assign(this, { sheet, onSheet, onState, onRefusal });
+    setInterval(() => this.#poll(), POLL_MS);
+  }
+
+  get isBusy() {
+    return this.#waiting > 0;
+  }
+
+  line(id) {
+    return this.sheet.lines.find((line) => line.id === id);
+  }
+
+  /** `describe` runs when its turn comes, so it builds on the answers to earlier changes. Resolves to success. */
+  change(action, describe) {
+    this.#waiting++;
+    this.#changes++;
+    this.onState("Saving…");
+    const refusals = this.#refusals;
+    this.#queue = this.#queue.then(async () => {
+      // What was queued behind a refused change was meant for a transcript that no longer exists.
+      const fields = refusals === this.#refusals && describe();
+      const saved = Boolean(fields) && (await this.#send(action, fields));
+      if (!--this.#waiting) this.onState(refusals === this.#refusals ? "Saved" : "Not saved");
+      return saved;
+    });
+    return this.#queue;
+  }
+
+  async #send(action, fields) {
+    const { detail, ...sheet } = await this.#post(action, fields);
+    if (detail) this.#refusals++;
+    this.onRefusal(detail);
+    this.#take(sheet);
+    return !detail;
+  }
+
+  async #post(action, fields) {
+    for (;;) {
+      // Read each time, since signing in again in another tab renews it.
+      const headers = { "X-CSRFToken": document.cookie.match(/csrftoken=(\w+)/)?.[1] };
+      const sending = fetch(`changes/${action}/`, { method: "POST", headers, body: JSON.stringify(fields) });
+      const response = await sending.catch(() => null);
+      const answer = await response?.json().catch(() => null);
+      if (answer?.lines) return answer;
+      const isSignedOut = response?.redirected || response?.status < 500;
+      this.onState(isSignedOut ? "Not saved yet: sign in again in another tab" : "Not saved yet: trying again");
+      await pause(RETRY_MS);
+    }
+  }
+
+  async #poll() {
+    if (this.isBusy || document.hidden) return;
+    const changes = this.#changes;
+    const sheet = await fetch("sheet/").then((response) => response.json()).catch(() => null);
+    if (sheet?.lines && changes === this.#changes) this.#take(sheet);
+  }
+
+  #take(sheet) {
+    this.sheet = sheet;
+    this.onSheet();
+  }
+}

@@ -1,0 +1,23 @@
+"""What the worker does for each kind of job."""
+
+from collections.abc import Callable
+
+from judging.models import Study
+from recordings.domain import suggestions
+from recordings.domain.jobs import Lease
+from recordings.models import Job, Recording
+from recordings.speech.progress import Progress
+
+
+def transcribe(lease: Lease, progress: Progress) -> None:
+    # Imported here so that an idle worker holds no decoder or model.
+    from recordings.domain import transcription
+
+    transcription.process(Recording.objects.get(pk=lease.subject_id), lease, progress)
+
+
+def suggest(lease: Lease, progress: Progress) -> None:
+    suggestions.suggest(Study.objects.get(pk=lease.subject_id), lease, progress)
+
+
+TASKS: dict[str, Callable[[Lease, Progress], None]] = {Job.Kind.TRANSCRIBE: transcribe, Job.Kind.SUGGEST: suggest}

@@ -1,0 +1,27 @@
+import time
+from typing import Any
+
+from django import template
+from django.utils.crypto import salted_hmac
+
+from recordings.models import ThinkAloud
+
+register = template.Library()
+
+
+@register.simple_tag
+def recorder_for(token: str) -> dict[str, Any] | None:
+    """What the recorder on this judge's page needs, or None where the study does not record."""
+    recording = ThinkAloud.objects.exclude(capture=ThinkAloud.Capture.OFF)
+    found = (
+        recording.filter(study__participants__link_token=token).values_list("capture", "study__participants").first()
+    )
+    if found is None:
+        return None
+    capture, judge_id = found
+    return {
+        "screen": capture == ThinkAloud.Capture.SCREEN,
+        # Lets a browser send a judge's waiting chunks under their new link, if the old one was revoked.
+        "owner": salted_hmac("recorder", str(judge_id)).hexdigest()[:16],
+        "now": str(time.time_ns() // 10**6),
+    }

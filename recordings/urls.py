@@ -1,0 +1,10 @@
+from django.urls import include, path
+
+from recordings.views import recorder
+
+urlpatterns = [
+    path("j/<slug:token>/recordings/<slug:key>/", recorder.take_chunk, name="take-chunk"),
+    path("review/", include("recordings.views.urls")),
+    path("admin/studies/<slug:slug>/", include("recordings.admin.urls")),
+    path("api/v1/studies/<slug:slug>/", include("recordings.api.urls")),
+]

@@ -1,0 +1,102 @@
+"""Takes one change from the review page, and answers with the transcript as it then stands."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.http import require_POST
+from rest_framework import serializers
+
+from judging.domain import actors
+from judging.errors import BotprizeError, InputError, StudyError
+from recordings.domain import codebook, codings, edits
+from recordings.domain.outcomes import Label
+from recordings.models import Recording
+from recordings.views.access import recording_page
+from recordings.views.review import sheet_of
+
+
+class Fields(serializers.Serializer[Any]):
+    pass
+
+
+class OnUtterance(Fields):
+    utterance_id = serializers.IntegerField()
+    version = serializers.IntegerField()
+
+
+class LabelFields(Fields):
+    factor = serializers.CharField(allow_blank=True)
+    polarity = serializers.CharField()
+    target = serializers.CharField(allow_blank=True)
+
+    def validate(self, attrs: dict[str, str]) -> Label:
+        return Label(**attrs)
+
+
+class Code(OnUtterance):
+    labels = serializers.ListField(child=LabelFields(), max_length=codings.MAX_TAGS)
+    replaces = serializers.IntegerField(allow_null=True)
+
+
+class Correct(OnUtterance):
+    text = serializers.CharField(allow_blank=True)
+
+
+class Split(OnUtterance):
+    first = serializers.CharField(allow_blank=True)
+    second = serializers.CharField(allow_blank=True)
+
+
+class Merge(OnUtterance):
+    next_id = serializers.IntegerField()
+    next_version = serializers.IntegerField()
+
+
+class Add(Fields):
+    start_ms = serializers.IntegerField()
+
+
+class Propose(Fields):
+    name = serializers.CharField()
+    description = serializers.CharField(allow_blank=True)
+
+
+def _propose(recording: Recording, name: str, description: str, *, coder: User) -> None:
+    codebook.add_factor(recording.study, name, description, adopted=False, by=actors.for_user(coder))
+
+
+CHANGES: dict[str, tuple[type[Fields], Callable[..., None]]] = {
+    "code": (Code, codings.code),
+    "correct": (Correct, edits.correct),
+    "split": (Split, edits.split),
+    "merge": (Merge, edits.merge),
+    "add": (Add, edits.add),
+    "propose": (Propose, _propose),
+}
+
+
+@require_POST
+@recording_page
+def change(request: HttpRequest, coder: User, recording: Recording, action: str) -> HttpResponse:
+    if action not in CHANGES:
+        raise Http404
+    fields, apply = CHANGES[action]
+    try:
+        apply(recording, **_read(request, fields), coder=coder)
+    except BotprizeError as error:
+        status = 409 if isinstance(error, StudyError) else 400
+        return JsonResponse(sheet_of(recording, coder) | {"detail": str(error)}, status=status)
+    return JsonResponse(sheet_of(recording, coder))
+
+
+def _read(request: HttpRequest, fields: type[Fields]) -> dict[str, Any]:
+    try:
+        sent = fields(data=json.loads(request.body))
+    except ValueError:
+        raise InputError("The change is not JSON.") from None
+    if not sent.is_valid():
+        raise InputError(f"The change cannot be used. Check its {', '.join(sent.errors)}.")
+    return dict(sent.validated_data)

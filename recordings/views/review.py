@@ -1,0 +1,107 @@
+"""The coders' pages. Their templates get plain values, through which nothing can reach a player."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from judging.domain.ballots import aliases_of
+from judging.models import Study
+from recordings.domain import codebook, coders, sheets, think_aloud
+from recordings.models import Recording
+from recordings.ranges import media_response
+from recordings.views.access import coder_page, recording_page
+
+
+@require_safe
+@coder_page
+def worklist(request: HttpRequest, coder: User) -> HttpResponse:
+    studies = coders.reviewable_studies(coder).filter(think_aloud__isnull=False)
+    if slug := request.GET.get("study"):
+        studies = studies.filter(slug=slug)
+    listed = [
+        _about(study) | {"recordings": sheets.worklist(study, coder), "themes": _themes(study, coder)}
+        for study in studies
+    ]
+    return render(request, "recordings/review/worklist.html", {"studies": listed})
+
+
+@require_safe
+@recording_page
+def review(request: HttpRequest, coder: User, recording: Recording) -> HttpResponse:
+    unfinished = (row for row in sheets.worklist(recording.study, coder) if row.coded < row.utterances)
+    context = {
+        "study": _about(recording.study),
+        "key": recording.key,
+        "name": str(recording),
+        "problems": recording.problems,
+        "next": next((row.key for row in unfinished if row.key != recording.key), None),
+        "media": _media(recording),
+        "sheet": sheet_of(recording, coder),
+    }
+    return render(request, "recordings/review/review.html", context)
+
+
+@require_safe
+@recording_page
+def sheet(request: HttpRequest, coder: User, recording: Recording) -> HttpResponse:
+    return JsonResponse(sheet_of(recording, coder))
+
+
+@require_safe
+@recording_page
+def audio(request: HttpRequest, coder: User, recording: Recording) -> HttpResponseBase:
+    return media_response(request, recording.audio, "audio/mpeg")
+
+
+@require_safe
+@recording_page
+def picture(request: HttpRequest, coder: User, recording: Recording, pk: int) -> HttpResponseBase:
+    part = get_object_or_404(recording.parts, pk=pk)
+    return media_response(request, part.picture, part.picture_type)
+
+
+def sheet_of(recording: Recording, coder: User) -> dict[str, Any]:
+    return {
+        "lines": [asdict(line) for line in sheets.lines_of(recording, coder)],
+        "aliases": aliases_of(recording.assignment) if recording.assignment else [],
+        "factors": [
+            {"key": factor.key, "name": factor.name, "description": factor.description, "adopted": factor.adopted}
+            for factor in codebook.factors_of(recording.study)
+        ],
+    }
+
+
+def _media(recording: Recording) -> dict[str, Any]:
+    return {
+        "audio": reverse("review:audio", args=[recording.key]) if recording.audio else None,
+        "duration_ms": recording.duration_ms,
+        "peaks": recording.peaks,
+        "gaps": recording.gaps,
+        "pictures": [
+            {
+                "url": reverse("review:picture", args=[recording.key, part.pk]),
+                "start_ms": part.offset_ms,
+                "end_ms": part.offset_ms + part.picture_ms,
+            }
+            for part in recording.parts.exclude(picture="")
+        ],
+    }
+
+
+def _about(study: Study) -> dict[str, Any]:
+    return {"name": study.name, "simulated": study.simulated}
+
+
+def _themes(study: Study, coder: User) -> list[dict[str, Any]]:
+    only_by = coder if think_aloud.settings_of(study).double_coding else None
+    return [
+        {"name": entry.factor.name, "judges": entry.judges, "recurring": entry.is_recurring}
+        for entry in sorted(codebook.entries(study, only_by=only_by), key=lambda entry: -entry.judges)
+        if not entry.factor.adopted
+    ]

@@ -1,0 +1,90 @@
+"""Runs jobs, one at a time."""
+
+import logging
+import time
+from contextlib import suppress
+from threading import Event, Thread
+from typing import NoReturn
+
+from django.db import DatabaseError, close_old_connections, connection
+
+from judging.errors import BotprizeError
+from recordings.domain import jobs
+from recordings.domain.jobs import Lease, LeaseLostError
+from recordings.tasks import TASKS
+
+logger = logging.getLogger(__name__)
+
+POLL_SECONDS = 1
+BEAT_SECONDS = 2
+
+
+class Heartbeat(Thread):
+    """Renews a lease and stores its progress, also while the job is inside one long call."""
+
+    def __init__(self, lease: Lease) -> None:
+        super().__init__(daemon=True)
+        self._lease = lease
+        self._progress: dict[str, object] = {}
+        self._lost, self._ended = Event(), Event()
+
+    def report(self, stage: str, fraction: float) -> None:
+        if self._lost.is_set():
+            raise LeaseLostError
+        self._progress = {"stage": stage[:200], "fraction": fraction}
+
+    def run(self) -> None:
+        while not self._ended.wait(BEAT_SECONDS):
+            try:
+                self._lease.renew(**self._progress)
+            except LeaseLostError:
+                self._lost.set()
+                break
+            except DatabaseError:
+                connection.close()
+        connection.close()
+
+    def end(self) -> None:
+        self._ended.set()
+        self.join()
+
+
+def work() -> NoReturn:
+    while True:
+        try:
+            close_old_connections()
+            if run_next():
+                continue
+        except DatabaseError as error:
+            logger.warning("The worker cannot reach the database, and will try again: %s", error)
+        time.sleep(POLL_SECONDS)
+
+
+def run_next() -> bool:
+    """Run the job that has waited longest, and say whether there was one."""
+    if lease := jobs.claim():
+        with suppress(LeaseLostError):
+            lease.finish(_attempt(lease))
+    return lease is not None
+
+
+def _attempt(lease: Lease) -> str:
+    """Do the job, and return why it failed, if it did."""
+    heartbeat = Heartbeat(lease)
+    heartbeat.start()
+    try:
+        TASKS[lease.kind](lease, heartbeat.report)
+    except (LeaseLostError, DatabaseError):
+        # After a database fault the lease runs out, and the job is tried again.
+        raise
+    except BotprizeError as error:
+        return str(error)
+    except Exception as error:
+        logger.exception("Job %s failed.", lease.job_id)
+        return f"An unexpected fault stopped this ({type(error).__name__}: {error}). The server's log has more."
+    except (KeyboardInterrupt, SystemExit):
+        lease.give_back()
+        raise
+    finally:
+        heartbeat.end()
+    return ""

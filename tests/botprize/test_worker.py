@@ -1,0 +1,42 @@
+import signal
+from contextlib import closing
+from sqlite3 import connect
+
+import pytest
+
+from botprize.server.certificate import certificate_for
+from tests.installation import wait_until
+from tests.recordings.factories import SPEECH
+
+UPLOAD = f"""
+from tests.factories import running_study
+from tests.recordings.factories import configure, upload
+study = running_study("comparison")
+configure(study, model="tiny")
+upload(study, open({str(SPEECH)!r}, "rb").read())
+"""
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="Needs SIGKILL.")
+def test_a_job_survives_a_killed_worker(installation, pytestconfig):
+    def query(sql):
+        with closing(connect(installation.home / "botprize.sqlite3", timeout=30, isolation_level=None)) as database:
+            return database.execute(sql).fetchone()
+
+    installation.environment["PYTHONPATH"] = str(pytestconfig.rootpath)
+    installation.run("token", "sets up the home")
+    installation.run("shell", "-c", UPLOAD)
+    victim, _ = installation.start("worker")
+    wait_until(lambda: query("SELECT 1 FROM recordings_job WHERE state = 'running'"))
+    victim.kill()
+    victim.wait()
+    installation.start("worker")
+    assert wait_until(lambda: query("SELECT attempt FROM recordings_job WHERE state = 'done' AND id = 1")) == (2,)
+    assert query("SELECT count(*) FROM recordings_utterance WHERE text LIKE '%wall%'") == (1,)
+
+
+def test_the_certificate_is_kept_until_the_machine_has_a_new_address(tmp_path):
+    prints = [
+        certificate_for([host], tmp_path).fingerprint for host in ("10.0.0.2", "10.0.0.2", "10.0.0.3", "10.0.0.2")
+    ]
+    assert prints[0] == prints[1] != prints[2] == prints[3]

@@ -1,0 +1,157 @@
+"""From a fake microphone to the report, in Chromium, with the real worker and Whisper `tiny`."""
+
+import json
+import wave
+
+import pytest
+from playwright.sync_api import expect
+
+from recordings.speech import timeline
+from tests.installation import wait_until
+from tests.pages import PHONE, fits_its_window, watched_page
+from tests.recordings.factories import SPEECH, vtt
+
+S = "studies/cup/"
+expect.set_options(timeout=30_000)
+
+
+def open_study(installation, *options, capture="microphone"):
+    """Return the judge's link and the match."""
+    api = installation.serve(*options).api
+    roster = [{"name": "Ada", "role": "judge"}, {"name": "Alpha", "role": "bot"}, {"name": "Beta", "role": "bot"}]
+    api.post("studies/", json={"slug": "cup", "name": "Cup", "protocol": "comparison"})
+    api.post(f"{S}participants/", json=roster)
+    api.post(f"{S}schedule/", json={"seed": 1})
+    api.patch(f"{S}think-aloud/", json={"capture": capture, "model": "tiny", "language": "en"}).raise_for_status()
+    api.post(f"{S}rounds/1/open/").raise_for_status()
+    return api.get(f"{S}links/").json()["results"][0]["url"], api.get(f"{S}matches/").json()["results"][0]
+
+
+def transcribed(installation):
+    def finished():
+        rows = installation.api.get(f"{S}recordings/").json()["results"]
+        return rows and rows[0]["job"]["state"] in ("done", "failed") and rows[0]
+
+    recording = wait_until(finished, 240)
+    assert recording["job"]["error"] == ""
+    return recording
+
+
+def vote(page):
+    page.check("[name=rating-1][value='1']")
+    page.check("[name=rating-2][value='3']")
+    page.get_by_role("button", name="Send ballot").click()
+    expect(page.locator("#receipt")).to_contain_text("was received")
+
+
+@pytest.fixture
+def speaking_browser(launch_chromium, tmp_path):
+    """Each time that its microphone opens, it says "Player 2 keeps running into the wall" and falls silent."""
+    with SPEECH.open("rb") as source, wave.open(str(tmp_path / "speech.wav"), "wb") as out:
+        out.setparams((1, 2, 16_000, 0, "NONE", ""))
+        out.writeframes(timeline.assemble([timeline.Part(source, "speech")]).samples[9 * 16_000 :].tobytes())
+    return launch_chromium(
+        "--use-fake-device-for-media-stream",
+        "--use-fake-ui-for-media-stream",
+        f"--use-file-for-fake-audio-capture={tmp_path / 'speech.wav'}%noloop",
+    )
+
+
+def test_a_spoken_remark_reaches_the_report_under_the_right_bot(installation, speaking_browser):
+    complaints = []
+    link, match = open_study(installation, "--tls")
+    judge = watched_page(speaking_browser, complaints, viewport=PHONE, ignore_https_errors=True)
+    judge.goto(link)
+    judge.get_by_role("button", name="Start recording").click()
+    for step in judge.reload, lambda: vote(judge):
+        expect(judge.locator("#recorder.recording")).to_be_visible()
+        assert fits_its_window(judge)
+        judge.wait_for_timeout(9_000)
+        step()
+    recording = transcribed(installation)
+    assert (recording["judge"], len(recording["gaps"])) == ("Ada", 1)
+
+    admin = watched_page(speaking_browser, complaints, ignore_https_errors=True)
+    installation.sign_in(admin)
+    admin.goto(f"{installation.url}/review/{recording['id']}/")
+    expect(admin.locator(".gap")).to_have_count(1)
+    remarks = admin.locator(".line", has_text="into the wall")
+    expect(remarks).to_have_count(2)
+    expect(remarks.last).to_contain_text("Suggested", timeout=120_000)
+    remarks.last.locator(".text").click()
+    expect(admin.get_by_role("button", name="Pause")).to_be_visible()
+    admin.keyboard.press("a")
+    expect(remarks.last).to_contain_text("Reviewed")
+
+    report = json.loads(installation.run("analyse", "--study", "cup", "--format", "json").stdout)
+    counted = [(row["player"], row["factor"]) for row in report["remarks"] if row["reviewed"]]
+    assert counted == [(match["seats"][1]["player"], "movement")]
+    assert complaints == []
+
+
+def test_the_games_computer_records_through_an_outage_until_the_phone_votes(installation, speaking_browser):
+    link, _ = open_study(installation, capture="screen")
+    computer, phone = (watched_page(speaking_browser, []) for _ in range(2))
+    computer.goto(link)
+    computer.get_by_role("button", name="Check microphone").click()
+    computer.wait_for_function("() => document.querySelector('#recorder meter').value > 0.1")
+    computer.route("**/recordings/m*/**", lambda route: route.abort())
+    computer.get_by_role("button", name="Start recording").click()
+    expect(computer.get_by_text("waiting for the network")).to_be_visible()
+    computer.wait_for_timeout(3_000)
+    computer.reload()
+    expect(computer.get_by_role("button", name="Share screen")).to_be_visible()
+    phone.goto(link)
+    vote(phone)
+    computer.unroute_all()
+    expect(computer.locator("#receipt")).to_be_visible()
+    recording = transcribed(installation)
+    assert not [problem for problem in recording["problems"] if "lacks" in problem]
+
+    installation.sign_in(phone)
+    phone.goto(f"{installation.url}/review/{recording['id']}/")
+    phone.keyboard.press("ArrowRight")
+    phone.wait_for_function("() => document.querySelector('video').videoWidth > 0")
+
+
+@pytest.mark.parametrize(("host", "reason"), [("127.0.0.1", "was refused"), ("venue.test", "only to an https address")])
+def test_without_a_microphone_the_page_says_why_and_the_ballot_works(installation, launch_chromium, host, reason):
+    installation.environment["BOTPRIZE_HOSTS"] = "venue.test"
+    link, _ = open_study(installation)
+    flags = ["--use-fake-device-for-media-stream", "--deny-permission-prompts", "--no-proxy-server"]
+    page = watched_page(launch_chromium(*flags, "--host-resolver-rules=MAP venue.test 127.0.0.1"), [])
+    page.goto(link.replace("127.0.0.1", host))
+    if host == "127.0.0.1":
+        page.get_by_role("button", name="Start recording").click()
+    expect(page.get_by_text(reason)).to_be_visible()
+    vote(page)
+
+
+def test_two_people_review_by_keyboard_and_neither_overwrites_the_other(installation, browser):
+    _, match = open_study(installation)
+    file = {"file": ("talk.vtt", vtt("He is stuck. Nice shot.", "Hello", "there"))}
+    [added] = installation.api.post(f"{S}recordings/", files=file, data={"judge": "Ada", "match": match["id"]}).json()
+    one = watched_page(browser, [])
+    installation.sign_in(one)
+    other = one.context.new_page()
+    for page in one, other:
+        page.goto(f"{installation.url}/review/{added['id']}/")
+        page.keyboard.press("e")
+    other.fill("textarea", "Stale words")
+    other.route("**/changes/**", lambda route: route.abort())
+
+    one.fill("textarea", "He is stuck. Nice shot.")
+    one.evaluate("document.querySelector('textarea').setSelectionRange(12, 12)")
+    one.keyboard.press("Shift+Enter")
+    expect(one.locator(".line")).to_have_count(4)
+    expect(one.locator("textarea")).to_have_count(0)
+    for key in "rk5bp" + "jjm":
+        one.keyboard.press(key)
+    expect(one.locator(".line .text")).to_have_text(["He is stuck.", "Nice shot.", "Hello there"])
+    expect(one.locator(".line").first).to_contain_text("Player 1 · Combat-movement locus · botlike")
+
+    other.unroute_all()
+    expect(other.get_by_text("It now reads: “He is stuck.”")).to_be_visible()
+    expect(other.locator("textarea")).to_have_value("Stale words")
+    other.keyboard.press("Escape")
+    expect(other.locator(".line .text").first).to_have_text("He is stuck.")

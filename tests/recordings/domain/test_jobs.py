@@ -1,0 +1,91 @@
+import pytest
+from django.utils import timezone
+
+from judging.domain.actors import OPERATOR
+from judging.errors import InputError, StudyError
+from recordings import tasks, worker
+from recordings.domain import jobs
+from recordings.models import Job
+
+KIND = Job.Kind.SUGGEST
+
+
+@pytest.fixture
+def ask(study):
+    return lambda **options: jobs.request(KIND, study.pk, study_id=study.pk, **options)
+
+
+def let_leases_expire():
+    Job.objects.update(lease_until=timezone.now())
+
+
+def test_a_job_goes_to_one_worker_and_not_before_it_is_due(ask):
+    ask(delay=100)
+    assert jobs.claim() is None
+    ask()
+    assert (jobs.claim() is not None, jobs.claim()) == (True, None)
+
+
+def test_a_dead_workers_job_is_taken_over_and_its_late_result_refused(ask):
+    ask()
+    stale = jobs.claim()
+    let_leases_expire()
+    heir = jobs.claim()
+    with pytest.raises(jobs.LeaseLostError):
+        stale.renew()
+    stale.finish("too late")
+    heir.finish()
+    assert Job.objects.values_list("state", "error").get() == ("done", "")
+
+
+def test_a_job_that_keeps_killing_its_worker_fails_and_can_be_retried(ask):
+    ask()
+    for _ in range(jobs.MAX_TRIES):
+        assert jobs.claim()
+        let_leases_expire()
+    assert (jobs.claim(), Job.objects.get().error) == (None, jobs.GAVE_UP)
+    ask()
+    assert jobs.claim()
+
+
+def test_a_request_during_a_run_makes_it_run_once_more(ask):
+    ask()
+    lease = jobs.claim()
+    ask()
+    lease.renew()
+    lease.finish()
+    jobs.claim().finish()
+    assert (Job.objects.get().state, jobs.claim()) == ("done", None)
+
+
+def test_cancelling_stops_a_running_job(study, ask):
+    ask()
+    lease = jobs.claim()
+    jobs.cancel(KIND, study.pk, by=OPERATOR)
+    with pytest.raises(jobs.LeaseLostError):
+        lease.renew()
+    with pytest.raises(StudyError, match="nothing to cancel"):
+        jobs.cancel(KIND, study.pk, by=OPERATOR)
+
+
+def failing(monkeypatch, error):
+    def task(lease, progress):
+        raise error
+
+    monkeypatch.setitem(tasks.TASKS, KIND, task)
+
+
+@pytest.mark.parametrize("error", [InputError("No sound."), ZeroDivisionError("No sound.")])
+def test_a_failure_is_kept_with_its_reason(ask, monkeypatch, error):
+    failing(monkeypatch, error)
+    ask()
+    worker.run_next()
+    assert Job.objects.get(state="failed", error__contains="No sound.")
+
+
+def test_a_worker_that_is_stopped_gives_its_job_back(ask, monkeypatch):
+    failing(monkeypatch, SystemExit())
+    ask()
+    with pytest.raises(SystemExit):
+        worker.run_next()
+    assert Job.objects.values_list("state", "tries").get() == ("waiting", 0)

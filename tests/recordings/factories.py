@@ -1,0 +1,70 @@
+"""Recordings and coders, built through the same rules as real ones."""
+
+from datetime import timedelta
+from pathlib import Path
+
+from django.contrib.auth.models import User
+from django.core.files.base import ContentFile
+from django.utils import timezone
+
+from judging.domain.actors import OPERATOR
+from recordings import worker
+from recordings.domain import chunks, coders, codings, outcomes, sheets, think_aloud, uploads
+from recordings.domain.outcomes import Label
+from recordings.models import Job
+from tests.factories import assignment_of
+
+SPEECH = Path(__file__).parents[1] / "data" / "speech" / "remarks.opus"
+STUCK = Label("movement", "botlike", "Player 1")
+AIM = Label("attack", "humanlike", "Player 2")
+
+
+def configure(study, **changes):
+    think_aloud.change_settings(study, changes, by=OPERATOR)
+
+
+def vtt(*texts):
+    cues = (f"00:{n:02}:00.000 --> 00:{n:02}:04.000\n{text}\n" for n, text in enumerate(texts))
+    return "\n".join(["WEBVTT\n", *cues]).encode()
+
+
+def upload(study, content, name="Bolthead0 and Juniper0.bin", judge="Juniper0"):
+    assignment = assignment_of(study, judge) if judge else None
+    return uploads.add_recordings(study, [ContentFile(content, name)], assignment, by=OPERATOR)[0]
+
+
+def transcript(study, *texts, **options):
+    return upload(study, vtt(*texts or ["Player 1 is stuck on the wall.", "Nice shot."]), **options)
+
+
+def deliver(assignment, content, number=0, *, part="a", last=False, seconds_ago=60, track="microphone", start=None):
+    started_at = start or timezone.now() - timedelta(seconds=seconds_ago)
+    chunks.receive_chunk(assignment, chunks.Delivery(part, track, started_at, number, last, content))
+
+
+def coder_of(study, name="kestrel"):
+    return coders.add_coder(study, name, by=OPERATOR).user
+
+
+def signed_in(client, user):
+    session = type(client)()
+    session.force_login(User.objects.get(pk=user.pk), "django.contrib.auth.backends.ModelBackend")
+    return session
+
+
+def code(recording, index, coder, *labels):
+    """Tag an utterance as a coder does who has just loaded the page."""
+    line = sheets.lines_of(recording, coder)[index]
+    codings.code(recording, line.id, labels, version=line.version, replaces=line.coding, coder=coder)
+
+
+def outcome(recording, index=0):
+    return dict(outcomes.outcome(outcomes.with_labels(recording.utterances.all())[index]))
+
+
+def run_jobs(kind):
+    """Run the waiting jobs of one kind now, and drop the others."""
+    Job.objects.exclude(kind=kind).delete()
+    Job.objects.filter(state="waiting").update(due_at=timezone.now())
+    for _ in range(Job.objects.filter(state="waiting").count()):
+        worker.run_next()
