@@ -7,7 +7,7 @@ from threading import Event
 from typing import Any
 
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
-from tqdm import tqdm
+from huggingface_hub.utils.tqdm import tqdm
 
 from judging.errors import BotprizeError
 from recordings.speech.progress import Progress, while_ticking
@@ -25,9 +25,10 @@ def download(model: str, folder: Path, progress: Progress) -> None:
     """Fill a folder with a model's files. The weights come last, and each file is whole or absent."""
     stage, fraction, stop = f"Downloading Whisper {model}", 0.0, Event()
 
-    class Meter(tqdm):  # type: ignore[misc]
+    class Meter(tqdm):
         def __init__(self, **options: Any) -> None:
-            super().__init__(total=options.get("total"), initial=options.get("initial", 0), file=io.StringIO())
+            counts = {"total": options.get("total"), "initial": options.get("initial", 0)}
+            super().__init__(**counts, file=io.StringIO())  # type: ignore[no-untyped-call]
 
         def update(self, n: int = 1) -> None:
             nonlocal fraction

@@ -15,12 +15,14 @@ FRAME_MS = 32
 _FRAME = FRAME_MS * SAMPLES_PER_MS
 _CONTEXT = 64
 _BLOCK = 256 * _FRAME
-#: A region needs one frame above the first chance of speech, and lasts while it stays above the second.
-_SURE, _POSSIBLE = 0.5, 0.25
+#: A region needs a few frames above the first chance of speech, and lasts while it stays above the second.
+_SURE, _POSSIBLE = 0.5, 0.15
+_SURE_FRAMES = 3
 _MIN_PAUSE_MS = 300
 _MIN_REGION_MS = 150
-#: The detector misses quiet voices, so each block is brought up to this peak, within the limit.
-_PEAK, _MAX_GAIN = 0.5, 100
+#: The detector misses quiet voices and hears voices in loud noise, so each block is brought to this peak.
+_PEAK = 0.15
+_QUIETEST_PEAK = 0.002
 
 
 @dataclass(frozen=True, order=True)
@@ -35,28 +37,40 @@ class Region:
 
 def speech_chances(samples: Samples, report: Callable[[float], None]) -> Floats:
     """Return the chance that somebody speaks in each frame."""
-    from faster_whisper.vad import get_vad_model  # Slow to import.
-
-    session = get_vad_model().session
-    hidden = cell = np.zeros((1, 1, 128), np.float32)
-    context = np.zeros(_CONTEXT, np.float32)
+    detector = _Detector()
+    # Until it knows the background it takes noise for speech. The opening, backwards, leads smoothly into the start.
+    detector.listen(samples[: _BLOCK // 2][::-1])
     chances = [np.zeros(0, np.float32)]
     for start in range(0, len(samples), _BLOCK):
         report(start / len(samples))
-        block = levelled(samples[start : start + _BLOCK])
-        block = np.concatenate([context, block, np.zeros(-len(block) % _FRAME, np.float32)])
-        frames = np.lib.stride_tricks.sliding_window_view(block, _CONTEXT + _FRAME)[::_FRAME].copy()
-        found, hidden, cell = session.run(None, {"input": frames, "h": hidden, "c": cell})
-        chances.append(found.ravel())
-        context = block[-_CONTEXT:]
+        chances.append(detector.listen(samples[start : start + _BLOCK]))
     return np.concatenate(chances)
 
 
-def levelled(samples: Samples) -> Floats:
-    """Return the sound as floats, made louder if it is quiet. A click does not count as loudness."""
+class _Detector:
+    """Takes a recording block by block. faster-whisper's own wrapper needs it whole, and copies it several times."""
+
+    def __init__(self) -> None:
+        from faster_whisper.vad import get_vad_model  # Slow to import.
+
+        self._session = get_vad_model().session
+        self._state = dict.fromkeys("hc", np.zeros((1, 1, 128), np.float32))
+        self._context: Floats = np.zeros(_CONTEXT, np.float32)
+
+    def listen(self, samples: Samples) -> Floats:
+        padding = np.zeros(-len(samples) % _FRAME if len(samples) else _FRAME, np.float32)
+        block = np.concatenate([self._context, levelled(samples, _PEAK), padding])
+        frames = np.lib.stride_tricks.sliding_window_view(block, _CONTEXT + _FRAME)[::_FRAME].copy()
+        chances, self._state["h"], self._state["c"] = self._session.run(None, {"input": frames, **self._state})
+        self._context = block[-_CONTEXT:]
+        return np.ravel(chances)
+
+
+def levelled(samples: Samples, wanted_peak: float) -> Floats:
+    """Return the sound as floats at a set loudness. A click does not count as loudness."""
     sound = samples.astype(np.float32) / 2**15
     peak = float(np.quantile(np.abs(sound[::4]), 0.999)) if len(sound) else 0
-    return np.clip(sound * max(1, _PEAK / max(peak, _PEAK / _MAX_GAIN)), -1, 1)
+    return np.clip(sound * (wanted_peak / max(peak, _QUIETEST_PEAK)), -1, 1)
 
 
 def find_regions(chances: Floats, longest_ms: int) -> list[Region]:
@@ -67,11 +81,15 @@ def find_regions(chances: Floats, longest_ms: int) -> list[Region]:
         if joined and start - joined[-1].end_ms < _MIN_PAUSE_MS:
             start = joined.pop().start_ms
         joined.append(Region(start, end))
-    voiced = (r for r in joined if r.length_ms >= _MIN_REGION_MS and _within(chances, r).max() >= _SURE)
-    return [piece for region in voiced for piece in split(region, chances, longest_ms)]
+    voiced = (region for region in joined if _is_voice(region, chances))
+    return [piece for region in voiced for piece in _split(region, chances, longest_ms)]
 
 
-def split(region: Region, chances: Floats, longest_ms: int) -> Iterator[Region]:
+def _is_voice(region: Region, chances: Floats) -> bool:
+    return region.length_ms >= _MIN_REGION_MS and int((_within(chances, region) >= _SURE).sum()) >= _SURE_FRAMES
+
+
+def _split(region: Region, chances: Floats, longest_ms: int) -> Iterator[Region]:
     """Cut a long region where speech is least likely, which is between words."""
     while region.length_ms > longest_ms:
         margin = longest_ms // 4

@@ -15,6 +15,7 @@ WINDOW_MS = 30_000
 #: The detector is late for soft beginnings, and Whisper needs a pause to end a sentence.
 _LEAD_MS, _TRAIL_MS = 300, 100
 _SHORTEST_WORD_MS = 20
+_PEAK = 0.5
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Window:
 
     def sound(self, samples: Samples) -> Floats:
         cuts = (samples[cut.start_ms * SAMPLES_PER_MS : cut.end_ms * SAMPLES_PER_MS] for cut in self.cuts)
-        return np.concatenate([levelled(cut) for cut in cuts])
+        return np.concatenate([levelled(cut, _PEAK) for cut in cuts])
 
     def place(self, words: Sequence[Word]) -> dict[Region, list[Word]]:
         """Give each word to the region in which it ends, with times on the recording's timeline."""

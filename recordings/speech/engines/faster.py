@@ -55,7 +55,8 @@ class FasterWhisper:
             if not self._whisper.model.is_multilingual:
                 language = "en"
             language = language or _likeliest(pool.map(self._languages, [encoded[batch][:1] for batch in batches]))
-            heard = pool.map(lambda batch: self._decode(sounds[batch], encoded[batch], language, glossary), batches)
+            decode = partial(self._decode, language=language, glossary=glossary)
+            heard = pool.map(decode, [sounds[batch] for batch in batches], [encoded[batch] for batch in batches])
             return language, [words for batch in heard for words in batch]
 
     def _encode(self, sound: Floats, length: int) -> Floats:
