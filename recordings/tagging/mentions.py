@@ -48,7 +48,7 @@ _COUNTED = word_set(
 _COUNTED_UNLESS_VERB = word_set("shot headshot rocket grenade jump swap switch hit kill left step target time")
 _OBJECTS = word_set(
     "me us him at the a my his to into over up onto from again it weapon weapons gun guns every everything nothing "
-    "back out off around straight whoever"
+    "back out off around straight whoever player"
 )
 _WATCHING = word_set("see saw seen watch watched watching follow followed following noticed caught")
 _PREPOSITIONS = word_set("from by for behind about than unlike with at to it's there's that's watch watching follow")

@@ -86,7 +86,8 @@ def _meant(text: str, inside: Sequence[Mention], start: int) -> list[Mention]:
 
 
 def _without_names(text: str, inside: Sequence[Mention], meant: Sequence[Mention], start: int, end: int) -> str:
-    pieces, position = [], start
+    pieces: list[str] = []
+    position = start
     for mention in inside:
         if mention in meant[1:]:
             if mention.alias != meant[0].alias:

@@ -22,6 +22,7 @@ def meant(*texts, aliases=()):
         "P2's aim is off",
         "number two jumps a lot",
         "two hits every shot",
+        "two shot player one",
         "the second one is a bot",
         "in the crowd, the two is choosing me",
         "nice dodge by two",
