@@ -1,7 +1,9 @@
 """From a timeline to a transcript: find the voices, hear them packed together, then hear again what went wrong."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from typing import TypeAlias
 
 from recordings.speech import doubts, utterances, voice
 from recordings.speech.engines import loading
@@ -12,11 +14,14 @@ from recordings.speech.sound import Samples
 from recordings.speech.timeline import Timeline
 from recordings.speech.transcript import Transcript
 from recordings.speech.voice import Region
-from recordings.speech.windows import Window, pack
+from recordings.speech.windows import Cut, Window, pack, with_margins
 from recordings.speech.words import Word
 
-#: Short enough to pack well, and to fit Whisper's 224 tokens in any script when heard alone.
+Readings: TypeAlias = dict[Region, list[Word]]
+
+#: Short enough to pack well.
 _LONGEST_REGION_MS = 12_000
+_LONGEST_PIECE_MS = 6000
 #: A shorter sound that twice gave no words is a gasp or a click, for which Whisper would invent some.
 _WORTH_A_WINDOW_MS = 600
 #: The prompt shares Whisper's context with the text, and is read anew for each window.
@@ -27,52 +32,63 @@ def transcribe(timeline: Timeline, settings: Settings, progress: Progress = sile
     """Call `progress` from this thread about once a second. An exception from it cancels the work."""
     engine = loading.load(settings, progress)
     chances = voice.speech_chances(timeline.samples, partial(progress, "Finding speech"))
-    regions = [
-        Region(region.start_ms, min(region.end_ms, timeline.duration_ms))
-        for region in voice.find_regions(chances, _LONGEST_REGION_MS)
-    ]
-    listener = Listener(engine, timeline.samples, settings, progress)
-    heard = listener.hear_all(regions)
+    found = (replace(region, end_ms=min(region.end_ms, timeline.duration_ms)) for region in voice.find_regions(chances))
+    regions = [piece for region in found for piece in voice.split(region, timeline.samples, _LONGEST_REGION_MS)]
+    listener = _Listener(engine, timeline.samples, settings, progress)
+    heard = listener.hear_all(with_margins(regions))
     return Transcript(listener.language, tuple(utterances.build(heard)))
 
 
-class Listener:
+class _Listener:
     def __init__(self, engine: Engine, samples: Samples, settings: Settings, progress: Progress) -> None:
         self.language = settings.language
         self._engine, self._samples, self._progress = engine, samples, progress
         self._glossary = glossary_prompt(settings.glossary)
-        self._heard: dict[Region, list[Word]] = {}
 
-    def hear_all(self, regions: Sequence[Region]) -> dict[Region, list[Word]]:
-        self._hear("Transcribing", pack(regions, multiple=self._engine.lanes), self._glossary, thorough=False)
+    def hear_all(self, cuts: Sequence[Cut]) -> Readings:
+        heard = self._hear("Transcribing", pack(cuts, multiple=self._engine.lanes), self._glossary, thorough=False)
         # Whisper can stop part-way through a window, as at a change of voice. What it left now opens a window.
-        packed = pack(self._troubled())
-        self._hear("Listening again", packed, self._glossary, thorough=True)
-        # A neighbour or the glossary can lead it astray.
-        alone = [Window((region,)) for region in self._troubled() if region.length_ms >= _WORTH_A_WINDOW_MS]
-        untried = [window for window in alone if self._glossary or window not in packed]
-        self._hear("Listening closely", untried, "", thorough=True)
-        return self._heard
+        _keep_better(heard, self._hear("Listening again", pack(_troubled(cuts, heard)), self._glossary, thorough=True))
+        stubborn = [cut for cut in _troubled(cuts, heard) if cut.region.length_ms >= _WORTH_A_WINDOW_MS]
+        _keep_better(heard, self._hear_piecemeal(stubborn))
+        return heard
 
-    def _troubled(self) -> list[Region]:
-        return [region for region, words in self._heard.items() if doubts.trouble_ms(words, region)]
+    def _hear_piecemeal(self, cuts: Sequence[Cut]) -> Readings:
+        """Hear short pieces alone, with no neighbour or glossary to lead Whisper astray."""
+        pieces = {cut.region: _pieces(cut, self._samples) for cut in cuts}
+        windows = [Window((piece,)) for own in pieces.values() for piece in own]
+        heard = self._hear("Listening closely", windows, "", thorough=True)
+        return {region: [word for piece in own for word in heard[piece.region]] for region, own in pieces.items()}
 
-    def _hear(self, stage: str, windows: Sequence[Window], glossary: str, *, thorough: bool) -> None:
+    def _hear(self, stage: str, windows: Sequence[Window], glossary: str, *, thorough: bool) -> Readings:
+        heard: Readings = {}
         for done in range(0, len(windows), self._engine.capacity):
             batch = windows[done : done + self._engine.capacity]
             sounds = [window.sound(self._samples) for window in batch]
             work = partial(self._engine.hear, sounds, self.language, glossary, thorough=thorough)
-            self.language, heard = while_ticking(work, partial(self._progress, stage, done / len(windows)))
-            for window, words in zip(batch, heard, strict=True):
-                self._keep_better(window.place(words))
+            self.language, found = while_ticking(work, partial(self._progress, stage, done / len(windows)))
+            for window, words in zip(batch, found, strict=True):
+                heard |= window.place(words)
         if windows:
             self._progress(stage, 1)
+        return heard
 
-    def _keep_better(self, readings: dict[Region, list[Word]]) -> None:
-        for region, words in readings.items():
-            earlier = self._heard.setdefault(region, words)
-            if doubts.trouble_ms(words, region) < doubts.trouble_ms(earlier, region):
-                self._heard[region] = words
+
+def _troubled(cuts: Sequence[Cut], heard: Readings) -> list[Cut]:
+    return [cut for cut in cuts if doubts.trouble_ms(heard[cut.region], cut.region)]
+
+
+def _keep_better(heard: Readings, again: Readings) -> None:
+    for region, words in again.items():
+        if doubts.trouble_ms(words, region) < doubts.trouble_ms(heard[region], region):
+            heard[region] = words
+
+
+def _pieces(cut: Cut, samples: Samples) -> list[Cut]:
+    pieces = with_margins(list(voice.split(cut.region, samples, _LONGEST_PIECE_MS)))
+    pieces[0] = replace(pieces[0], start_ms=cut.start_ms)
+    pieces[-1] = replace(pieces[-1], end_ms=cut.end_ms)
+    return pieces
 
 
 def glossary_prompt(glossary: Sequence[str]) -> str:

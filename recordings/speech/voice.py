@@ -20,6 +20,8 @@ _SURE, _POSSIBLE = 0.5, 0.15
 _SURE_FRAMES = 3
 _MIN_PAUSE_MS = 300
 _MIN_REGION_MS = 150
+#: Longer than the silence inside a word, as before a "t".
+_LULL_MS = 200
 #: The detector misses quiet voices and hears voices in loud noise, so each block is brought to this peak.
 _PEAK = 0.15
 _QUIETEST_PEAK = 0.002
@@ -73,33 +75,31 @@ def levelled(samples: Samples, wanted_peak: float) -> Floats:
     return np.clip(sound * (wanted_peak / max(peak, _QUIETEST_PEAK)), -1, 1)
 
 
-def find_regions(chances: Floats, longest_ms: int) -> list[Region]:
-    """Return the stretches of speech in order, none longer than `longest_ms`."""
+def find_regions(chances: Floats) -> list[Region]:
+    """Return the stretches of speech in order."""
     edges = np.flatnonzero(np.diff(chances >= _POSSIBLE, prepend=False, append=False)) * FRAME_MS
     joined: list[Region] = []
     for start, end in edges.reshape(-1, 2).tolist():
         if joined and start - joined[-1].end_ms < _MIN_PAUSE_MS:
             start = joined.pop().start_ms
         joined.append(Region(start, end))
-    voiced = (region for region in joined if _is_voice(region, chances))
-    return [piece for region in voiced for piece in _split(region, chances, longest_ms)]
+    return [region for region in joined if _is_voice(region, chances)]
 
 
 def _is_voice(region: Region, chances: Floats) -> bool:
-    return region.length_ms >= _MIN_REGION_MS and int((_within(chances, region) >= _SURE).sum()) >= _SURE_FRAMES
+    within = chances[region.start_ms // FRAME_MS : region.end_ms // FRAME_MS]
+    return region.length_ms >= _MIN_REGION_MS and int((within >= _SURE).sum()) >= _SURE_FRAMES
 
 
-def _split(region: Region, chances: Floats, longest_ms: int) -> Iterator[Region]:
-    """Cut a long region where speech is least likely, which is between words."""
+def split(region: Region, samples: Samples, longest_ms: int) -> Iterator[Region]:
+    """Cut a long region at its quietest moments, which lie between words. No piece is very short."""
+    margin = longest_ms // 4
     while region.length_ms > longest_ms:
-        margin = longest_ms // 4
-        latest = min(region.start_ms + longest_ms, region.end_ms - margin)
-        search = Region(region.start_ms + margin, latest)
-        cut = (search.start_ms // FRAME_MS + int(_within(chances, search).argmin())) * FRAME_MS
+        first, last = region.start_ms + margin, min(region.start_ms + longest_ms, region.end_ms - margin)
+        sound = samples[first * SAMPLES_PER_MS : last * SAMPLES_PER_MS].astype(np.float32)
+        # Differences leave out the rumble of the game.
+        energy = np.square(np.diff(sound.reshape(-1, SAMPLES_PER_MS))).sum(axis=1)
+        cut = first + _LULL_MS // 2 + int(np.convolve(energy, np.ones(_LULL_MS), "valid").argmin())
         yield Region(region.start_ms, cut)
         region = Region(cut, region.end_ms)
     yield region
-
-
-def _within(chances: Floats, region: Region) -> Floats:
-    return chances[region.start_ms // FRAME_MS : region.end_ms // FRAME_MS]

@@ -1,6 +1,6 @@
 """Packs speech into the windows that Whisper reads, and puts the words heard back on the timeline."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -19,41 +19,44 @@ _PEAK = 0.5
 
 
 @dataclass(frozen=True)
+class Cut:
+    """A region with the margins that are heard along with it."""
+
+    region: Region
+    start_ms: int
+    end_ms: int
+
+
+@dataclass(frozen=True)
 class Window:
-    regions: tuple[Region, ...]
-
-    @property
-    def cuts(self) -> list[Region]:
-        """The regions with their margins. Neighbours share the pause between them, so nothing is heard twice."""
-        cuts: list[Region] = []
-        for region in self.regions:
-            start = max(0, region.start_ms - _LEAD_MS)
-            if cuts and start < cuts[-1].end_ms:
-                start = max(start, cuts[-1].end_ms - _TRAIL_MS)
-                cuts[-1] = Region(cuts[-1].start_ms, start)
-            cuts.append(Region(start, region.end_ms + _TRAIL_MS))
-        return cuts
-
-    @property
-    def length_ms(self) -> int:
-        return sum(cut.length_ms for cut in self.cuts)
+    cuts: tuple[Cut, ...]
 
     def sound(self, samples: Samples) -> Floats:
-        cuts = (samples[cut.start_ms * SAMPLES_PER_MS : cut.end_ms * SAMPLES_PER_MS] for cut in self.cuts)
-        return np.concatenate([levelled(cut, _PEAK) for cut in cuts])
+        pieces = (samples[cut.start_ms * SAMPLES_PER_MS : cut.end_ms * SAMPLES_PER_MS] for cut in self.cuts)
+        return np.concatenate([levelled(piece, _PEAK) for piece in pieces])
 
     def place(self, words: Sequence[Word]) -> dict[Region, list[Word]]:
         """Give each word to the region in which it ends, with times on the recording's timeline."""
         cuts = self.cuts
-        starts = list(accumulate((cut.length_ms for cut in cuts[:-1]), initial=0))
-        placed: dict[Region, list[Word]] = {region: [] for region in self.regions}
+        starts = list(accumulate((cut.end_ms - cut.start_ms for cut in cuts[:-1]), initial=0))
+        borders = [start + (cut.region.start_ms - cut.start_ms) // 2 for start, cut in zip(starts, cuts, strict=True)]
+        placed: dict[Region, list[Word]] = {cut.region: [] for cut in cuts}
         for word in words:
-            index = max(0, bisect_right(starts, word.end_ms - _LEAD_MS // 2) - 1)
+            index = max(0, bisect_left(borders, word.end_ms) - 1)
             shift = cuts[index].start_ms - starts[index]
-            placed[self.regions[index]].append(
-                replace(word, start_ms=word.start_ms + shift, end_ms=word.end_ms + shift)
-            )
+            moved = replace(word, start_ms=word.start_ms + shift, end_ms=word.end_ms + shift)
+            placed[cuts[index].region].append(moved)
         return {region: list(_inside(region, found)) for region, found in placed.items()}
+
+
+def with_margins(regions: Sequence[Region]) -> list[Cut]:
+    """Neighbours share the pause between them, so that nothing is heard twice."""
+    cuts: list[Cut] = []
+    for index, region in enumerate(regions):
+        pause = regions[index + 1].start_ms - region.end_ms if index + 1 < len(regions) else _TRAIL_MS
+        start = max(region.start_ms - _LEAD_MS, cuts[-1].end_ms if cuts else 0)
+        cuts.append(Cut(region, start, region.end_ms + min(pause, _TRAIL_MS)))
+    return cuts
 
 
 def _inside(region: Region, words: Sequence[Word]) -> Iterator[Word]:
@@ -67,24 +70,24 @@ def _inside(region: Region, words: Sequence[Word]) -> Iterator[Word]:
         yield replace(word, start_ms=start, end_ms=end)
 
 
-def pack(regions: Sequence[Region], longest_ms: int = WINDOW_MS, multiple: int = 1) -> list[Window]:
+def pack(cuts: Sequence[Cut], longest_ms: int = WINDOW_MS, multiple: int = 1) -> list[Window]:
     """Fill windows of about equal length, a multiple of `multiple` in number, so that every core has work."""
-    count = -(-len(_fill(regions, longest_ms)) // multiple) * multiple
+    count = -(-len(_fill(cuts, longest_ms)) // multiple) * multiple
     too_short, enough = 0, longest_ms
     while enough - too_short > 250:
         middle = (too_short + enough) // 2
-        too_short, enough = (too_short, middle) if len(_fill(regions, middle)) <= count else (middle, enough)
-    return _fill(regions, enough)
+        too_short, enough = (too_short, middle) if len(_fill(cuts, middle)) <= count else (middle, enough)
+    return _fill(cuts, enough)
 
 
-def _fill(regions: Sequence[Region], longest_ms: int) -> list[Window]:
-    windows: list[list[Region]] = []
+def _fill(cuts: Sequence[Cut], longest_ms: int) -> list[Window]:
+    windows: list[list[Cut]] = []
     room = 0
-    for region in regions:
-        needed = _LEAD_MS + region.length_ms + _TRAIL_MS
+    for cut in cuts:
+        needed = cut.end_ms - cut.start_ms
         if needed > room:
             windows.append([])
             room = longest_ms
-        windows[-1].append(region)
+        windows[-1].append(cut)
         room -= needed
     return [Window(tuple(window)) for window in windows]

@@ -15,6 +15,8 @@ from tests.recordings.speech.scoring import in_seconds, word_errors, worst_start
 from tests.reference import reference_file
 
 TINY = Settings(model="tiny", language="en")
+#: Leaves room for `tiny` on any processor.
+MAX_WORD_ERRORS = 0.3
 
 
 @pytest.fixture(scope="module")
@@ -39,9 +41,9 @@ def interfere(monkeypatch):
     return with_change
 
 
-def assert_heard(transcript, truth=TRUTH):
-    assert word_errors(truth, in_seconds(transcript)) <= 0.3  # Leaves room for `tiny` on any processor.
-    assert worst_start(truth, in_seconds(transcript)) <= 0.5
+def assert_heard(transcript):
+    assert word_errors(TRUTH, in_seconds(transcript)) <= MAX_WORD_ERRORS
+    assert worst_start(TRUTH, in_seconds(transcript)) <= 0.5
 
 
 @pytest.mark.parametrize("gain", [1, 0.01, 12], ids=["as recorded", "very quiet", "clipping"])
@@ -51,11 +53,12 @@ def test_words_times_and_language_are_found_at_any_level(remarks, gain):
     assert transcript.language == "en"
 
 
-def test_speech_without_pauses_is_cut_into_its_sentences(remarks):
+def test_speech_without_pauses_is_heard_to_its_end(remarks):
     pieces = [remarks.samples[round(said["start"] * 16_000) : round(said["end"] * 16_000)] for said in TRUTH]
-    starts = np.cumsum([0, *map(len, pieces)]) / 16_000
-    truth = [said | {"start": start} for said, start in zip(TRUTH, starts, strict=False)]
-    assert_heard(transcribe(timeline_of(np.concatenate(pieces)), TINY), truth)
+    timeline = timeline_of(np.concatenate(pieces))
+    transcript = transcribe(timeline, TINY)
+    assert word_errors(TRUTH, in_seconds(transcript)) <= MAX_WORD_ERRORS
+    assert timeline.duration_ms - 300 <= transcript.utterances[-1].end_ms <= timeline.duration_ms
 
 
 @pytest.mark.parametrize(("level", "samples"), [(0, 160_000), (3000, 160_000), (3000, 5)])
@@ -77,8 +80,9 @@ def test_words_after_a_lost_chunk_keep_their_time():
     assert damaged.end_ms == pytest.approx(whole.end_ms, abs=300)
 
 
-def test_what_whisper_leaves_out_is_heard_again(remarks, interfere):
-    interfere(lambda words, hearing: words[:3] if hearing == 1 else words)
+@pytest.mark.parametrize("failures", [1, 2])
+def test_what_whisper_leaves_out_is_heard_again(remarks, interfere, failures):
+    interfere(lambda words, hearing: words[:3] if hearing <= failures else words)
     assert_heard(transcribe(remarks, TINY))
 
 

@@ -6,7 +6,7 @@ import pytest
 from recordings.speech.transcript import DOUBTFUL, NO_WORDS, REPEAT
 from recordings.speech.utterances import build
 from recordings.speech.voice import Region
-from recordings.speech.windows import Window
+from recordings.speech.windows import Window, with_margins
 from recordings.speech.words import Word, text_of, whole_words
 
 
@@ -65,7 +65,7 @@ def test_no_word_and_no_voice_is_lost_whatever_times_whisper_gives(seed):
         (f" w{index}{chance.choice(['', '', '.'])}", start / 1000, end / 1000, 1)
         for index, (start, end) in enumerate(pairwise(times))
     )
-    utterances = build(Window(regions).place(words))
+    utterances = build(Window(tuple(with_margins(regions))).place(words))
     assert " ".join(said.text for said in utterances if said.text) == text_of(words)
     assert all(said.start_ms < said.end_ms for said in utterances)
     assert all(earlier.end_ms <= later.start_ms for earlier, later in pairwise(utterances))

@@ -4,9 +4,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from recordings.speech.voice import FRAME_MS, Region, find_regions
-from recordings.speech.windows import Window, pack
+from recordings.speech.voice import FRAME_MS, Region, find_regions, split
+from recordings.speech.windows import Window, pack, with_margins
 from recordings.speech.words import Word
+from tests.recordings.speech.samples import tone
 
 
 def random_chances(seed):
@@ -18,7 +19,8 @@ def random_chances(seed):
 @pytest.mark.parametrize("seed", range(20))
 def test_all_sustained_speech_is_heard_once_in_windows_that_fit(seed):
     chances = random_chances(seed)
-    regions = find_regions(chances, 12_000)
+    samples = np.random.default_rng(seed).integers(-99, 99, len(chances) * 512, np.int16)
+    regions = [piece for region in find_regions(chances) for piece in split(region, samples, 12_000)]
     covered = np.zeros(len(chances), int)
     for region in regions:
         assert 0 < region.length_ms <= 12_000
@@ -27,22 +29,30 @@ def test_all_sustained_speech_is_heard_once_in_windows_that_fit(seed):
     assert covered[sustained[: len(covered)]].all()
     assert covered.max() <= 1
 
-    windows = pack(regions, 20_000, multiple=1 + seed % 4)
-    assert [region for window in windows for region in window.regions] == regions
-    for window in windows:
-        assert sum(cut.length_ms for cut in window.cuts) <= 20_000
-        assert all(earlier.end_ms <= later.start_ms for earlier, later in pairwise(window.cuts))
-        for cut, region in zip(window.cuts, window.regions, strict=True):
-            assert cut.start_ms <= region.start_ms < region.end_ms <= cut.end_ms
+    windows = pack(with_margins(regions), 20_000, multiple=1 + seed % 4)
+    cuts = [cut for window in windows for cut in window.cuts]
+    assert [cut.region for cut in cuts] == regions
+    assert all(earlier.end_ms <= later.start_ms for earlier, later in pairwise(cuts))
+    assert all(0 <= cut.start_ms <= cut.region.start_ms < cut.region.end_ms <= cut.end_ms for cut in cuts)
+    assert all(sum(cut.end_ms - cut.start_ms for cut in window.cuts) <= 20_000 for window in windows)
+
+
+def test_long_speech_is_cut_in_a_lull():
+    samples = tone(16)
+    samples[7000 * 16 : 7200 * 16] = 0
+    first, _ = split(Region(0, 16_000), samples, 12_000)
+    assert first.end_ms == 7100
 
 
 def test_speech_is_shared_evenly_between_cores():
     regions = [Region(start, start + 2000) for start in range(0, 60_000, 10_000)]
-    assert [len(window.regions) for window in pack(regions, 30_000, multiple=2)] == [3, 3]
+    assert [len(window.cuts) for window in pack(with_margins(regions), 30_000, multiple=2)] == [3, 3]
 
 
 def test_a_word_that_swallows_the_pause_before_it_belongs_to_the_later_region():
     first, second = Region(1000, 2000), Region(60_000, 61_000)
-    placed = Window((first, second)).place([Word(" one", 300, 1000, 1), Word(" two", 1000, 1700, 1)])
+    placed = Window(tuple(with_margins([first, second]))).place(
+        [Word(" one", 300, 1000, 1), Word(" two", 1000, 1700, 1)]
+    )
     assert [word.text for word in placed[first]] == [" one"]
     assert [(word.text, word.start_ms) for word in placed[second]] == [(" two", 60_000)]
