@@ -51,7 +51,7 @@ def suggest(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
 @study_page("POST")
 def add_coder(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     coder = coders.add_coder(study, request.POST.get("username", ""), by=by)
-    return back(request, study, f"{coder.user.username} can now code this study.")
+    return back(request, study, f"“{coder.user.username}” can now code this study.")
 
 
 @study_page("POST")

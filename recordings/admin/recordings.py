@@ -84,7 +84,7 @@ def tie(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
             tied.append(recording)
             if assignment.recordings.filter(excluded_because="").count() > 1:
                 messages.warning(
-                    request, f"{recording.file_name} is not the only recording of its match. Exclude any duplicate."
+                    request, f"“{recording.file_name}” is not the only recording of its match. Exclude any duplicate."
                 )
     return back(request, study, f"Tied {_count(tied, 'recording')}.")
 

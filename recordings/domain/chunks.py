@@ -23,7 +23,7 @@ MAX_CHUNKS = 20_000
 MAX_PARTS = 200
 #: A part that starts further than this from a recording's start begins another, and so fits the limit of length.
 SAME_SITTING = timedelta(hours=2)
-#: Seconds without a chunk before transcribing: after a part's last, and after any other.
+#: Seconds without a chunk before transcribing: once the microphone has been stopped, and while it has not.
 PAUSE_AFTER_STOP, PAUSE_AFTER_SILENCE = 3, 60
 
 
@@ -54,7 +54,8 @@ def receive_chunk(assignment: Assignment, delivery: Delivery) -> None:
         if delivery.is_last:
             part.chunk_count = delivery.number + 1
             part.save(update_fields=["chunk_count"])
-        pause = PAUSE_AFTER_STOP if part.chunk_count else PAUSE_AFTER_SILENCE
+        speaking = part.recording.parts.filter(track=Part.Track.MICROPHONE).last()
+        pause = PAUSE_AFTER_STOP if speaking and speaking.chunk_count else PAUSE_AFTER_SILENCE
         jobs.request(
             Job.Kind.TRANSCRIBE, part.recording_id, study_id=assignment.judge.study_id, delay=pause, restart=True
         )

@@ -26,10 +26,12 @@ def add_coder(study: Study, username: str, *, by: Actor) -> Coder:
     """Let an account code the study. A new name gets an account that has no password and reaches nothing else."""
     user = User.objects.filter(username=username.strip()).first() or _new_account(username.strip())
     if user.is_staff:
-        raise InputError(f"{user.username} can open the admin, and so is not blind. Organisers can review as they are.")
+        raise InputError(
+            f"“{user.username}” can open the admin, and so is not blind. Organisers can review as they are."
+        )
     coder, created = Coder.objects.get_or_create(study=study, user=user)
     if not created:
-        raise InputError(f"{user.username} is already a coder of this study.")
+        raise InputError(f"“{user.username}” is already a coder of this study.")
     audit.record("coder.added", coder, study_id=study.pk, by=by, user=user.pk)
     return coder
 
@@ -44,7 +46,7 @@ def remove_coder(coder: Coder, *, by: Actor) -> None:
 @transaction.atomic
 def forget_password(coder: Coder, *, by: Actor) -> None:
     if coder.user.is_staff:
-        raise StudyError(f"{coder.user.username} has become staff. Change their password under Users.")
+        raise StudyError(f"“{coder.user.username}” has become staff. Change their password under Users.")
     coder.user.set_unusable_password()
     coder.user.save(update_fields=["password"])
     audit.record("coder.password_reset", coder, study_id=coder.study_id, by=by, user=coder.user_id)

@@ -61,7 +61,7 @@ def lines_of(recording: Recording, coder: User) -> list[Line]:
 
 
 def worklist(study: Study, coder: User) -> list[Listing]:
-    """The recordings to review, with how far this coder has got. Their random keys order them, not the schedule."""
+    """The recordings, with those that this coder has not finished first. Random keys order them, not the schedule."""
     done = Q(utterances__codings__current=True)
     if think_aloud.settings_of(study).double_coding:
         done &= Q(utterances__codings__coder=coder, utterances__codings__settles=False)
@@ -69,4 +69,5 @@ def worklist(study: Study, coder: User) -> list[Listing]:
     counted = ready.only("key", "duration_ms", "study").annotate(
         total=Count("utterances", distinct=True), coded=Count("utterances", filter=done, distinct=True)
     )
-    return [Listing(row.key, str(row), row.duration_ms, row.total, row.coded) for row in counted.order_by("key")]
+    listed = [Listing(row.key, str(row), row.duration_ms, row.total, row.coded) for row in counted]
+    return sorted(listed, key=lambda row: (row.coded == row.utterances, row.key))

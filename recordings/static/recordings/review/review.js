@@ -9,6 +9,7 @@ import { drawTimeline } from "./timeline.js";
 const find = (selector) => document.querySelector(selector);
 const media = embedded("media");
 const view = { currentId: null, focusedTag: 0, editingId: null };
+const ownCodings = new Set();
 let editor = null;
 
 const saver = new Saver(embedded("sheet"), {
@@ -61,15 +62,14 @@ function goTo(line) {
 
 /** Save the current line's tags as `change` makes them from the tags as they then are. */
 function retag(change) {
-  const { currentId, focusedTag } = view;
-  // While the page is idle, what the coder sees is what they decide on.
-  const seen = current();
-  const isFirst = !saver.isBusy;
-  return saver.change("code", () => {
-    const line = saver.line(currentId);
-    const base = !isFirst && line?.coding ? line : seen;
+  const [seen, { focusedTag }] = [current(), view];
+  const describe = () => {
+    const line = saver.line(seen.id);
+    // A quick second key builds on this page's own change, but never on one by someone else that has yet to be seen.
+    const base = ownCodings.has(line?.coding) ? line : seen;
     return line && { utterance_id: line.id, version: line.version, replaces: base.coding, labels: change(base.tags, focusedTag) };
-  });
+  };
+  saver.change("code", describe).then((saved) => saved && ownCodings.add(saver.line(seen.id)?.coding));
 }
 
 function newTag(tags) {
