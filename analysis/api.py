@@ -1,17 +1,49 @@
-from django.http import StreamingHttpResponse
+from typing import Any
+
+from django.http import HttpResponse, StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from analysis.downloads import csv_response
+from analysis.downloads import csv_response, report_response
+from analysis.forms import options_of
+from analysis.reports.formats import FORMATS
+from analysis.stats.vocabulary import Scoring
 from judging.api.base import FileNegotiation, StudyView
 
 
-class ExportOptions(serializers.Serializer[None]):
+def _filter(what: str) -> serializers.ListField:
+    return serializers.ListField(
+        child=serializers.CharField(), default=list, help_text=f"Keep this {what}. It may be repeated."
+    )
+
+
+class Selection(serializers.Serializer[None]):
+    context = _filter("context")  # type: ignore[assignment]
+    round = _filter("round")
+    judge_group = _filter("group of judges")
+    pseudonyms = serializers.BooleanField(default=False, help_text="Number the people and the matches.")
+    include_excluded = serializers.BooleanField(default=False, help_text="Count excluded ballots and judges.")
+
+
+class ExportOptions(Selection):
     spreadsheet = serializers.BooleanField(
         default=False, help_text="Add a byte-order mark, and keep text from running as a formula."
     )
+
+
+class ReportOptions(Selection):
+    format = serializers.ChoiceField(list(FORMATS), default="json")
+    scoring = serializers.ChoiceField([scoring.value for scoring in Scoring], default="standard")
+    margin = serializers.FloatField(default=None, help_text="By default, the study's own.")
+    effects = serializers.BooleanField(default=False, help_text="Add effects, and checks on the ranking.")
+
+
+def _asked(options: type[Selection], request: Request) -> dict[str, Any]:
+    serializer = options(data=request.query_params)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
 
 
 class JudgementsCsv(StudyView):
@@ -20,6 +52,19 @@ class JudgementsCsv(StudyView):
     @extend_schema(parameters=[ExportOptions], responses={(200, "text/csv"): OpenApiTypes.STR})
     def get(self, request: Request, slug: str) -> StreamingHttpResponse:
         """The judgement table: one row for each judgement that counts."""
-        options = ExportOptions(data=request.query_params)
-        options.is_valid(raise_exception=True)
-        return csv_response(self.study, by=self.actor, for_spreadsheet=options.validated_data["spreadsheet"])
+        asked = _asked(ExportOptions, request)
+        return csv_response(self.study, by=self.actor, for_spreadsheet=asked["spreadsheet"], options=options_of(asked))
+
+
+class StudyReport(StudyView):
+    content_negotiation_class = FileNegotiation
+
+    @extend_schema(
+        parameters=[ReportOptions],
+        responses={(200, kind.media_type.partition(";")[0]): OpenApiTypes.BINARY for kind in FORMATS.values()}
+        | {(200, "application/json"): OpenApiTypes.OBJECT},
+    )
+    def get(self, request: Request, slug: str) -> HttpResponse:
+        """The study's report: its tables as JSON, or a file in another format."""
+        asked = _asked(ReportOptions, request)
+        return report_response(request, self.study, asked, by=self.actor, as_file=asked["format"] != "json")

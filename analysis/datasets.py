@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
 
 import pandas as pd
 from django.db.models import Case, F, Model, Q, QuerySet, TextField, Value, When
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce, NullIf
 
+from analysis.reports.build import prepared
 from analysis.reports.facts import StudyFacts
+from analysis.reports.material import Material
+from analysis.reports.options import NO_OPTIONS, Options
 from judging.domain import identities
 from judging.domain.actors import Actor
 from judging.formats.evidence import JUDGEMENT_COLUMNS, Evidence
@@ -17,6 +19,7 @@ from judging.formats.last_tags import with_last_tags
 from judging.models import Ballot, Hit, Import, Judgement, Role, Study
 
 _NUMBERS = {"value": "int64", "vote": "int64", "at": "int64", "experience": "float64"}
+_EXCLUSIONS = ("ballots excluded by an organiser", "ballots of excluded judges", "hits by excluded judges")
 
 
 def study_facts(study: Study) -> StudyFacts:
@@ -30,8 +33,8 @@ def study_facts(study: Study) -> StudyFacts:
     )
 
 
-def study_evidence(study: Study, *, by: Actor) -> Evidence:
-    """Everything that counts in a study, under real names."""
+def study_evidence(study: Study, *, by: Actor, include_excluded: bool = False) -> Evidence:
+    """Everything that counts in a study, under real names. Late and replaced ballots never do."""
     identities.require_sight(study, by=by)
     # Read once, so that an import which completes meanwhile is in every table or in none.
     imports = list(study.imports.filter(state=Import.State.COMPLETE))
@@ -39,42 +42,66 @@ def study_evidence(study: Study, *, by: Actor) -> Evidence:
     judgements = Judgement.objects.filter(ballot__assignment__match__in=matches)
     hits = Hit.objects.filter(match__in=matches)
     left_out = sum((Counter(record.left_out) for record in imports), Counter[str]())
-    left_out += _uncounted_ballots(Ballot.objects.filter(assignment__match__in=matches))
-    left_out += Counter({"hits by excluded judges": hits.exclude(shooter__player__excluded_because="").count()})
-    counted = judgements.filter(
-        ballot__state=Ballot.State.CURRENT,
-        ballot__excluded_because="",
-        ballot__assignment__judge__excluded_because="",
-    )
+    ballots = Ballot.objects.filter(assignment__match__in=matches)
+    left_out += _uncounted_ballots(ballots)
+    counted = judgements.filter(ballot__state=Ballot.State.CURRENT)
+    if not include_excluded:
+        left_out += _exclusions(ballots, hits)
+        counted = counted.filter(ballot__excluded_because="", ballot__assignment__judge__excluded_because="")
+        hits = hits.filter(shooter__player__excluded_because="")
     return Evidence(
         judgements=_judgement_frame(counted),
-        hits=_hit_frame(hits.filter(shooter__player__excluded_because="")),
+        hits=_hit_frame(hits),
         left_out=dict(left_out),
         caveats=tuple(dict.fromkeys(caveat for record in imports for caveat in record.caveats)),
         simulated=study.simulated,
     )
 
 
-def judgement_table(study: Study, *, by: Actor) -> pd.DataFrame:
+def has_exclusions(evidence: Evidence) -> bool:
+    return any(evidence.left_out.get(reason) for reason in _EXCLUSIONS)
+
+
+def filter_choices(study: Study, *, by: Actor) -> dict[str, list[str]]:
+    """The values that each filter could take, by its column."""
+    identities.require_sight(study, by=by)
+    groups = study.participants.exclude(judge_group="").order_by("judge_group").values_list("judge_group", flat=True)
+    return {
+        "context": list(study.contexts.order_by("name").values_list("name", flat=True)),
+        "round": [str(number) for number in study.rounds.order_by("number").values_list("number", flat=True)],
+        "judge_group": list(groups.distinct()),
+    }
+
+
+def judgement_table(study: Study, *, by: Actor, options: Options = NO_OPTIONS) -> pd.DataFrame:
     """The table for export: last tags included, and only those further columns that hold something."""
-    evidence = with_last_tags(replace(study_evidence(study, by=by), left_out={}))
-    table = evidence.judgements
+    evidence = study_evidence(study, by=by, include_excluded=options.include_excluded)
+    table = with_last_tags(prepared(Material(evidence), options).evidence).judgements
     blank = [name for name in table.columns if not (table[name].notna() & (table[name] != "")).any()]
     table = table.drop(columns=[name for name in blank if name not in JUDGEMENT_COLUMNS])
+    if options.pseudonyms:
+        # Rows in the order of the real names would give them away.
+        table = table.sort_values(list(JUDGEMENT_COLUMNS), ignore_index=True)
     return table.assign(simulated="yes") if study.simulated else table
 
 
 def _uncounted_ballots(ballots: QuerySet[Ballot]) -> Counter[str]:
-    current = ballots.filter(state=Ballot.State.CURRENT)
-    by_counted_judges = current.filter(assignment__judge__excluded_because="")
     return Counter(
         {
             "ballots that came late": ballots.filter(state=Ballot.State.LATE).count(),
             "ballots replaced by a correction": ballots.filter(state=Ballot.State.SUPERSEDED).count(),
-            "ballots excluded by an organiser": by_counted_judges.exclude(excluded_because="").count(),
-            "ballots of excluded judges": current.exclude(assignment__judge__excluded_because="").count(),
         }
     )
+
+
+def _exclusions(ballots: QuerySet[Ballot], hits: QuerySet[Hit]) -> Counter[str]:
+    current = ballots.filter(state=Ballot.State.CURRENT)
+    counts = (
+        current.filter(assignment__judge__excluded_because="").exclude(excluded_because="").count(),
+        current.exclude(assignment__judge__excluded_because="").count(),
+        hits.exclude(shooter__player__excluded_because="").count(),
+    )
+    return Counter(dict(zip(_EXCLUSIONS, counts, strict=True)))
 
 
 def _judgement_frame(judgements: QuerySet[Judgement]) -> pd.DataFrame:
@@ -113,6 +140,8 @@ def _hit_frame(hits: QuerySet[Hit]) -> pd.DataFrame:
             "kind": _kind("target__player"),
             "vote": F("voted_human"),
             "at": F("at"),
+            "round": F("match__round__number"),
+            "judge_group": F("shooter__player__judge_group"),
         },
     )
 

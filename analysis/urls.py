@@ -1,10 +1,13 @@
-from django.urls import path
+from django.urls import path, re_path
 
 from analysis import api, views
 
 app_name = "analysis"
 urlpatterns = [
     path("admin/studies/<slug:slug>/report/", views.report, name="report"),
+    path("admin/studies/<slug:slug>/report/options/", views.report_options, name="report-options"),
+    path("admin/planner/", views.planner, name="planner"),
+    re_path(r"^api/v1/studies/(?P<slug>[-\w]+)/report/?$", api.StudyReport.as_view(), name="api-report"),
     path("admin/studies/<slug:slug>/judgements.csv", views.export, name="export"),
     path("api/v1/studies/<slug:slug>/judgements.csv", api.JudgementsCsv.as_view(), name="api-export"),
 ]

@@ -1,39 +1,68 @@
-"""The report and the export, as pages of the admin."""
+"""The report, the export and the planner, as pages of the admin."""
 
-from django import forms
+from typing import TYPE_CHECKING, Any
+
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.utils.http import content_disposition_header
+from django.shortcuts import render
+from django.views.decorators.http import require_GET
 
-from analysis.domain import results
-from analysis.downloads import csv_response
-from analysis.reports.formats import FORMATS, render
-from judging.admin.pages.access import require_valid, study_page
+from analysis.domain import planning, results
+from analysis.downloads import csv_response, report_response
+from analysis.forms import PlanForm, ReportForm, options_of
+from judging.admin.acting import actor_of
+from judging.admin.pages.access import require_valid, show, study_page
 from judging.domain.actors import Actor
+from judging.errors import InputError
 from judging.models import Study
 
-
-class ReportForm(forms.Form):
-    format = forms.ChoiceField(choices=[(name, name) for name in FORMATS], required=False)
-    scoring = forms.CharField(required=False, empty_value="standard")
-    margin = forms.FloatField(required=False)
+if TYPE_CHECKING:
+    from analysis.reports.plan import Plan
 
 
 @study_page("GET")
 def report(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     """Show the report as a page or, when a format is named, offer it as a file."""
-    from analysis.reports.html import content_security_policy
-
     asked = require_valid(ReportForm(request.GET))
-    name = asked["format"] or "html"
-    content = render(results.study_report(study, by=by, scoring=asked["scoring"], margin=asked["margin"]), name)
-    response = HttpResponse(content, content_type=FORMATS[name].media_type)
-    response["Content-Security-Policy"] = content_security_policy()
-    if asked["format"]:
-        response["Content-Disposition"] = content_disposition_header(True, f"{study.slug}{FORMATS[name].suffix}") or ""
-    return response
+    return report_response(request, study, asked, by=by, as_file=bool(asked["format"]))
 
 
 @study_page("GET")
 def export(request: HttpRequest, study: Study, by: Actor) -> HttpResponseBase:
-    return csv_response(study, by=by, for_spreadsheet=True)
+    options = options_of(require_valid(ReportForm(request.GET)))
+    return csv_response(study, by=by, for_spreadsheet=True, options=options)
+
+
+@study_page("GET")
+def report_options(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
+    form = ReportForm()
+    form.offer(results.filter_choices(study, by=by))
+    return show(request, study, "analysis/report_options.html", "Report", form=form)
+
+
+@admin.site.admin_view
+@require_GET
+def planner(request: HttpRequest) -> HttpResponse:
+    if not (by := actor_of(request)).organises:
+        raise PermissionDenied("Only organisers may plan a study.")
+    # A link may name the pilot without asking anything yet.
+    asked = bool(request.GET.keys() - {"pilot"})
+    form, plan = PlanForm(request.GET if asked else None, initial=request.GET.dict()), None
+    if form.is_valid():
+        try:
+            plan = _plan(form.cleaned_data, by)
+        except InputError as error:
+            form.add_error(None, str(error))
+    context = {"title": "Plan a study", "form": form, "plan": plan}
+    return render(request, "analysis/planner.html", admin.site.each_context(request) | context)
+
+
+def _plan(asked: dict[str, Any], by: Actor) -> "Plan":
+    from analysis.reports.plan import Question, make_plan
+
+    numbers = {name: value for name, value in asked.items() if value is not None and name not in ("pilot", "measure")}
+    question, study = Question(**numbers), asked["pilot"]
+    pilot = study and planning.study_pilot(study, by=by, measure=asked["measure"] or None, margin=question.margin)
+    return make_plan(question, pilot)

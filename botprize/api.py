@@ -9,6 +9,7 @@ from typing import Self
 import pandas as pd
 
 from analysis.reports.build import build_report
+from analysis.reports.options import Options
 from analysis.reports.report import Report
 from judging.errors import InputError
 from judging.formats.evidence import Evidence
@@ -18,6 +19,7 @@ from judging.formats.last_tags import with_last_tags
 __all__ = ["InputError", "analyse", "read_judgements"]
 
 FilePath = str | os.PathLike[str]
+Filter = str | int | Iterable[str | int] | None
 
 
 def read_judgements(*paths: FilePath | Iterable[FilePath]) -> pd.DataFrame:
@@ -40,18 +42,38 @@ def read_judgements(*paths: FilePath | Iterable[FilePath]) -> pd.DataFrame:
     return table
 
 
-def analyse(judgements: pd.DataFrame, *, scoring: str = "standard", margin: float | None = None) -> Report:
+def analyse(
+    judgements: pd.DataFrame,
+    *,
+    scoring: str = "standard",
+    margin: float | None = None,
+    context: Filter = None,
+    round: Filter = None,  # noqa: A002
+    judge_group: Filter = None,
+    pseudonyms: bool = False,
+    effects: bool = False,
+) -> Report:
     """Analyse a table with the columns judge, player, kind, measure and value, and optionally match and context.
 
     `margin` is the share of the humans' score that a bot must be shown to exceed, 0.8 by default. Fix it before you
     see the data. `scoring="botprize-2014"` repeats that contest's arithmetic, and needs its files as they were read.
 
-    The result's tables are DataFrames: `result.scores` or `result["scores"]`, and likewise `comparisons`, `relative`,
-    `humanness` and `warnings`. Raises InputError for a table or a setting that cannot be used.
+    `context`, `round` and `judge_group` each keep the rows with that value, or with one of a list. `pseudonyms` numbers
+    the people. `effects` adds the effects of context and experience, and leaves out each judge in turn.
+
+    The result shows as a report in a notebook, and `result.save("report.pdf")` writes it. Its tables are DataFrames:
+    `result.scores` or `result["scores"]`. Raises InputError for a table or a setting that cannot be used.
     """
     if not isinstance(judgements, pd.DataFrame):
         raise InputError(f"analyse takes a DataFrame, not {type(judgements).__name__}. Use read_judgements on files.")
-    return build_report(_evidence_behind(judgements), scoring=scoring, margin=margin)
+    options = Options(_values(context), _values(round), _values(judge_group), pseudonyms=pseudonyms, effects=effects)
+    return build_report(_evidence_behind(judgements), scoring=scoring, margin=margin, options=options)
+
+
+def _values(given: Filter) -> tuple[str, ...]:
+    if given is None:
+        return ()
+    return tuple(map(str, given if isinstance(given, Iterable) and not isinstance(given, str) else [given]))
 
 
 class _Origin(str):

@@ -14,6 +14,7 @@ usage: botprize COMMAND [options]
 
   serve              Set up and run the server; add --demo for simulated studies
   analyse            Report on files of judgements, or on a study
+  plan               Work out the judges and clips that a study needs
   import_judgements  Load files of judgements into a study
   transcribe         Turn the speech in an audio or video file into text
   tag                Suggest tags for a table of remarks
@@ -25,7 +26,7 @@ usage: botprize COMMAND [options]
 `botprize COMMAND --help` explains one command. `botprize help` lists Django's too.
 """
 #: These leave no trace, so the data folder is not made for them.
-WITHOUT_HOME = {"analyse", "check", "fetch_models", "help", "makemessages", "makemigrations", "tag", "transcribe"}
+WITHOUT_HOME = {"analyse", "check", "fetch_models", "help", "makemessages", "makemigrations", "plan", "tag", "transcribe"}
 
 
 def main() -> None:

@@ -1,23 +1,22 @@
 """Runs the analysis: evidence in, report out."""
 
-from dataclasses import replace
 from numbers import Real
 
 import pandas as pd
 
-from analysis.reports import cautions
+from analysis.reports import cautions, stamp, tables
 from analysis.reports.facts import Remarks, StudyFacts
+from analysis.reports.filters import filtered
+from analysis.reports.material import Material
+from analysis.reports.options import NO_OPTIONS, Options
+from analysis.reports.pseudonyms import with_pseudonyms
 from analysis.reports.report import About, BotDetails, Report
-from analysis.stats import comparisons, contest_2014, humanness, relative, scores
-from analysis.stats import remarks as remark_stats
 from analysis.stats.sample import Sample
 from analysis.stats.tidy import tidy
 from analysis.stats.vocabulary import DEFAULT_MARGIN, Scoring
 from judging.errors import InputError
 from judging.formats.evidence import Evidence
-from judging.formats.last_tags import BY_BOTS, ON_UNKNOWN, with_last_tags
-
-Tables = dict[str, pd.DataFrame]
+from judging.formats.last_tags import with_last_tags
 
 
 def build_report(
@@ -27,39 +26,45 @@ def build_report(
     margin: float | None = None,
     study: StudyFacts | None = None,
     remarks: Remarks | None = None,
+    options: Options = NO_OPTIONS,
+    with_excluded: Evidence | None = None,
+    progress: tables.Progress = str,
 ) -> Report:
-    """Analyse evidence whose last tags are not derived yet. The margin defaults to the study's, else to 0.8."""
-    chosen, margin = _scoring(scoring), _margin(margin, study)
+    """Analyse evidence whose last tags are not derived yet. The margin defaults to the study's, else to 0.8.
+
+    `with_excluded` is the evidence with excluded ballots put back, for the check that `options.effects` asks for.
+    """
+    chosen, margin = _scoring(scoring, options), _margin(margin, study)
+    material = prepared(Material(evidence, study, remarks, with_excluded), options)
     if chosen is Scoring.STANDARD:
-        evidence = with_last_tags(evidence)
-        tables = _standard_tables(evidence, margin)
+        evidence = with_last_tags(material.evidence)
+        sample = Sample(evidence.judgements)
+        found = tables.standard_tables(sample, margin, progress)
+        if options.effects:
+            found |= tables.requested_tables(evidence.judgements, sample, material.with_excluded, margin, progress)
     else:
-        evidence = _for_contest_scoring(evidence)
-        tables = _contest_tables(evidence)
-    tables |= _remark_tables(remarks, tables["scores"])
-    about = About(
-        scoring=chosen,
-        margin=margin,
-        study=study,
-        simulated=evidence.simulated,
-        provisional=study is not None and not study.closed,
-        left_out={reason: int(count) for reason, count in evidence.left_out.items() if count},
-        bots=_bot_details(evidence.judgements),
-    )
-    messages = dict.fromkeys(cautions.messages(tables, about, evidence))
-    return Report(
-        **tables,
-        warnings=tidy(({"message": text} for text in messages), {"message": "str"}),
-        about=about,
-        spoken=remarks,
-    )
+        evidence, sample = tables.for_contest_scoring(material.evidence), None
+        found = tables.contest_tables(evidence)
+    if material.remarks:
+        found |= tables.remark_tables(material.remarks, found["scores"])
+    found |= {name: tidy([], columns) for name, columns in tables.COLUMNS.items() if name not in found}
+    about = _about(evidence, material, chosen, margin, options)
+    messages = dict.fromkeys(cautions.messages(found, about, evidence))
+    found["warnings"] = tidy(({"message": text} for text in messages), tables.COLUMNS["warnings"])
+    return Report(**found, about=about, sample=sample, spoken=material.remarks)
 
 
-def _scoring(name: str) -> Scoring:
-    try:
-        return Scoring(name)
-    except ValueError:
-        raise InputError(f"There is no scoring called “{name}”. Choose {' or '.join(Scoring)}.") from None
+def prepared(material: Material, options: Options) -> Material:
+    """Pseudonyms come first, so that a person has the same one under every filter."""
+    return filtered(with_pseudonyms(material) if options.pseudonyms else material, options.filters)
+
+
+def _scoring(name: str, options: Options) -> Scoring:
+    if name not in list(Scoring):
+        raise InputError(f"There is no scoring called “{name}”. Choose {' or '.join(Scoring)}.")
+    if options.effects and name != Scoring.STANDARD:
+        raise InputError(f"The {name} scoring bears no tests, so it has no effects. Use the standard scoring for them.")
+    return Scoring(name)
 
 
 def _margin(given: object, study: StudyFacts | None) -> float:
@@ -73,61 +78,21 @@ def _margin(given: object, study: StudyFacts | None) -> float:
     )
 
 
-def _standard_tables(evidence: Evidence, margin: float) -> Tables:
-    sample = Sample(evidence.judgements)
-    return {
-        "scores": scores.scores(sample),
-        "comparisons": comparisons.comparisons(sample),
-        "relative": relative.relative(sample, margin),
-        "humanness": humanness.humanness(sample),
-    }
-
-
-def _for_contest_scoring(evidence: Evidence) -> Evidence:
-    """Check that there are hits to score, and count what this scoring passes over."""
-    hits, scored = evidence.hits, len(contest_2014.scored_hits(evidence.hits))
-    if not scored:
-        raise InputError(
-            "The botprize-2014 scoring needs every judging-gun hit by the human judges, and there are none here: a "
-            "judgement table, or one changed after it was read, holds last tags only. Give the judging-gun log, such "
-            "as FPAdata.csv, or use the standard scoring."
-        )
-    by_humans = int((hits["judge_kind"] == "human").sum())
-    passed_over = {
-        BY_BOTS: len(hits) - by_humans,
-        ON_UNKNOWN: by_humans - scored,
-        "first-person votes that are not hits": int((evidence.judgements["measure"] == "fpa").sum()),
-    }
-    return replace(evidence, left_out=evidence.left_out | passed_over)
-
-
-def _contest_tables(evidence: Evidence) -> Tables:
-    table = contest_2014.contest_scores(evidence.hits, evidence.judgements)
-    return {
-        "scores": table,
-        "comparisons": tidy([], comparisons.COLUMNS),
-        "relative": tidy([], relative.COLUMNS),
-        "humanness": contest_2014.contest_humanness(table),
-    }
-
-
-def _remark_tables(remarks: Remarks | None, scores: pd.DataFrame) -> Tables:
-    if remarks is None:
-        return {"remarks": tidy([], remark_stats.COLUMNS), "remark_tests": tidy([], remark_stats.TEST_COLUMNS)}
-    tags, heard = remarks.tags, remarks.heard
-    known = {
-        player: kind
-        for table in (scores, heard, tags)
-        if "kind" in table
-        for player, kind in zip(table["player"], table["kind"], strict=True)
-        if kind
-    }
-    kinds = {player: known.get(player, "") for player in (*heard["player"], *tags["player"]) if player}
-    factors = list(dict.fromkeys(filter(None, (*remarks.factors, *tags["factor"]))))
-    return {
-        "remarks": remark_stats.remark_counts(tags, factors, kinds),
-        "remark_tests": remark_stats.remark_tests(tags, heard, factors, kinds),
-    }
+def _about(evidence: Evidence, material: Material, scoring: Scoring, margin: float, options: Options) -> About:
+    hits = [(evidence.hits, stamp.HIT)] if scoring is Scoring.BOTPRIZE_2014 else []
+    return About(
+        scoring=scoring,
+        margin=margin,
+        study=material.study,
+        simulated=evidence.simulated,
+        provisional=material.study is not None and not material.study.closed,
+        left_out={reason: int(count) for reason, count in evidence.left_out.items() if count},
+        bots=_bot_details(evidence.judgements),
+        options=options,
+        version=stamp.version(),
+        data_hash=stamp.data_hash((evidence.judgements, stamp.JUDGED), *hits),
+        remarks_hash=stamp.data_hash((material.remarks.tags, stamp.TAGGED)) if material.remarks else None,
+    )
 
 
 def _bot_details(judgements: pd.DataFrame) -> tuple[BotDetails, ...]:

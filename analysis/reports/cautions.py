@@ -5,13 +5,19 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from analysis.reports.report import About
-from analysis.reports.wording import MEASURES, Record, listed, records
-from analysis.stats.vocabulary import Scoring
+from analysis.reports.wording import MEASURES, Record, counted, listed, records
+from analysis.stats.vocabulary import Scoring, Status
 from judging.formats.evidence import Evidence
 
 SIMULATED = "These data are simulated. They say nothing about any real player or bot."
 PROVISIONAL = "The study is still open, so these results are provisional."
 NO_JUDGEMENTS = "There are no judgements yet. Results appear once the first ballot is counted."
+WITH_EXCLUDED = "This report counts the ballots and judges that an organiser excluded. The study's own does not."
+NO_EFFECTS = "No effect was fitted: that needs two named contexts, or judges who differ in experience."
+SHARED_MATCHES = (
+    "Judges shared matches, and an effect of context is clustered by judge alone. It holds for these matches: its p "
+    "does not allow for how other matches would differ."
+)
 STANDARD_SCORING = (
     "Standard scoring: FPA is the share of last tags that said “human”, one tag for each judge, opponent and match. "
     "The published table of BotPrize 2014 was scored otherwise (botprize-2014 scoring), so its FPA and H are not "
@@ -68,6 +74,8 @@ def messages(tables: Mapping[str, pd.DataFrame], about: About, evidence: Evidenc
         yield HOW_SCORINGS_DIFFER
     yield from _uneven_contexts(tables["relative"])
     yield from _without_h(tables["scores"], tables["humanness"])
+    yield from _on_effects(tables["effects"], about)
+    yield from _on_remarks(tables["remarks"])
     for name, reasons in REASONS.items():
         yield from _degenerate(name, tables[name], reasons)
 
@@ -80,6 +88,8 @@ def notices(about: About) -> Iterator[str]:
         yield PROVISIONAL
     if about.scoring is Scoring.BOTPRIZE_2014:
         yield CONTEST_SCORING
+    if about.options.include_excluded:
+        yield WITH_EXCLUDED
     if about.study and about.study.margin_locked and about.margin != about.study.margin:
         yield (
             f"This report uses a margin of {about.margin:g}, not the {about.study.margin:g} that was locked before "
@@ -102,6 +112,20 @@ def _without_h(scores: pd.DataFrame, humanness: pd.DataFrame) -> Iterator[str]:
     voted_on = set(scores.loc[scores["measure"] != "rating", "player"])
     if not humanness.empty and (players := sorted(voted_on - set(humanness["player"]))):
         yield f"H needs both first-person and third-person votes, so there is none for {listed(players)}."
+
+
+def _on_effects(effects: pd.DataFrame, about: About) -> Iterator[str]:
+    if about.options.effects and effects.empty:
+        yield NO_EFFECTS
+    if (effects["status"] == Status.SHARED_MATCHES).any():
+        yield SHARED_MATCHES
+
+
+def _on_remarks(remarks: pd.DataFrame) -> Iterator[str]:
+    if suggested := int(remarks["suggested"].sum()):
+        yield f"Counted apart and not tested: {counted(suggested, 'suggested tag')} that nobody has reviewed."
+    if disputed := int(remarks["disputed"].sum()):
+        yield f"Counted apart and not tested: {counted(disputed, 'tag')} that the coders dispute."
 
 
 def _degenerate(name: str, table: pd.DataFrame, reasons: Mapping[str, str]) -> Iterator[str]:

@@ -1,13 +1,25 @@
 """A report described as data. It holds plain text and no markup: each format escapes and draws it in its own way."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+
+_ASIDES = re.compile(r"\(.*?\)|'s|[,.].*")
 
 
 @dataclass(frozen=True)
 class Paragraph:
     text: str
+    #: Then it means nothing in a format that leaves the table out.
+    introduces_table: bool = False
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """A paragraph with statistical symbols, in runs that are upright and italic by turns."""
+
+    runs: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -147,8 +159,40 @@ class BarFigure:
         object.__setattr__(self, "ticks", [step * i for i in range(int(low / step), int(high / step) + 1)])
 
 
-Figure = IntervalFigure | ScatterFigure | BarFigure
-Block = Paragraph | Quotation | Quotes | Bullets | Table | SideBySide | Figure
+@dataclass(frozen=True)
+class Bubble:
+    x: float
+    y: float
+    count: int
+
+
+@dataclass(frozen=True)
+class PairFigure:
+    """Counts of pairs on two like axes from 0 to `top`, with the line on which they are equal."""
+
+    caption: str
+    x_axis: str
+    y_axis: str
+    top: float
+    bubbles: Sequence[Bubble]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class MapFigure:
+    """A grid of values from 0, in the bots' colour, to `top`, in the humans'. None is a gap."""
+
+    caption: str
+    scale: str
+    top: float
+    rows: Sequence[str]
+    columns: Sequence[str]
+    values: Sequence[Sequence[float | None]]
+    note: str = ""
+
+
+Figure = IntervalFigure | ScatterFigure | BarFigure | PairFigure | MapFigure
+Block = Paragraph | Sentences | Quotation | Quotes | Bullets | Table | SideBySide | Figure
 
 
 @dataclass(frozen=True)
@@ -164,6 +208,27 @@ class Document:
     #: Sentences that must be seen before any result.
     notices: Sequence[str]
     sections: Sequence[Section]
+    #: The version, data and settings, in one line.
+    stamp: str
+
+    @property
+    def figures(self) -> dict[str, Figure]:
+        """In order, each by a name for its files. A caption holds none of the users' text."""
+        found = (block for section in self.sections for block in section.blocks if isinstance(block, Figure))
+        return {
+            f"{number:02}-{'-'.join(re.findall('[a-z0-9]+', _ASIDES.sub('', figure.caption).lower())[:8])}": figure
+            for number, figure in enumerate(found, 1)
+        }
+
+
+def sentences(*parts: tuple[str, Mapping[str, object]]) -> Sentences:
+    """Fill and join templates, in which *this* is italic. They are split first, so no value is read as markup."""
+    runs = [""]
+    for template, values in parts:
+        first, *rest = (run.format_map(values) for run in template.split("*"))
+        runs[-1] += first
+        runs += rest
+    return Sentences(runs)
 
 
 def table(caption: str, heads: Sequence[str], rows: Sequence[Sequence[str]], note: str = "") -> Table:

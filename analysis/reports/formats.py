@@ -1,7 +1,9 @@
 """The formats that a report can be written in. Importing this loads none of them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judging.errors import InputError
@@ -12,21 +14,51 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Format:
+    title: str
     suffix: str
     media_type: str
-    #: A module with a function `render(report) -> bytes`.
+    #: A module of this package with a function `render(report) -> bytes`.
     module: str
+    #: Whether it can be shown on a terminal.
+    is_text: bool = True
 
 
+WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 FORMATS = {
-    "text": Format(".txt", "text/plain; charset=utf-8", "analysis.reports.text"),
-    "json": Format(".json", "application/json", "analysis.reports.json"),
-    "html": Format(".html", "text/html; charset=utf-8", "analysis.reports.html"),
+    "text": Format("Text", ".txt", "text/plain; charset=utf-8", "text"),
+    "json": Format("JSON", ".json", "application/json", "json"),
+    "html": Format("HTML", ".html", "text/html; charset=utf-8", "html"),
+    "xlsx": Format("Excel workbook", ".xlsx", WORKBOOK, "xlsx", is_text=False),
+    "pdf": Format("PDF", ".pdf", "application/pdf", "pdf", is_text=False),
+    "latex": Format("LaTeX", ".tex", "application/x-tex; charset=utf-8", "latex"),
+    "figures": Format("Figures, zipped", ".zip", "application/zip", "figures", is_text=False),
 }
 
 
 def render(report: "Report", format_name: str) -> bytes:
     if format_name not in FORMATS:
         raise InputError(f"There is no format called “{format_name}”. Choose one of {', '.join(FORMATS)}.")
-    content: bytes = import_module(FORMATS[format_name].module).render(report)
+    content: bytes = import_module(f"analysis.reports.{FORMATS[format_name].module}").render(report)
     return content
+
+
+def format_of(path: Path | None) -> str:
+    """The format that a file's ending names, and text where there is none."""
+    if path is None or not path.suffix:
+        return "text"
+    endings = {format_.suffix: name for name, format_ in FORMATS.items()} | {".htm": "html"}
+    if path.suffix.lower() not in endings:
+        raise InputError(f"{path}: no format ends in {path.suffix}. Use {', '.join(endings)}.")
+    return endings[path.suffix.lower()]
+
+
+def figure_files(report: "Report") -> Iterator[tuple[str, bytes]]:
+    from analysis.reports.figures import files
+
+    return files(report)
+
+
+def for_notebook(report: "Report") -> str:
+    from analysis.reports.html import fragment
+
+    return fragment(report)

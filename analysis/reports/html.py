@@ -24,15 +24,33 @@ def render(report: "Report") -> bytes:
     from analysis.reports.sections import describe
 
     document = describe(report)
-    figures = [block for section in document.sections for block in section.blocks if isinstance(block, Figure)]
-    page = _template().render(
-        document=document,
-        figures=[{"type": type(figure).__name__, **asdict(figure)} for figure in figures],
-        policy=content_security_policy(),
-        styles=[_read("judging", "static/judging/botprize.css"), _read("analysis.reports", "page/report.css")],
-        scripts=_scripts(),
+    page = (
+        _templates()
+        .get_template("report.html.jinja")
+        .render(
+            picture=None,
+            document=document,
+            figures=[
+                {"type": type(figure).__name__, "name": name, **asdict(figure)}
+                for name, figure in document.figures.items()
+            ],
+            policy=content_security_policy(),
+            styles=[_read("judging", "static/judging/botprize.css"), _read("analysis.reports", "page/report.css")],
+            scripts=_scripts(),
+        )
     )
     return page.encode()
+
+
+def fragment(report: "Report") -> str:
+    """The report for a notebook, which runs no script: its figures are pictures, and its styles stay its own."""
+    from analysis.reports.figures import pictures
+    from analysis.reports.sections import describe
+
+    def picture(figure: Figure) -> str:
+        return "data:image/png;base64," + base64.b64encode(pictures(figure, "png", dpi=150)["png"]).decode()
+
+    return _templates().get_template("notebook.html.jinja").render(document=describe(report), picture=picture)
 
 
 @cache
@@ -52,12 +70,16 @@ def _scripts() -> tuple[str, str]:
 
 
 @cache
-def _template() -> jinja2.Template:
+def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=jinja2.PackageLoader("analysis.reports", "page"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     environment.filters["block_type"] = lambda block: type(block).__name__
-    return environment.from_string(_read("analysis.reports", "page/report.html.jinja"))
+    return environment
 
 
 def _read(package: str, name: str) -> str:

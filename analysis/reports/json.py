@@ -4,9 +4,17 @@ import json
 from dataclasses import asdict
 
 from analysis.reports.report import Report
-from analysis.reports.wording import records
+from analysis.reports.wording import Record, records
+
+# One row to a line reads well, and leaves the work to the fast encoder, which cannot indent.
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
 def render(report: Report) -> bytes:
-    content = {name: records(report[name]) for name in report} | {"about": asdict(report.about)}
-    return (json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode()
+    members = [f'  "{name}": {_rows(records(report[name]))}' for name in report]
+    members.append(f'  "about": {_encode(asdict(report.about))}')
+    return ("{\n" + ",\n".join(members) + "\n}\n").encode()
+
+
+def _rows(rows: list[Record]) -> str:
+    return "[\n    " + ",\n    ".join(map(_encode, rows)) + "\n  ]" if rows else "[]"

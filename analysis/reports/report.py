@@ -1,14 +1,20 @@
 """The result of an analysis: its tables, and how they came about."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
+from analysis.reports import formats
 from analysis.reports.facts import Remarks, StudyFacts
+from analysis.reports.options import Options
+from analysis.reports.tables import COLUMNS
+from analysis.stats.sample import Sample
 from analysis.stats.vocabulary import Scoring
 
-TABLES = ("scores", "comparisons", "relative", "humanness", "remarks", "remark_tests", "warnings")
+TABLES = tuple(COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,11 @@ class About:
     #: Counts of rows that were not scored, by reason.
     left_out: dict[str, int]
     bots: tuple[BotDetails, ...]
+    options: Options
+    version: str
+    #: Of the judgements as they were analysed: after filters and pseudonyms, and with the last tags.
+    data_hash: str
+    remarks_hash: str | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,12 +49,22 @@ class Report:
     comparisons: pd.DataFrame
     relative: pd.DataFrame
     humanness: pd.DataFrame
+    judges: pd.DataFrame
+    agreement: pd.DataFrame
+    warnings: pd.DataFrame
+    ratings: pd.DataFrame
+    groups: pd.DataFrame
+    perspectives: pd.DataFrame
     remarks: pd.DataFrame
     remark_tests: pd.DataFrame
-    warnings: pd.DataFrame
+    effects: pd.DataFrame
+    leave_one_out: pd.DataFrame
+    restored: pd.DataFrame
     about: About
+    #: The judgements behind the tables, for figures of single judges. The contest's scoring has none.
+    sample: Sample | None
     #: The tags behind `remarks`, for quoting.
-    spoken: Remarks | None = None
+    spoken: Remarks | None
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in TABLES:
@@ -57,5 +78,21 @@ class Report:
     def keys(self) -> tuple[str, ...]:
         return TABLES
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the report in the format that the path's ending names, such as .pdf, .xlsx, .tex or .html."""
+        Path(path).write_bytes(formats.render(self, formats.format_of(Path(path))))
+
+    def save_figures(self, folder: str | os.PathLike[str]) -> list[Path]:
+        """Write every figure as SVG, PNG and PDF into a folder, which is made if need be."""
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        paths = []
+        for name, content in formats.figure_files(self):
+            paths.append(Path(folder, name))
+            paths[-1].write_bytes(content)
+        return paths
+
     def __repr__(self) -> str:
-        return f"<Report with rows: {', '.join(f'{name} {len(self[name])}' for name in self)}>"
+        return f"<Report with rows: {', '.join(f'{name} {len(self[name])}' for name in self if len(self[name]))}>"
+
+    def _repr_html_(self) -> str:
+        return formats.for_notebook(self)

@@ -1,4 +1,4 @@
-"""A report as plain text. Figures are left out: a table follows each with the same numbers."""
+"""A report as plain text. Figures are left out: the tables hold their numbers."""
 
 import textwrap
 import unicodedata
@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from typing import assert_never
 
 from analysis.reports.document import (
-    BarFigure,
     Block,
     Bullets,
-    IntervalFigure,
+    Figure,
     Paragraph,
     Quotation,
     Quotes,
-    ScatterFigure,
+    Sentences,
     SideBySide,
     Table,
 )
@@ -27,7 +26,7 @@ CONTROLS_TO_SPACES = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
 
 def render(report: Report) -> bytes:
     document = describe(report)
-    parts = [_heading(document.title, "="), _wrap(document.subtitle)]
+    parts = [_heading(document.title, "="), _wrap(document.subtitle), _wrap(document.stamp)]
     parts += [_wrap(notice, "! ", "  ") for notice in document.notices]
     for section in document.sections:
         parts.append("\n" + _heading(section.title, "-"))
@@ -36,7 +35,11 @@ def render(report: Report) -> bytes:
 
 
 def _draw(block: Block) -> Iterator[str]:
+    if isinstance(block, Figure):
+        return
     match block:
+        case Sentences(runs):
+            yield _wrap("".join(runs))
         case Paragraph(text):
             yield _wrap(text)
         case Quotation(text):
@@ -50,8 +53,6 @@ def _draw(block: Block) -> Iterator[str]:
             yield _table(block)
         case SideBySide(tables):
             yield from map(_table, tables)
-        case IntervalFigure() | ScatterFigure() | BarFigure():
-            pass
         case _:
             assert_never(block)
 

@@ -9,7 +9,12 @@ import pandas as pd
 ABSENT = "–"
 MAX_NAMES = 8
 
-MEASURES = {"rating": "Ratings", "fpa": "First-person votes (FPA)", "tpa": "Third-person votes (TPA)"}
+MEASURES = {
+    "rating": "Ratings",
+    "fpa": "First-person votes (FPA)",
+    "tpa": "Third-person votes (TPA)",
+    "h": "Humanness (H)",
+}
 MEASURES_IN_PROSE = {"rating": "ratings", "fpa": "first-person votes", "tpa": "third-person votes"}
 SCALES = {"rating": "Mean rating, 0 (bot) to 4 (human)"} | dict.fromkeys(("fpa", "tpa"), "Share of “human” votes")
 VERDICTS = {"non_inferior": "non-inferior", "inferior": "inferior", "inconclusive": "inconclusive"}
@@ -21,15 +26,26 @@ STATUSES = {
     "humans_zero": "humans at 0",
     "unbounded": "unbounded",
     "no_shared_judges": "no judge of both",
+    "repeated": "a judge judged one unit twice",
+    "nothing_shared": "too few units with two judges",
+    "incomplete": "not every judge saw every player",
+    "confounded": "cannot be told from the players",
+    "too_few_judges": "too few judges",
+    "shared_matches": "these matches only",
 }
 
 #: A row of a result table, with None for what is undefined.
 Record = dict[str, Any]
 
 
+def plain_values(column: "pd.Series[Any]") -> list[Any]:
+    return [None if absent else value for value, absent in zip(column.tolist(), column.isna().tolist(), strict=True)]
+
+
 def records(table: pd.DataFrame) -> list[Record]:
-    columns = [[None if pd.isna(value) else value for value in table[name].tolist()] for name in table]
-    return [dict(zip(table.columns, values, strict=True)) for values in zip(*columns, strict=True)]
+    columns = [plain_values(column) for _, column in table.items()]
+    names = list(table.columns)
+    return [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
 
 
 def number(value: float | None, digits: int = 2) -> str:
@@ -40,11 +56,13 @@ def percent(share: float) -> str:
     return f"{100 * share:g}%"
 
 
-def interval(row: Record) -> str:
+def interval(row: Record, digits: int = 2) -> str:
     if row["ci_low"] is None:
         return ABSENT
     # A ratio's upper limit can run to a dozen digits, none of which means anything.
-    return f"{number(row['ci_low'])} to {'over 100' if row['ci_high'] > 100 else number(row['ci_high'])}"
+    return (
+        f"{number(row['ci_low'], digits)} to {'over 100' if row['ci_high'] > 100 else number(row['ci_high'], digits)}"
+    )
 
 
 def p_value(p: float | None) -> str:

@@ -1,6 +1,8 @@
 """Cell means with their uncertainty: the one engine behind every score, comparison and ratio."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,6 +25,7 @@ class Cells:
     """Judgements sorted into cells numbered from 0. A cell's mean is the mean of its judges' means."""
 
     def __init__(self, cell: Codes, judge: Codes, match: Codes, value: Floats) -> None:
+        self.cell_of_row = cell
         self.rows = np.bincount(cell)
         self.total = np.bincount(cell, value)
         self.pooled_mean = self.total / self.rows
@@ -70,9 +73,31 @@ class Cells:
 
     def paired_differences(self, first: int, second: int) -> Floats:
         """For each judge of both cells, their mean in the first less their mean in the second."""
-        a, b = (np.flatnonzero(self.judges.cell == cell) for cell in (first, second))
-        _, in_a, in_b = np.intersect1d(self.judges.group[a], self.judges.group[b], return_indices=True)
-        return np.asarray(self._judge_mean[a[in_a]] - self._judge_mean[b[in_b]], dtype=float)
+        (judges_a, a), (judges_b, b) = self.judge_means(first), self.judge_means(second)
+        place = np.searchsorted(judges_b, judges_a).clip(max=len(b) - 1)
+        return np.asarray((a - b[place])[judges_b[place] == judges_a], dtype=float)
+
+    def judge_means(self, cell: int) -> tuple[Codes, Floats]:
+        """A cell's judges in order, and the mean that each gave there."""
+        blocks = self._blocks_by_cell[cell]
+        return self.judges.group[blocks], self._judge_mean[blocks]
+
+    def sd(self, cell: int) -> float:
+        """The standard deviation of the judges' means. The cell needs two judges."""
+        return math.sqrt(variance_of(self.by_judge, {cell: 1}) * self.judges.count[cell])
+
+    def variance_between_matches(self, cell: int) -> float | None:
+        """How far matches differ beyond their rows' noise, which can come out below 0. None unless they were shared."""
+        if not self._shared[cell] or self.matches.count[cell] < 2:
+            return None
+        rows, matches = self.rows[cell], self.matches.count[cell]
+        # Rows carry the matches' variance too, so the subtraction takes a share of it away.
+        return float((self._by_both - self.by_judge)[cell, cell] * matches * rows / (rows - matches))
+
+    @cached_property
+    def _blocks_by_cell(self) -> list[Codes]:
+        order = np.argsort(self.judges.cell * (self.judges.group.max() + 1) + self.judges.group)
+        return np.split(order, self.judges.count.cumsum()[:-1])
 
     def _two_way_test(self, contrast: Contrast) -> ClusteredTest:
         covariances = (self.by_judge, self._by_match, self._by_both)

@@ -1,13 +1,15 @@
-"""Every pair of bots, by the test that the design calls for and by a plain t-test on rows."""
+"""Every pair of bots, by the test that the design calls for, by Wilcoxon's and by a plain t-test on rows."""
 
+import math
 from collections.abc import Iterator
 from itertools import combinations
 
 import pandas as pd
 
 from analysis.stats.cells import Cells
-from analysis.stats.inference import NO_VARIANCE, TTest, holm, interval_columns, sign_flip_p
+from analysis.stats.inference import NO_VARIANCE, Floats, TTest, holm, sign_flip_p, t_columns
 from analysis.stats.sample import Sample
+from analysis.stats.signs import wilcoxon
 from analysis.stats.tidy import Row, tidy
 from analysis.stats.vocabulary import Status
 
@@ -16,6 +18,8 @@ COLUMNS = {
     "primary": "bool",
     **dict.fromkeys(("difference", "t", "df", "p", "p_holm", "ci_low", "ci_high"), "float64"),
     "status": "str",
+    **dict.fromkeys(("d_z", "d_av", "v"), "float64"),
+    "pairs": "Int64",
 }
 
 
@@ -32,7 +36,11 @@ def _compare_bots(sample: Sample, measure: str) -> Iterator[Row]:
     bots = [key for key in number if key.measure == measure and sample.kind[key.player] == "bot"]
     for a, b in combinations(bots, 2):
         pair = {"measure": measure, "a": a.player, "b": b.player}
-        yield {**pair, "primary": True, **_primary(cells, number[a], number[b])}
+        differences = cells.paired_differences(number[a], number[b])
+        sizes = _effect_sizes(cells, number[a], number[b], differences)
+        yield {**pair, "primary": True, **_primary(cells, number[a], number[b]), **sizes}
+        if len(differences) > 1:
+            yield {**pair, "primary": False, **_wilcoxon(differences)}
         yield {**pair, "primary": False, **_row_student(cells, number[a], number[b])}
 
 
@@ -47,8 +55,8 @@ def _primary(cells: Cells, a: int, b: int) -> Row:
         return row
     # With the same judges the clustered test is the paired t-test. With none shared it is Welch's but for the df.
     if method == "welch":
-        return row | _test_columns(TTest(test.estimate, test.variance, _welch_df(cells, a, b)))
-    return row | _test_columns(test)
+        return row | t_columns(TTest(test.estimate, test.variance, _welch_df(cells, a, b)))
+    return row | t_columns(test)
 
 
 def _method_by_judges(cells: Cells, a: int, b: int) -> str:
@@ -63,6 +71,23 @@ def _welch_df(cells: Cells, a: int, b: int) -> float:
     return float(variances.sum() ** 2 / (variances**2 / (judges - 1)).sum())
 
 
+def _effect_sizes(cells: Cells, a: int, b: int, differences: Floats) -> Row:
+    """d_z is over the SD of the shared judges' differences, and d_av over the bots' root mean variance."""
+    row: Row = {"pairs": len(differences)}
+    if len(differences) > 1 and (variance := differences.var(ddof=1)) >= NO_VARIANCE:
+        row["d_z"] = differences.mean() / math.sqrt(variance)
+    if cells.judges.count[[a, b]].min() > 1 and (spread := math.hypot(cells.sd(a), cells.sd(b)) / math.sqrt(2)):
+        row["d_av"] = (cells.mean[a] - cells.mean[b]) / spread
+    return row
+
+
+def _wilcoxon(differences: Floats) -> Row:
+    row: Row = {"method": "wilcoxon", "difference": differences.mean()}
+    if ranks := wilcoxon(differences):
+        return row | ranks._asdict() | {"status": Status.OK.value}
+    return row | {"pairs": 0, "status": Status.ZERO_VARIANCE.value}
+
+
 def _row_student(cells: Cells, a: int, b: int) -> Row:
     """Student's test as if every row had its own judge. It is there to compare with papers, not to decide."""
     difference = float(cells.pooled_mean[a] - cells.pooled_mean[b])
@@ -73,8 +98,4 @@ def _row_student(cells: Cells, a: int, b: int) -> Row:
     variance = float(cells.squares[[a, b]].sum() / df * (1 / rows).sum())
     if variance < NO_VARIANCE:
         return row | {"status": Status.ZERO_VARIANCE.value}
-    return row | _test_columns(TTest(difference, variance, df)) | {"status": Status.OK.value}
-
-
-def _test_columns(test: TTest) -> Row:
-    return {"t": test.t, "df": test.df, "p": test.p, **interval_columns(test.interval)}
+    return row | t_columns(TTest(difference, variance, df)) | {"status": Status.OK.value}

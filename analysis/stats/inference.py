@@ -57,6 +57,10 @@ class TTest:
         return Interval(self.estimate - reach, self.estimate + reach)
 
 
+def t_columns(test: TTest) -> dict[str, float]:
+    return {"t": test.t, "df": test.df, "p": test.p, **interval_columns(test.interval)}
+
+
 def clopper_pearson(share: float, size: float) -> Interval:
     """The exact binomial interval, for a size that need not be whole."""
     yes, no = size * share, size * (1 - share)

@@ -32,6 +32,12 @@ def relative(sample: Sample, margin: float = DEFAULT_MARGIN) -> pd.DataFrame:
     return tidy((row for measure in sample.measures for row in _rows(sample, measure, margin)), COLUMNS)
 
 
+def overall(table: pd.DataFrame) -> pd.DataFrame:
+    """Of that table, each bot's row for all of a measure's contexts together, or for its only one."""
+    together = table["context"].isna()
+    return table[together | ~table["measure"].isin(table.loc[together, "measure"])]
+
+
 def _rows(sample: Sample, measure: str, margin: float) -> Iterator[Row]:
     cells = sample.by_context.cells
     contexts = sorted({key.context for key in sample.by_context.number if key.measure == measure})

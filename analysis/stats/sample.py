@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from analysis.stats.cells import Cells
 from analysis.stats.clustering import Codes
@@ -28,8 +29,8 @@ class Sample:
     """A valid judgement table, in which absent text is "" and each player has one kind."""
 
     def __init__(self, judgements: pd.DataFrame) -> None:
-        self._value = judgements["value"].to_numpy(dtype=float)
-        self._judge, _ = _encode(judgements["judge"])
+        self.value = judgements["value"].to_numpy(dtype=float)
+        self.judge, self.judge_names = _encode(judgements["judge"])
         self._match = _encode_matches(judgements["match"])
         self._measure, self._measures = _encode(judgements["measure"])
         self._player, self._players = _encode(judgements["player"])
@@ -38,6 +39,23 @@ class Sample:
         some_row[self._player] = np.arange(len(judgements))
         self.kind: dict[str, str] = dict(zip(self._players, judgements["kind"].iloc[some_row], strict=True))
         self.measures = [measure for measure in SCALE_TOP if measure in self._measures]
+
+    def rows_of(self, measure: str) -> NDArray[np.bool_] | slice:
+        """An index into the arrays that have an entry for each judgement."""
+        return self._measure == self._measures.index(measure) if len(self._measures) > 1 else slice(None)
+
+    def cells_of(self, measure: str, kind: str | None = None) -> dict[str, int]:
+        """The pooled cell of each player, or of each of one kind, by name."""
+        return {
+            key.player: cell
+            for key, cell in self.pooled.number.items()
+            if key.measure == measure and kind in (None, self.kind[key.player])
+        }
+
+    @cached_property
+    def on_human(self) -> Codes:
+        """For each judgement, 1 if its player is human."""
+        return np.array([self.kind[player] == "human" for player in self._players], dtype=np.int64)[self._player]
 
     @cached_property
     def pooled(self) -> Layout:
@@ -60,7 +78,7 @@ class Sample:
             for m, p, c in zip(*np.unravel_index(found, shape), strict=True)
         ]
         order = sorted(range(len(keys)), key=lambda i: (self.measures.index(keys[i].measure), keys[i]))
-        return Layout(Cells(cell, self._judge, self._match, self._value), {keys[i]: i for i in order})
+        return Layout(Cells(cell, self.judge, self._match, self.value), {keys[i]: i for i in order})
 
 
 def _encode(column: "pd.Series[str]") -> tuple[Codes, list[str]]:

@@ -1,5 +1,6 @@
 """Each player's score on each measure, with an interval that stays on the scale."""
 
+import numpy as np
 import pandas as pd
 
 from analysis.stats.cells import Cells
@@ -14,13 +15,44 @@ COLUMNS = {
     **dict.fromkeys(("mean", "pooled_mean", "ci_low", "ci_high"), "float64"),
     "human_votes": "Int64",
     "status": "str",
+    "sd": "float64",
+    "convinced": "Int64",
 }
+SPREAD_COLUMNS = {"player": "str", "kind": "str", "rating": "int64", "n": "int64"}
 
 
 def scores(sample: Sample) -> pd.DataFrame:
     """One row a measure and player, over all contexts. Each judge counts once in `mean`, each row in `pooled_mean`."""
     cells, number = sample.pooled
-    return tidy((_score(cells, cell, key, sample.kind[key.player]) for key, cell in number.items()), COLUMNS)
+    convinced = _convinced(sample)
+    rows = (
+        _score(cells, cell, key, sample.kind[key.player]) | {"convinced": convinced.get(cell)}
+        for key, cell in number.items()
+    )
+    return tidy(rows, COLUMNS)
+
+
+def rating_counts(sample: Sample) -> pd.DataFrame:
+    """How often each player got each rating."""
+    if not (rated := sample.cells_of("rating")):
+        return tidy([], SPREAD_COLUMNS)
+    cells, levels = sample.pooled.cells, SCALE_TOP["rating"] + 1
+    counts = np.bincount(cells.cell_of_row * levels + sample.value.astype(int), minlength=len(cells.rows) * levels)
+    rows: list[Row] = [
+        {"player": player, "kind": sample.kind[player], "rating": rating, "n": counts[cell * levels + rating]}
+        for player, cell in rated.items()
+        for rating in range(levels)
+    ]
+    return tidy(rows, SPREAD_COLUMNS)
+
+
+def _convinced(sample: Sample) -> dict[int, int]:
+    """For each cell of ratings, the judges who gave the top rating at least once."""
+    if not (rated := sample.cells_of("rating")):
+        return {}
+    judges = sample.pooled.cells.judges
+    counts = np.bincount(judges.cell, judges.total((sample.value == SCALE_TOP["rating"]).astype(float)) > 0)
+    return {cell: int(counts[cell]) for cell in rated.values()}
 
 
 def score_interval(cells: Cells, cell: int, measure: str) -> Interval:
@@ -48,4 +80,5 @@ def _score(cells: Cells, cell: int, key: Key, kind: str) -> Row:
         **interval_columns(score_interval(cells, cell, key.measure) if judges > 1 else None),
         "human_votes": int(cells.total[cell]) if key.measure in VOTES else None,
         "status": cells.status({cell: 1}).value,
+        "sd": cells.sd(cell) if judges > 1 else None,
     }

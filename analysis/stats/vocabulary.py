@@ -21,6 +21,14 @@ class Status(StrEnum):
     HUMANS_ZERO = "humans_zero"
     UNBOUNDED = "unbounded"
     NO_SHARED_JUDGES = "no_shared_judges"
+    # Of agreement
+    REPEATED = "repeated"
+    NOTHING_SHARED = "nothing_shared"
+    INCOMPLETE = "incomplete"
+    # Of effects
+    CONFOUNDED = "confounded"
+    TOO_FEW_JUDGES = "too_few_judges"
+    SHARED_MATCHES = "shared_matches"
 
 
 class Verdict(StrEnum):

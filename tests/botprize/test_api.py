@@ -46,7 +46,15 @@ def test_a_file_is_analysed_without_django_and_pandas_loads_only_when_needed():
 
 def test_tables_are_dataframes_by_attribute_and_by_key():
     result = botprize.analyse(botprize.read_judgements(str(PAIRED)))
-    assert list(dict(result)) == ["scores", "comparisons", "relative", "humanness", "warnings"]
+    assert list(dict(result))[:7] == [
+        "scores",
+        "comparisons",
+        "relative",
+        "humanness",
+        "judges",
+        "agreement",
+        "warnings",
+    ]
     assert all(result[name] is getattr(result, name) and isinstance(result[name], pd.DataFrame) for name in result)
     with pytest.raises(KeyError, match="It has scores"):
         result["score"]
@@ -106,3 +114,14 @@ def test_a_filtered_table_is_never_scored_from_the_hits_of_the_whole(contest):
     result = botprize.analyse(some)
     assert result.scores["n"].sum() == len(some)
     assert result.warnings["message"].str.contains("these clips only").any()
+
+
+def test_a_dataframe_can_be_filtered_shown_in_a_notebook_and_saved(tmp_path):
+    frame = pd.DataFrame({"judge": ["a", "b", "c"], "value": [1, 0, 0], "round": [1, 1, 2]})
+    result = botprize.analyse(frame.assign(player="<i>A", kind="bot", measure="tpa"), round=1)
+    assert list(result.scores["n"]) == [2]
+    shown = result._repr_html_()
+    assert all(part in shown for part in ("<table", '<img src="data:image/png;base64,', "&lt;i&gt;A"))
+    assert "<script" not in shown
+    result.save(tmp_path / "report.xlsx")
+    assert (tmp_path / "report.xlsx").read_bytes().startswith(b"PK")

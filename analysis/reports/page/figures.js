@@ -6,12 +6,17 @@ const SYMBOLS = { human: "circle", bot: "diamond" };
 const KIND_NAMES = { human: "Humans", bot: "Bots" };
 const LINE_HEIGHT = 26;
 const LETTER_WIDTH = 7;
-const CONFIG = {
+
+const saveButton = (filename, format, icon) => ({
+  name: `Save as ${format.toUpperCase()}`,
+  icon: Plotly.Icons[icon],
+  click: (plot) => Plotly.downloadImage(plot, { filename, format, scale: format === "png" ? 3 : 1 }),
+});
+const configFor = ({ name }) => ({
   displaylogo: false,
   showSendToCloud: false,
-  modeBarButtons: [["toImage"]],
-  toImageButtonOptions: { format: "svg", filename: "figure" },
-};
+  modeBarButtons: [[saveButton(name, "svg", "disk"), saveButton(name, "png", "camera")]],
+});
 
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 // plotly reads labels as a subset of HTML.
@@ -166,7 +171,66 @@ function barFigure(figure, width) {
   return { data, layout: { height: margin.t + margin.b + height, margin, barmode: "relative", xaxis, yaxis } };
 }
 
-const DRAWERS = { IntervalFigure: intervalFigure, ScatterFigure: scatterFigure, BarFigure: barFigure };
+function pairFigure(figure, width) {
+  const side = Math.min(380, width - 90);
+  const spare = width - side;
+  const margin = { l: Math.max(66, spare / 2), r: Math.min(spare - 66, spare / 2), t: 28, b: 52 };
+  const areaOfOne = Math.min(130, 900 / Math.max(...figure.bubbles.map((bubble) => bubble.count)));
+  const size = figure.bubbles.map((bubble) => Math.max(3, Math.sqrt(areaOfOne * bubble.count)));
+  const trace = {
+    type: "scatter",
+    mode: "markers",
+    x: figure.bubbles.map((bubble) => bubble.x),
+    y: figure.bubbles.map((bubble) => bubble.y),
+    marker: { color: colour("bot"), opacity: 0.6, size, line: { width: 0 } },
+    hoverinfo: "text",
+    hovertext: figure.bubbles.map(({ x, y, count }) => `${x.toFixed(2)}, ${y.toFixed(2)}: ${count}`),
+  };
+  const range = [-0.07 * figure.top, 1.07 * figure.top];
+  const named = (name) => axis({ range, dtick: figure.top / 4, title: { text: asText(shorten(name, 32)) } });
+  const layout = {
+    height: side + margin.t + margin.b,
+    margin,
+    xaxis: named(figure.x_axis),
+    yaxis: named(figure.y_axis),
+    shapes: [{ type: "line", layer: "below", x0: 0, y0: 0, x1: figure.top, y1: figure.top, line: ruleLine("dash") }],
+  };
+  return { data: [trace], layout };
+}
+
+function mapFigure(figure, width) {
+  const { yaxis, height } = oneToALine(figure.rows.map((label) => ({ label })), width);
+  const describe = (value, row, column) =>
+    `${asText(figure.rows[row])}, ${asText(figure.columns[column])}: ${value?.toFixed(2)}`;
+  const trace = {
+    type: "heatmap",
+    z: figure.values,
+    zmin: 0,
+    zmax: figure.top,
+    xgap: 1,
+    ygap: 1,
+    colorscale: [[0, colour("bot")], [0.5, colour("line")], [1, colour("human")]],
+    colorbar: { orientation: "h", thickness: 8, outlinewidth: 0, y: 1, title: { text: figure.scale, side: "top" } },
+    hoverongaps: false,
+    hoverinfo: "text",
+    hovertext: figure.values.map((values, row) => values.map((value, column) => describe(value, row, column))),
+  };
+  // On a narrow screen only some judges are named. All are on hover.
+  const every = Math.ceil((figure.columns.length * 16) / (0.6 * width));
+  const tickvals = [...figure.columns.keys()].filter((column) => column % every === 0);
+  const ticktext = tickvals.map((column) => asText(shorten(figure.columns[column], 16)));
+  const xaxis = axis({ tickvals, ticktext, tickangle: -50, showgrid: false, automargin: true });
+  const margin = { l: 10, r: 24, t: 90, b: 90 };
+  return { data: [trace], layout: { height: margin.t + margin.b + height, margin, xaxis, yaxis } };
+}
+
+const DRAWERS = {
+  IntervalFigure: intervalFigure,
+  ScatterFigure: scatterFigure,
+  BarFigure: barFigure,
+  PairFigure: pairFigure,
+  MapFigure: mapFigure,
+};
 const figures = JSON.parse(document.getElementById("figures").textContent);
 const plots = document.querySelectorAll(".plot");
 
@@ -182,7 +246,7 @@ function drawAll() {
       font: { color: colour("text"), family: getComputedStyle(plot).fontFamily, size: 12 },
       legend: { orientation: "h", x: 0, xref: "container", y: 1, yref: "container", yanchor: "top", traceorder: "normal" },
     };
-    Plotly.react(plot, data, { ...look, ...layout }, CONFIG);
+    Plotly.react(plot, data, { ...look, ...layout }, configFor(figures[i]));
   });
 }
 

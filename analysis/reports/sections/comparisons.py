@@ -1,4 +1,4 @@
-"""Every pair of bots, with the plain t-test beside the primary one."""
+"""Every pair of bots: the primary test, and beside it the effect sizes and the other tests."""
 
 from collections.abc import Iterator
 
@@ -6,25 +6,42 @@ from analysis.reports import wording
 from analysis.reports.document import Block, table
 from analysis.reports.report import Report
 from analysis.reports.sections import selection
+from analysis.reports.sections.judge_figures import judge_pairs
 from analysis.reports.wording import Record, number, p_value
 
+#: All the pairs of 45 bots.
+MAX_PAIRS = 990
 METHODS = {"two_way": "two-way", "paired": "paired", "welch": "Welch", "cluster": "clustered"}
-HEADS = ["A", "B", ">A − B", ">95% interval", "Test", ">t", ">df", ">p", ">Holm p", ">Plain p", "Note"]
-NOTE = (
-    "Decide by Holm p, which allows for the number of pairs. Plain p is Student's t-test on rows: it ignores judges, "
-    "so it is often too small, and is here only to compare with papers that use it."
+HEADS = ["A", "B", ">A − B", ">95% interval", "Test", ">t", ">df", ">p", ">Holm p", "Note"]
+NOTE = "Decide by Holm p, which allows for the number of pairs. The intervals are not corrected."
+OTHER_HEADS = ["A", "B", ">Shared judges", ">dz", ">dav", ">Wilcoxon V", ">Wilcoxon p", ">Plain t", ">Plain p"]
+OTHER_NOTE = (
+    "dz is the shared judges' mean difference over its SD, and dav the difference over the SD of judges' means. "
+    "Wilcoxon's test does not allow for shared matches. Plain t is Student's test on rows: it ignores judges, so its p "
+    "is often too small, and is here only to compare with papers that use it."
 )
 
 
 def blocks(report: Report) -> Iterator[Block]:
+    if report.sample is None:
+        return
     for measure in selection.measures(report):
         rows = selection.of_measure(report.comparisons, measure)
-        plain = {(row["a"], row["b"]): row for row in rows if row["method"] == "row_student"}
-        if cells := [_cells(row, plain[row["a"], row["b"]]) for row in rows if row["primary"]]:
-            yield table(f"{wording.MEASURES[measure]}: pairs of bots", HEADS, cells, NOTE)
+        if not (primary := [row for row in rows if row["primary"]]):
+            continue
+        cut = ""
+        if len(primary) > MAX_PAIRS:
+            cut = f" These are the {MAX_PAIRS} clearest of {len(primary):,} pairs. The workbook and the JSON have all."
+            primary = sorted(primary, key=lambda row: row["p"] or 1)[:MAX_PAIRS]
+        others = {(row["a"], row["b"], row["method"]): row for row in rows}
+        name = wording.MEASURES[measure]
+        yield from judge_pairs(report, report.sample, measure)
+        yield table(f"{name}: pairs of bots", HEADS, [_cells(row) for row in primary], NOTE + cut)
+        beside = [_other_cells(row, others) for row in primary]
+        yield table(f"{name}: effect sizes and other tests", OTHER_HEADS, beside, OTHER_NOTE)
 
 
-def _cells(row: Record, plain: Record) -> list[str]:
+def _cells(row: Record) -> list[str]:
     return [
         row["a"],
         row["b"],
@@ -35,6 +52,19 @@ def _cells(row: Record, plain: Record) -> list[str]:
         number(row["df"], 1),
         p_value(row["p"]),
         p_value(row["p_holm"]),
-        p_value(plain["p"]),
         wording.status(row),
+    ]
+
+
+def _other_cells(row: Record, others: dict[tuple[str, str, str], Record]) -> list[str]:
+    ranks, plain = others.get((row["a"], row["b"], "wilcoxon")), others[row["a"], row["b"], "row_student"]
+    return [
+        row["a"],
+        row["b"],
+        f"{row['pairs']:,}",
+        number(row["d_z"]) if ranks else "",
+        number(row["d_av"]),
+        *([number(ranks["v"], 1).removesuffix(".0"), p_value(ranks["p"])] if ranks else ["", ""]),
+        number(plain["t"]),
+        p_value(plain["p"]),
     ]

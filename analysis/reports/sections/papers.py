@@ -22,13 +22,14 @@ def blocks(report: Report) -> Iterator[Block]:
     text = f"The table marked “Published” is not a result of this analysis. It is {paper.citation}."
     if name == CONTEST_2014 and report.about.scoring is Scoring.STANDARD:
         text += " Its FPA and H follow the botprize-2014 scoring, so only its TPA is on the same footing as ours."
-    yield Paragraph(text)
+    yield Paragraph(text, introduces_table=True)
     heads = [*paper.columns[:2], *(f">{head}" for head in paper.columns[2:])]
     ours = _own_votes(report) if name == CONTEST_2014 else _own_ratings(report)
     note = "Ratings are pooled means, as in the paper." if name != CONTEST_2014 else ""
-    yield SideBySide(
-        [table("This analysis", heads, ours, note), table(f"Published: {paper.caption}", heads, paper.rows)]
-    )
+    # Where the study is the paper's own, its table would give the pseudonyms away.
+    hidden = report.about.options.pseudonyms
+    theirs = [["(a person)", *row[1:]] if hidden and row[1] == "human" else row for row in paper.rows]
+    yield SideBySide([table("This analysis", heads, ours, note), table(f"Published: {paper.caption}", heads, theirs)])
 
 
 def _fitting_table(report: Report) -> str:

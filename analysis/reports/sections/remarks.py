@@ -127,7 +127,9 @@ def _beside_the_paper(report: Report, counts: Counts, names: Mapping[str, str]) 
     ]
     theirs = [[name, f"{a} / {b}", f"{c} / {d}"] for name, a, b, c, d in paper.rows]
     note = "Humanlike / botlike remarks."
-    yield Paragraph(f"The table marked “Published” is not a result of this analysis. It is {paper.citation}.")
+    yield Paragraph(
+        f"The table marked “Published” is not a result of this analysis. It is {paper.citation}.", introduces_table=True
+    )
     yield SideBySide(
         [
             table("This analysis: reviewed tags", ["Factor", *(f">{bot}" for bot in bots)], ours, note),

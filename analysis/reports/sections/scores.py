@@ -3,7 +3,19 @@
 from collections.abc import Iterator
 
 from analysis.reports import wording
-from analysis.reports.document import Block, Estimate, IntervalFigure, Point, Rule, ScatterFigure, Table, table
+from analysis.reports.document import (
+    Bar,
+    BarFigure,
+    Block,
+    Estimate,
+    IntervalFigure,
+    Point,
+    Rule,
+    ScatterFigure,
+    Series,
+    Table,
+    table,
+)
 from analysis.reports.report import Report
 from analysis.reports.sections import selection
 from analysis.reports.wording import Record, number
@@ -11,6 +23,13 @@ from analysis.stats.vocabulary import CONTEST_BAR, SCALE_TOP, VOTES, Scoring
 
 #: The contest's FPA was printed to eight places, and a reproduction is checked by eye against it.
 CONTEST_DIGITS = {"fpa": 8, "tpa": 7, "h": 7}
+RATINGS = (
+    Series("0 (bot)", "bot"),
+    Series("1", "bot", 0.5),
+    Series("2", "muted", 0.3),
+    Series("3", "human", 0.5),
+    Series("4 (human)", "human"),
+)
 
 
 def score_blocks(report: Report) -> Iterator[Block]:
@@ -19,6 +38,8 @@ def score_blocks(report: Report) -> Iterator[Block]:
         rows = selection.ranked_scores(report, measure)
         yield _score_figure(measure, rows, standard=standard)
         yield _score_table(measure, rows) if standard else _contest_score_table(measure, rows)
+        if measure == "rating" and standard:
+            yield _spread_figure(report, rows)
 
 
 def humanness_blocks(report: Report) -> Iterator[Block]:
@@ -54,6 +75,16 @@ def _score_figure(measure: str, rows: list[Record], *, standard: bool) -> Interv
     )
 
 
+def _spread_figure(report: Report, ranked: list[Record]) -> BarFigure:
+    counts = report.ratings.groupby("player")["n"].agg(list)
+    bars = [
+        Bar(row["player"], [100 * n / row["n"] for n in counts[row["player"]]], f"{row['kind'].title()}s")
+        for row in ranked
+    ]
+    bars.sort(key=lambda bar: bar.group, reverse=True)
+    return BarFigure("The spread of each player's ratings.", "Share of ratings, %", RATINGS, bars)
+
+
 def _count(row: Record) -> str:
     return f"{row['n']:,}" if row["human_votes"] is None else f"{row['human_votes']:,} / {row['n']:,}"
 
@@ -63,7 +94,17 @@ def _count_head(measure: str) -> str:
 
 
 def _score_table(measure: str, ranked: list[Record]) -> Table:
-    heads = ["Player", "Kind", ">Score", ">95% interval", ">Pooled mean", _count_head(measure), ">Judges", "Note"]
+    heads = [
+        "Player",
+        "Kind",
+        ">Score",
+        ">95% interval",
+        ">Pooled mean",
+        _count_head(measure),
+        ">Judges",
+        ">Convinced",
+        "Note",
+    ]
     rows = [
         [
             row["player"],
@@ -73,11 +114,14 @@ def _score_table(measure: str, ranked: list[Record]) -> Table:
             number(row["pooled_mean"]),
             _count(row),
             f"{row['judges']:,}",
+            "" if row["convinced"] is None else f"{row['convinced']:,}",
             wording.status(row),
         ]
         for row in ranked
     ]
     note = "The score counts each judge once. The pooled mean counts each judgement once, as the papers do."
+    if measure == "rating":
+        note += " A judge who gave a 4 at least once is convinced."
     return table(wording.MEASURES[measure], heads, rows, note)
 
 

@@ -4,6 +4,7 @@ import pandas as pd
 
 from analysis.reports.report import Report
 from analysis.reports.wording import Record, records
+from analysis.stats.relative import overall
 
 
 def measures(report: Report) -> list[str]:
@@ -24,8 +25,7 @@ def ranked_humanness(report: Report) -> list[Record]:
 
 def overall_ratios(report: Report, measure: str) -> dict[str, Record]:
     """Each bot's row for all contexts together, or for the only one."""
-    rows = of_measure(report.relative, measure)
-    return {row["player"]: row for row in [row for row in rows if row["context"] is None] or rows}
+    return {row["player"]: row for row in of_measure(overall(report.relative), measure)}
 
 
 def of_kind(rows: list[Record], kind: str) -> list[Record]:

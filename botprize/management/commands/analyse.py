@@ -1,3 +1,4 @@
+import time
 from pathlib import Path
 from typing import Any
 
@@ -5,7 +6,9 @@ from django.core.management.base import CommandParser
 
 from analysis.domain import results
 from analysis.reports.build import build_report
-from analysis.reports.formats import FORMATS, render
+from analysis.reports.formats import FORMATS, format_of, render
+from analysis.reports.options import Options
+from analysis.reports.report import Report
 from analysis.stats.vocabulary import Scoring
 from botprize import database
 from botprize.management.base import BotprizeCommand
@@ -13,6 +16,10 @@ from judging.domain import studies
 from judging.domain.actors import OPERATOR
 from judging.errors import InputError
 from judging.formats.judgements import read_files
+
+FILTERS = ("context", "round", "judge_group")
+#: Progress is shown for files of more bytes than this, and once the work has taken more seconds than this.
+LARGE, PATIENCE = 10_000_000, 1
 
 
 class Command(BotprizeCommand):
@@ -25,26 +32,59 @@ class Command(BotprizeCommand):
         parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="default: standard output")
         parser.add_argument("--scoring", choices=[scoring.value for scoring in Scoring], default="standard")
         parser.add_argument("--margin", type=float, help="share of the humans' score; default: the study's, else 0.8")
+        parser.add_argument("--figures", type=Path, metavar="DIR", help="also save each figure as SVG, PNG and PDF")
+        parser.add_argument(
+            "--effects", action="store_true", help="add effects of context and experience, and check the ranking"
+        )
+        parser.add_argument("--pseudonyms", action="store_true", help="number the people, for publication")
+        parser.add_argument("--include-excluded", action="store_true", help="count a study's excluded ballots too")
+        for name in FILTERS:
+            parser.add_argument(
+                f"--{name.replace('_', '-')}", action="append", default=[], help="keep only this one; may be repeated"
+            )
 
     def handle(self, *args: Any, files: list[Path], study: str | None, output: Path | None, **options: Any) -> None:
         if bool(files) == bool(study):
             raise InputError("Name one or more files, or a study with --study, but not both.")
         if output and output.resolve() in [file.resolve() for file in files]:
             raise InputError(f"{output} is one of the files to analyse. Choose another name with -o.")
-        format_name = options["format"] or _format_of(output)
-        settings = {"scoring": options["scoring"], "margin": options["margin"]}
+        format_name = options["format"] or format_of(output)
+        if not FORMATS[format_name].is_text and not output and self.stdout.isatty():
+            raise InputError(f"A terminal cannot show this format. Add -o report{FORMATS[format_name].suffix}.")
+        if files and options["include_excluded"]:
+            raise InputError("Files hold no excluded ballots. Use --include-excluded with --study.")
+        self._started = time.monotonic()
+        settings: dict[str, Any] = {name: options[name] for name in ("scoring", "margin")} | {
+            "options": _options(options),
+            "progress": self._step,
+        }
+        if (size := sum(file.stat().st_size for file in files if file.is_file())) > LARGE:
+            self.note(f"Reading {size / 1e6:,.0f} MB…")
         if study:
             database.prepare()
             report = results.study_report(studies.find_study(study), by=OPERATOR, **settings)
         else:
             report = build_report(read_files(files), **settings)
+        self._step("Writing the report")
         self.deliver(render(report, format_name), output)
+        if options["figures"]:
+            self._save_figures(report, options["figures"])
+
+    def _save_figures(self, report: Report, folder: Path) -> None:
+        self._step("Drawing the figures")
+        try:
+            report.save_figures(folder)
+        except OSError as error:
+            raise InputError(
+                f"{folder} cannot be written: {error.strerror}. Name another folder for --figures."
+            ) from error
+        self.note(f"Wrote the figures to {folder}")
+
+    def _step(self, what: str) -> None:
+        if time.monotonic() - self._started > PATIENCE:
+            self.note(f"{what}…")
 
 
-def _format_of(output: Path | None) -> str:
-    if output is None or not output.suffix:
-        return "text"
-    endings = {format_.suffix: name for name, format_ in FORMATS.items()} | {".htm": "html"}
-    if output.suffix.lower() not in endings:
-        raise InputError(f"{output}: no format ends in {output.suffix}. Use {', '.join(endings)}, or give --format.")
-    return endings[output.suffix.lower()]
+def _options(given: dict[str, Any]) -> Options:
+    contexts, rounds, groups = (tuple(given[name]) for name in FILTERS)
+    return Options(contexts, rounds, groups, given["pseudonyms"], given["effects"], given["include_excluded"])

@@ -13,11 +13,14 @@ from judging.formats.evidence import Evidence
 from tests.analysis.studies import R_STUDIES, judgements, r_study
 
 OPEN_STUDY = StudyFacts("Spring", "comparison", "Think aloud.", margin=0.8, margin_locked=True, closed=False)
+READABLE = [name for name, format_ in FORMATS.items() if format_.is_text]
 PROMISED_COLUMNS = {
     "scores": "measure player kind n judges mean pooled_mean ci_low ci_high",
     "comparisons": "measure a b method primary difference t df p p_holm ci_low ci_high status",
     "relative": "measure context player mean human_mean ratio ci_low ci_high status verdict",
     "humanness": "player kind fpa tpa h ci_low ci_high",
+    "judges": "measure judge n accuracy d_prime",
+    "agreement": "measure statistic value",
     "warnings": "message",
 }
 
@@ -36,21 +39,21 @@ def test_json_holds_each_table_as_flat_rows_with_null_for_what_is_undefined(name
     assert [row["mean"] for row in content["scores"]] == list(report.scores["mean"])
 
 
-@pytest.mark.parametrize("format_name", FORMATS)
+@pytest.mark.parametrize("format_name", READABLE)
 def test_every_format_says_when_data_are_simulated_or_provisional(format_name):
     text = prose(build_report(replace(r_study("2_paired"), simulated=True), study=OPEN_STUDY), format_name)
     assert "These data are simulated" in text
     assert "results are provisional" in text
 
 
-@pytest.mark.parametrize("format_name", FORMATS)
+@pytest.mark.parametrize("format_name", READABLE)
 def test_every_format_quotes_the_instructions_and_names_the_bots_versions(format_name):
     table = judgements({"A": [1, 2]}).assign(version="v7.3-beta", notes="Dodges less")
     text = prose(build_report(Evidence(table), study=OPEN_STUDY), format_name)
     assert all(part in text for part in ("Think aloud.", "v7.3-beta", "Dodges less"))
 
 
-@pytest.mark.parametrize("format_name", FORMATS)
+@pytest.mark.parametrize("format_name", READABLE)
 def test_a_study_without_judgements_says_so(format_name):
     assert "no judgements yet" in prose(build_report(Evidence(judgements({})), study=OPEN_STUDY), format_name)
 

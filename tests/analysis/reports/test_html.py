@@ -24,6 +24,7 @@ def page(browser):
 def report_file(tmp_path):
     votes = {name: [int(judge <= rank) for judge in range(9)] for rank, name in enumerate(NAMES)}
     table = pd.concat(judgements(votes, humans=["Zoë"], measure=m, context="<i>map</i>") for m in ("fpa", "tpa"))
+    table = pd.concat([table, judgements({"007": [4]})])
     study = StudyFacts("<u>Cup</u>", "botprize-2014", "<script>alert(1)</script>", 0.8, margin_locked=True, closed=True)
     path = tmp_path / "report.html"
     path.write_bytes(render(build_report(Evidence(table), study=study), "html"))
@@ -37,7 +38,7 @@ def test_the_report_draws_offline_under_its_policy_fits_a_phone_and_keeps_names_
     page.on("request", lambda request: requests.append(request.url))
     page.goto(report_file.as_uri())
 
-    expect(page.locator(".plot .scatterlayer")).to_have_count(5, timeout=30_000)
+    expect(page.locator(".plot .cartesianlayer")).to_have_count(11, timeout=30_000)
     assert page.get_attribute("meta[http-equiv=Content-Security-Policy]", "content") == content_security_policy()
     assert (complaints, requests) == ([], [report_file.as_uri()])
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]

@@ -8,8 +8,10 @@ import pandas as pd
 import pytest
 from statsmodels.stats.multitest import multipletests
 
+from analysis.stats.agreement import agreement
 from analysis.stats.comparisons import comparisons
 from analysis.stats.humanness import humanness
+from analysis.stats.judges import judges
 from analysis.stats.relative import relative
 from analysis.stats.sample import Sample
 from analysis.stats.scores import scores
@@ -59,8 +61,8 @@ def test_each_pair_of_bots_gets_the_primary_test_that_its_design_calls_for(study
     primary = {tuple(pick(row, "measure a b")): row for row in rows(comparisons(sample)) if row["primary"]}
     assert primary.keys() == pairs_of(answers).keys()
     for (measure, a, b), r in pairs_of(answers).items():
-        judges = {answers[measure]["players"][player]["judges"] for player in (a, b)}
-        by_judges = "paired" if judges == {r["shared_judges"]} else "cluster" if r["shared_judges"] else "welch"
+        counts = {answers[measure]["players"][player]["judges"] for player in (a, b)}
+        by_judges = "paired" if counts == {r["shared_judges"]} else "cluster" if r["shared_judges"] else "welch"
         assert primary[measure, a, b]["method"] == ("two_way" if r["two_way"] else by_judges)
         assert primary[measure, a, b]["difference"] == close_to(r["cluster"]["estimate"])
 
@@ -68,7 +70,7 @@ def test_each_pair_of_bots_gets_the_primary_test_that_its_design_calls_for(study
 def test_comparisons_agree_with_r(study):
     sample, answers = study
     pairs = pairs_of(answers)
-    for row in rows(comparisons(sample)):
+    for row in rows(comparisons(sample).query("method != 'wilcoxon'")):
         pair = pairs[tuple(pick(row, "measure a b"))]
         r = pair[R_NAMES.get(row["method"], row["method"])]
         if r and r["t"] is not None:
@@ -109,3 +111,43 @@ def test_humanness_agrees_with_r(study):
     for player, row in table.items():
         r = answers["h"][player]
         assert pick(row, "h ci_low ci_high") == close_to([r["estimate"], *(r["ci"] or NO_INTERVAL)])
+
+
+def test_wilcoxons_test_and_the_effect_sizes_agree_with_r(study):
+    sample, answers = study
+    table = {tuple(pick(row, "measure a b method")): row for row in rows(comparisons(sample))}
+    for row in filter(lambda row: row["primary"], table.values()):
+        key = tuple(pick(row, "measure a b"))
+        pair, ranks = pairs_of(answers)[key], table.get((*key, "wilcoxon"), {"p": None})
+        assert pick(row, "d_z d_av pairs") == close_to(pick(pair, "d_z d_av shared_judges"))
+        if r := pair["wilcoxon"]:
+            expected = [pair["paired_diff"], r["n"], r["v"], r["p_exact"] or r["p_normal"]]
+            assert pick(ranks, "difference pairs v p") == close_to(expected)
+        else:
+            assert ranks["p"] is None
+
+
+def test_the_judges_table_agrees_with_r(study):
+    sample, answers = study
+    table = rows(judges(sample))
+    for measure in sample.measures:
+        first_ten = {row["judge"]: row for row in [row for row in table if row["measure"] == measure][:10]}
+        assert list(first_ten) == list(answers[measure]["judges"] or {})
+        for judge, row in first_ten.items():
+            expected = pick(answers[measure]["judges"][judge], "n accuracy balanced d_prime criterion")
+            assert pick(row, "n accuracy balanced_accuracy d_prime criterion") == close_to(expected)
+
+
+def test_agreement_agrees_with_r(study):
+    sample, answers = study
+    for row in rows(agreement(sample)):
+        r = answers[row["measure"]]
+        if row["statistic"].startswith("alpha"):
+            assert row["value"] == close_to(r[row["statistic"]])
+        elif not r["icc"] or (icc := r["icc"][row["statistic"]])["value"] > 1:
+            assert row["value"] is None
+        else:
+            # R lets a limit of ICC(2,k) wrap round its pole, to above the upper one.
+            interval = icc["ci"] if icc["ci"][0] <= icc["value"] <= icc["ci"][1] else NO_INTERVAL
+            assert pick(row, "value ci_low ci_high") == close_to([icc["value"], *interval])
+        assert (row["status"] == "ok") == (row["value"] is not None)

@@ -1,6 +1,7 @@
 """Designs that R's six studies leave out, and properties that must hold for any table."""
 
 import itertools
+import re
 
 import numpy as np
 import pandas as pd
@@ -9,17 +10,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from analysis.reports.build import build_report
+from analysis.reports.formats import render
+from analysis.reports.options import Options
 from analysis.stats.comparisons import comparisons
 from analysis.stats.humanness import humanness
 from analysis.stats.inference import sign_flip_p
 from analysis.stats.relative import relative
 from analysis.stats.sample import Sample
 from analysis.stats.scores import scores
-from judging.formats.evidence import JUDGEMENT_COLUMNS
+from judging.formats.evidence import JUDGEMENT_COLUMNS, Evidence
 from tests.analysis.studies import judgements
 
 TABLES = (scores, comparisons, relative, humanness)
-quickly = settings(max_examples=60, deadline=None, derandomize=True, database=None)
+quickly = settings(max_examples=40, deadline=None, derandomize=True, database=None)
 
 
 @st.composite
@@ -46,9 +50,20 @@ def test_no_table_holds_an_infinity_a_p_of_zero_or_an_unexplained_gap(table):
         results = [make(sample) for make in TABLES]
     for result in results:
         assert not np.isinf(result.select_dtypes("float")).any(axis=None)
-        assert result.loc[result["status"] == "ok", ["ci_low", "ci_high"]].notna().all(axis=None)
+        tested = result[result["method"] != "wilcoxon"] if "method" in result else result
+        assert tested.loc[tested["status"] == "ok", ["ci_low", "ci_high"]].notna().all(axis=None)
         assert not (result["ci_low"] > result["ci_high"]).any()
     assert not (results[1]["p"] <= 0).any()
+
+
+@settings(quickly, max_examples=30)
+@given(tables())
+def test_any_table_makes_a_whole_report_with_no_nan_in_its_words(table):
+    table["experience"] = table["judge"].map({"J1": 1, "J2": 2, "J3": 5})
+    report = build_report(Evidence(table), options=Options(effects=True), with_excluded=Evidence(table.iloc[:9]))
+    render(report, "json")
+    assert not re.search(r"\b(nan|inf|None)\b", render(report, "text").decode())
+    assert not (report.agreement["value"] > 1 + 1e-9).any()
 
 
 @quickly

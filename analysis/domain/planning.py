@@ -1,0 +1,14 @@
+from typing import TYPE_CHECKING
+
+from judging.domain.actors import Actor
+from judging.models import Study
+
+if TYPE_CHECKING:
+    from analysis.stats.pilot import Pilot
+
+
+def study_pilot(study: Study, *, by: Actor, measure: str | None, margin: float | None) -> "Pilot":
+    from analysis import datasets
+    from analysis.stats.pilot import pilot_of
+
+    return pilot_of(datasets.study_evidence(study, by=by), measure, margin)

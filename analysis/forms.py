@@ -1,0 +1,103 @@
+"""What the admin's pages ask. The rules are in the reports' code, which the commands and the API share."""
+
+from typing import Any
+
+from django import forms
+
+from analysis.reports.formats import FORMATS
+from analysis.reports.options import Options
+from analysis.stats.vocabulary import SCALE_TOP, Scoring
+from judging.models import Study
+
+
+class Ticked(forms.MultipleChoiceField):
+    widget = forms.CheckboxSelectMultiple
+
+    def valid_value(self, value: str) -> bool:
+        # The filter knows what was judged, and names the choices when it refuses.
+        return True
+
+
+class ReportForm(forms.Form):
+    format = forms.ChoiceField(
+        choices=[("", "A page, here"), *((name, format_.title) for name, format_ in FORMATS.items())], required=False
+    )
+    context = Ticked(label="Only these contexts", required=False)
+    round = Ticked(label="Only these rounds", required=False)
+    judge_group = Ticked(label="Only these groups of judges", required=False)
+    pseudonyms = forms.BooleanField(
+        required=False, help_text="For publication: number the people and matches, and leave out links to audio."
+    )
+    effects = forms.BooleanField(
+        label="Effects and checks",
+        required=False,
+        help_text="Effects of context and experience, and whether the ranking hangs on one judge or on exclusions.",
+    )
+    include_excluded = forms.BooleanField(label="Count excluded ballots", required=False)
+    margin = forms.FloatField(required=False, help_text="Leave it empty for the study's own.")
+    scoring = forms.ChoiceField(choices=[(scoring.value, scoring.value) for scoring in Scoring], required=False)
+
+    def offer(self, choices: dict[str, list[str]]) -> None:
+        """Show each filter's values, and drop a filter that has nothing to choose between."""
+        for name, values in choices.items():
+            if len(values) > 1:
+                self.fields[name] = Ticked(
+                    choices=[(v, v) for v in values], label=self.fields[name].label, required=False
+                )
+            else:
+                del self.fields[name]
+
+
+class PlanForm(forms.Form):
+    effect = forms.FloatField(
+        label="An effect size", required=False, help_text="A gap between two players, in SDs: 0.5 is medium."
+    )
+    difference = forms.FloatField(label="Or a difference", required=False, help_text="The same gap, on the scale.")
+    margin = forms.FloatField(
+        label="Or a margin",
+        required=False,
+        help_text="The share of the humans' score that a bot must exceed, such as 0.8.",
+    )
+    pilot = forms.ModelChoiceField(
+        Study.objects.order_by("name"),
+        to_field_name="slug",
+        required=False,
+        empty_label="None",
+        help_text="It fills in what you leave empty below.",
+    )
+    measure = forms.ChoiceField(
+        label="The pilot's measure", choices=[("", "Its only one"), *((m, m) for m in SCALE_TOP)], required=False
+    )
+    sd = forms.FloatField(label="SD between judges", required=False, help_text="Of the gap. An effect size needs none.")
+    clip_sd = forms.FloatField(label="SD between clips", required=False, help_text="For a crowd that shares clips.")
+    ratio = forms.FloatField(
+        label="Expected ratio",
+        required=False,
+        help_text="For a margin: the bot's true share of the humans' score. Else 1.",
+    )
+    human_mean = forms.FloatField(label="The humans' score", required=False, help_text="For a margin.")
+    humans = forms.IntegerField(label="Humans with clips", required=False, help_text="For a crowd's margin. Else 1.")
+    clips = forms.IntegerField(
+        label="Clips a player", required=False, help_text="Leave it empty for a table of choices."
+    )
+    separate_judges = forms.BooleanField(label="Each side has its own judges", required=False)
+    power = forms.FloatField(required=False, help_text="Else 0.8.")
+    alpha = forms.FloatField(
+        required=False, help_text="Else 0.05. For several pairs of bots, divide it by their number."
+    )
+
+    def groups(self) -> dict[str, list[forms.BoundField]]:
+        fields = list(self)
+        return {"What to show": fields[:3], "What you expect": fields[3:9], "The design": fields[9:]}
+
+
+def options_of(asked: dict[str, Any]) -> Options:
+    """From the cleaned values of a form or a serializer that has ReportForm's names."""
+    return Options(
+        contexts=tuple(asked["context"]),
+        rounds=tuple(asked["round"]),
+        judge_groups=tuple(asked["judge_group"]),
+        pseudonyms=asked["pseudonyms"],
+        effects=asked.get("effects", False),
+        include_excluded=asked["include_excluded"],
+    )

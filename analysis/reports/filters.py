@@ -1,0 +1,85 @@
+"""Keeps the part of a study that the analyst asked for, and counts the rest."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+
+import pandas as pd
+
+from analysis.reports.facts import Remarks
+from analysis.reports.material import Material
+from analysis.reports.wording import listed
+from judging.errors import InputError
+from judging.formats.evidence import Evidence
+
+Filters = Mapping[str, tuple[str, ...]]
+
+#: Hits and tags may lack these columns. Then a row has the value that the judgements give its match or its judge.
+OWNERS = {"context": "match", "round": "match", "judge_group": "judge"}
+
+
+def filtered(material: Material, filters: Filters) -> Material:
+    if not filters:
+        return material
+    _check(material, filters)
+    judgements = material.evidence.judgements
+    evidence = _evidence(material.evidence, filters)
+    remarks = material.remarks and _remarks(material.remarks, judgements, filters)
+    if evidence.judgements.empty and evidence.hits.empty and (remarks is None or remarks.tags.empty):
+        raise InputError("No judgement passes all of these filters together. Leave one of them out.")
+    with_excluded = material.with_excluded and _evidence(material.with_excluded, filters)
+    return replace(material, evidence=evidence, remarks=remarks, with_excluded=with_excluded)
+
+
+def _check(material: Material, filters: Filters) -> None:
+    tables = [
+        material.evidence.judgements,
+        material.evidence.hits,
+        *([material.remarks.tags] if material.remarks else []),
+    ]
+    for column, values in filters.items():
+        found = sorted({value for table in tables if column in table for value in table[column].unique()} - {""})
+        if unknown := [value for value in values if value not in found]:
+            name = column.replace("_", " ")
+            mend = (
+                f"Choose from {listed(f'“{value}”' for value in found)}."
+                if found
+                else "None has one: drop that filter."
+            )
+            raise InputError(f"No judgement has the {name} “{unknown[0]}”. {mend}")
+
+
+def _evidence(evidence: Evidence, filters: Filters) -> Evidence:
+    judgements = evidence.judgements[_passes(evidence.judgements, evidence.judgements, filters)]
+    hits = evidence.hits[_passes(evidence.hits, evidence.judgements, filters)]
+    outside = {
+        "judgements outside the filters": len(evidence.judgements) - len(judgements),
+        "hits outside the filters": len(evidence.hits) - len(hits),
+    }
+    return replace(
+        evidence, judgements=judgements, hits=hits, left_out=dict(Counter(evidence.left_out) + Counter(outside))
+    )
+
+
+def _remarks(remarks: Remarks, judgements: pd.DataFrame, filters: Filters) -> Remarks:
+    tags, heard = remarks.tags[_passes(remarks.tags, judgements, filters)], remarks.heard
+    if "match" in heard or filters.keys() <= set(heard.columns):
+        return replace(remarks, tags=tags, heard=heard[_passes(heard, judgements, filters)])
+    # A pair that names no match stays if the judge met the player within the filters.
+    sources = (judgements[_passes(judgements, judgements, filters)], tags)
+    met = {pair for table in sources for pair in zip(table["judge"], table["player"], strict=True)}
+    kept = [pair in met for pair in zip(heard["judge"], heard["player"], strict=True)]
+    return replace(remarks, tags=tags, heard=heard.loc[kept])
+
+
+def _passes(table: pd.DataFrame, judgements: pd.DataFrame, filters: Filters) -> "pd.Series[bool]":
+    passes = pd.Series(True, index=table.index)
+    for column, values in filters.items():
+        if column in table:
+            passes &= table[column].isin(values)
+        elif column in judgements:
+            owners = judgements.loc[judgements[column].isin(values), OWNERS[column]]
+            passes &= table[OWNERS[column]].isin(set(owners.unique()) - {""})
+        else:
+            passes[:] = False
+    return passes

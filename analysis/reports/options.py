@@ -1,0 +1,36 @@
+"""What an analyst may ask of a report, beyond its scoring and margin."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Options:
+    #: Each filter keeps the rows that have one of its values. An empty one keeps all.
+    contexts: tuple[str, ...] = ()
+    rounds: tuple[str, ...] = ()
+    judge_groups: tuple[str, ...] = ()
+    pseudonyms: bool = False
+    #: Fit the effects of context and experience, and check whether the ranking survives.
+    effects: bool = False
+    #: Count the ballots and judges that an organiser excluded. Only a study has any.
+    include_excluded: bool = False
+
+    @property
+    def filters(self) -> dict[str, tuple[str, ...]]:
+        """The filters in use, by their column."""
+        given = {"context": self.contexts, "round": self.rounds, "judge_group": self.judge_groups}
+        return {column: values for column, values in given.items() if values}
+
+    def phrases(self) -> Iterator[str]:
+        for column, values in self.filters.items():
+            yield f"{column.replace('_', ' ')} {' or '.join(values)}"
+        switches = {
+            "pseudonyms": self.pseudonyms,
+            "effects and checks": self.effects,
+            "excluded ballots put back": self.include_excluded,
+        }
+        yield from (phrase for phrase, on in switches.items() if on)
+
+
+NO_OPTIONS = Options()

@@ -1,0 +1,140 @@
+"""Takes people's names out of a study before anything is computed, so that no table or sentence can hold one."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+
+import pandas as pd
+
+from analysis.reports.facts import Remarks
+from analysis.reports.material import Material
+from judging.formats.evidence import HIT_COLUMNS, JUDGEMENT_COLUMNS, Evidence
+
+Scrub = Callable[[str], str]
+
+#: Any other column is free text, which can name a person or give one away.
+KEPT = {*JUDGEMENT_COLUMNS, *HIT_COLUMNS, "round", "experience", "judge_group", "version", "notes"}
+#: Parts of names such as "Judge 4" that are words of every report.
+COMMON_WORDS = {"bot", "human", "judge", "participant", "player", "rater", "the", "viewer"}
+
+
+def with_pseudonyms(material: Material) -> Material:
+    """Call a person who played "Human N", any other "Judge N", and a match "Match N". Bots keep their names."""
+    tables = list(_tables(material))
+    people = _people(material.evidence, tables)
+    matches = _numbered("Match", _in_blind_order(material.evidence, tables, "match"))
+    scrub = _scrubber(people)
+
+    def rename(table: pd.DataFrame) -> pd.DataFrame:
+        names = {"judge": people, "player": people, "match": matches}
+        return table.assign(**{column: _mapped(table[column], new) for column, new in names.items() if column in table})
+
+    study, remarks, with_excluded = material.study, material.remarks, material.with_excluded
+    return Material(
+        _evidence(material.evidence, rename, scrub),
+        study and replace(study, name=scrub(study.name), instructions=scrub(study.instructions)),
+        remarks and _remarks(remarks, rename, scrub),
+        with_excluded and _evidence(with_excluded, rename, scrub),
+    )
+
+
+def _tables(material: Material) -> Iterator[pd.DataFrame]:
+    """The counted evidence comes first, so that a report and an export number it alike."""
+    for evidence in filter(None, (material.evidence, material.with_excluded)):
+        yield from (evidence.judgements, evidence.hits)
+    if material.remarks:
+        yield from (material.remarks.tags, material.remarks.heard)
+
+
+def _values(tables: Iterable[pd.DataFrame], *columns: str) -> list[str]:
+    found = (value for table in tables for column in columns if column in table for value in table[column].unique())
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def _numbered(word: str, names: Iterable[str], taken: frozenset[str] = frozenset()) -> dict[str, str]:
+    labels = {name: f"{word} {number:02}" for number, name in enumerate(names, 1)}
+    return {name: f"{label}′" if label in taken else label for name, label in labels.items()}
+
+
+def _people(evidence: Evidence, tables: list[pd.DataFrame]) -> dict[str, str]:
+    bots = frozenset(
+        name
+        for table in tables
+        for column, kind in (("player", "kind"), ("judge", "judge_kind"))
+        if kind in table
+        for name in table.loc[table[kind] == "bot", column].unique()
+    )
+    everyone = [name for name in _in_blind_order(evidence, tables, "judge", "player") if name not in bots]
+    played = set(_values(tables, "player"))
+    humans = _numbered("Human", (name for name in everyone if name in played), bots)
+    return humans | _numbered("Judge", (name for name in everyone if name not in played), bots)
+
+
+def _in_blind_order(evidence: Evidence, tables: list[pd.DataFrame], *columns: str) -> list[str]:
+    """Numbers in the order of the names, or of a sorted file, would give the names away. The answers' does not."""
+    prints = _fingerprints(evidence, columns)
+    counted = sorted(prints, key=lambda name: (prints[name], hashlib.sha256(name.encode()).digest()))
+    return list(dict.fromkeys([*counted, *_values(tables, *columns)]))
+
+
+def _fingerprints(evidence: Evidence, columns: Iterable[str]) -> Counter[str]:
+    """For each name, a sum over the judgements that it gave or got, which no person's name enters."""
+    prints = Counter[str]()
+    for table, answer in ((evidence.judgements, ["measure", "value"]), (evidence.hits, ["vote"])):
+        bot = table["player"].astype("str").where(table["kind"] == "bot", "")
+        rows = pd.util.hash_pandas_object(table[[*answer, "context"]].assign(bot=bot), index=False) // 2**32
+        for column in columns:
+            prints.update({str(name): int(total) for name, total in rows.groupby(table[column]).sum().items() if name})
+    return prints
+
+
+def _mapped(column: "pd.Series[str]", new: Mapping[str, str]) -> "pd.Series[str]":
+    return _rewritten(column, lambda name: new.get(name, name))
+
+
+def _rewritten(column: "pd.Series[str]", rewrite: Scrub) -> "pd.Series[str]":
+    return column.map({text: rewrite(text) for text in column.unique()}).astype("str")
+
+
+def _evidence(evidence: Evidence, rename: Callable[[pd.DataFrame], pd.DataFrame], scrub: Scrub) -> Evidence:
+    judgements = rename(evidence.judgements[[column for column in evidence.judgements if column in KEPT]])
+    of_bots = {
+        column: _rewritten(judgements[column], scrub).where(judgements["kind"] == "bot", "")
+        for column in ("version", "notes")
+        if column in judgements
+    }
+    caveats = tuple(map(scrub, evidence.caveats))
+    return replace(evidence, judgements=judgements.assign(**of_bots), hits=rename(evidence.hits), caveats=caveats)
+
+
+def _remarks(remarks: Remarks, rename: Callable[[pd.DataFrame], pd.DataFrame], scrub: Scrub) -> Remarks:
+    # A voice names its speaker, so the links go.
+    tags = rename(remarks.tags).assign(text=_rewritten(remarks.tags["text"], scrub), link="")
+    return replace(remarks, tags=tags, heard=rename(remarks.heard))
+
+
+def _scrubber(people: Mapping[str, str]) -> Scrub:
+    """Replace names in prose: whole ones in any case, their capitalised parts, and the shortest only in quotes."""
+    # A name such as "7" or "A" is also a word of ordinary sentences.
+    distinct = {name: new for name, new in people.items() if not re.fullmatch(r"\d+|[A-Za-z]", name)}
+    whole = {name.lower(): new for name, new in distinct.items() if name.lower() not in COMMON_WORDS}
+    whole |= {f"{a}{name}{b}".lower(): f"{a}{new}{b}" for name, new in people.items() for a, b in ('""', "“”")}
+    parts = {part for name in distinct for part in re.findall(r"[^\W\d_]{2,}", name) if _is_a_name(part)}
+
+    def scrub(text: str) -> str:
+        lowered = text.lower()
+        found = [
+            f"(?i:{re.escape(name)})" for name in sorted((n for n in whole if n in lowered), key=len, reverse=True)
+        ]
+        found += [re.escape(part) for part in sorted((part for part in parts if part in text), key=len, reverse=True)]
+        # Japanese has no spaces, so only Latin letters and digits keep a name from standing alone.
+        pattern = f"(?<![A-Za-zÀ-ž0-9])(?:{'|'.join(found)})(?![A-Za-zÀ-ž0-9])"
+        return re.sub(pattern, lambda match: whole.get(match[0].lower(), "[name]"), text) if found else text
+
+    return scrub
+
+
+def _is_a_name(part: str) -> bool:
+    return not part[0].islower() and part.lower() not in COMMON_WORDS

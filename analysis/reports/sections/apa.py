@@ -1,0 +1,175 @@
+"""The results as sentences and tables in APA style, to be pasted into a paper."""
+
+from collections.abc import Iterator, Mapping
+
+from analysis.reports import wording
+from analysis.reports.document import Block, Paragraph, Table, sentences, table
+from analysis.reports.report import Report
+from analysis.reports.sections import selection
+from analysis.reports.wording import Record, counted, listed, number, records
+from analysis.stats.vocabulary import SCALE_TOP, SIGNIFICANCE, VOTES, Scoring, Status, Verdict
+
+#: A template, in which *this* is italic, and its values.
+Part = tuple[str, Mapping[str, object]]
+
+#: More than these make a list, not prose. The tables have them all.
+MAX_SENTENCES = 6
+SCORES = {
+    "rating": "Ratings ran from 0 (bot) to 4 (human).",
+    "fpa": "First-person scores are shares of “human” votes.",
+    "tpa": "Third-person scores are shares of “human” votes.",
+}
+VERDICTS = {
+    Verdict.NON_INFERIOR.value: "Non-inferiority at the margin of {margin} was shown for {bots}.",
+    Verdict.INFERIOR.value: "Inferiority at the margin of {margin} was shown for {bots}.",
+    Verdict.INCONCLUSIVE.value: "At the margin of {margin} the result was inconclusive for {bots}.",
+}
+
+
+def blocks(report: Report) -> Iterator[Block]:
+    if report.about.scoring is not Scoring.STANDARD:
+        return
+    for measure in selection.measures(report):
+        parts = [*_on_groups(report, measure), *_on_pairs(report, measure), *_on_ratios(report, measure)]
+        parts += _on_agreement(report, measure)
+        yield sentences((SCORES[measure], {}), *parts) if parts else Paragraph(SCORES[measure])
+        yield _table(report, measure)
+    for row in records(report.perspectives.dropna(subset="p"))[:1]:
+        values = {"players": counted(row["players"], "player"), **{m: _score(row[m], m) for m in VOTES}}
+        opening = "Over the {players} with both, first-person scores averaged {fpa} and third-person scores {tpa}"
+        yield sentences((opening, values), _t_test(row, "fpa"), *_ending(row))
+
+
+def _bounded(value: float | None, digits: int = 2) -> str:
+    """APA drops the leading zero of a number that cannot exceed 1."""
+    text = number(value, digits)
+    return text.replace("0.", ".", 1) if text.lstrip("-").startswith("0.") else text
+
+
+def _score(value: float | None, measure: str) -> str:
+    return _bounded(value) if measure in VOTES else number(value)
+
+
+def _p(p: float) -> str:
+    return "< .001" if p < 0.001 else "> .999" if p > 0.999 else f"= {_bounded(p, 3)}"
+
+
+def _limits(row: Record, measure: str = "") -> str:
+    if row["ci_low"] is None:
+        return wording.ABSENT
+    return f"[{_score(row['ci_low'], measure)}, {'> 100' if row['ci_high'] > 100 else _score(row['ci_high'], measure)}]"
+
+
+def _t_test(row: Record, measure: str) -> Part:
+    values = {
+        "difference": _score(row["difference"], measure),
+        "limits": _limits(row, measure),
+        "df": number(row["df"], 1).removesuffix(".0"),
+        "t": number(row["t"]),
+        "p": _p(row["p"]),
+    }
+    return ", difference = {difference}, 95% CI {limits}, *t*({df}) = {t}, *p* {p}", values
+
+
+def _ending(row: Record) -> Iterator[Part]:
+    yield ", for these matches alone." if row["status"] == Status.ONE_MATCH else ".", {}
+
+
+def _on_groups(report: Report, measure: str) -> Iterator[Part]:
+    for row in selection.of_measure(report.groups.dropna(subset="p"), measure):
+        values = {kind: counted(row[f"{kind}s"], kind) for kind in ("human", "bot")}
+        values |= {name: _score(row[name], measure) for name in ("human_mean", "bot_mean")}
+        everyone = row["humans"] + row["bots"] == len(selection.of_measure(report.scores, measure))
+        yield " The" if everyone else " Of the players with two or more judges, the", {}
+        yield " {human} scored *M* = {human_mean} and the {bot} *M* = {bot_mean}", values
+        yield _t_test(row, measure)
+        yield from _ending(row)
+
+
+def _on_pairs(report: Report, measure: str) -> Iterator[Part]:
+    pairs = selection.of_measure(report.comparisons[report.comparisons["primary"]].dropna(subset="p_holm"), measure)
+    scores = {row["player"]: row for row in selection.of_measure(report.scores, measure)}
+    shown = pairs
+    if len(pairs) > 3:
+        clear = sorted((row for row in pairs if row["p_holm"] < SIGNIFICANCE), key=lambda row: row["p"])
+        shown = clear[:MAX_SENTENCES]
+        counts = {"pairs": len(pairs), "clear": len(clear) or "none", "shown": len(shown)}
+        rest = "; the {shown} clearest follow." if len(clear) > len(shown) else "."
+        yield " Of {pairs} pairs of bots, {clear} differed significantly after Holm's correction" + rest, counts
+    for row in shown:
+        yield from _on_pair(row, scores, measure, corrected=len(pairs) > 1)
+
+
+def _on_pair(row: Record, scores: Mapping[str, Record], measure: str, *, corrected: bool) -> Iterator[Part]:
+    def player(name: str) -> Part:
+        values = {"name": name, "m": _score(scores[name]["mean"], measure), "sd": _score(scores[name]["sd"], measure)}
+        return " {name} (*M* = {m}, *SD* = {sd})", values
+
+    direction = "higher" if row["difference"] > 0 else "lower"
+    yield player(row["a"])
+    yield f" scored {direction} than" if row["p_holm"] < SIGNIFICANCE else " did not differ significantly from", {}
+    yield player(row["b"])
+    yield _t_test(row, measure) if row["t"] is not None else (", exact sign-flip *p* {p}", {"p": _p(row["p"])})
+    if corrected:
+        yield ", Holm-adjusted *p* {p}", {"p": _p(row["p_holm"])}
+    size = "z" if row["method"] == "paired" else "av"
+    if row[f"d_{size}"] is not None:
+        yield ", *d*{size} = {d}", {"size": size, "d": number(row[f"d_{size}"])}
+    yield from _ending(row)
+
+
+def _on_ratios(report: Report, measure: str) -> Iterator[Part]:
+    rows = [row for row in selection.overall_ratios(report, measure).values() if row["ci_low"] is not None]
+    if not rows:
+        return
+    rows.sort(key=lambda row: -row["ratio"])
+    shown = [f"{number(row['ratio'])} {_limits(row)} for {row['player']}" for row in rows[:MAX_SENTENCES]]
+    which = "The highest ratios" if len(rows) > len(shown) else "The ratios" if len(rows) > 1 else "The ratio"
+    values = {"which": which, "were": "were" if len(rows) > 1 else "was", "ratios": listed(shown)}
+    yield " {which} to the humans' score, with 95% CI, {were} {ratios}.", values
+    for verdict, template in VERDICTS.items():
+        if bots := [row["player"] for row in rows if row["verdict"] == verdict]:
+            named = "all of them" if len(bots) == len(rows) > 2 else listed(bots)
+            yield f" {template}", {"margin": f"{report.about.margin:g}", "bots": named}
+
+
+def _on_agreement(report: Report, measure: str) -> Iterator[Part]:
+    found = {row["statistic"]: row for row in selection.of_measure(report.agreement.dropna(subset="value"), measure)}
+    if alpha := found.get("alpha_match") or found.get("alpha_player"):
+        unit = "a player in a match" if alpha["statistic"] == "alpha_match" else "a player"
+        yield (
+            " The judges' agreement on {unit} was Krippendorff's α = {alpha}.",
+            {"unit": unit, "alpha": _bounded(alpha["value"])},
+        )
+    if icc := found.get("icc2k"):
+        yield " The reliability of their mean was ICC(2,*k*) = {icc}.", {"icc": _bounded(icc["value"])}
+
+
+def _table(report: Report, measure: str) -> Table:
+    ratios = selection.overall_ratios(report, measure)
+    rows = [
+        [
+            row["player"],
+            row["kind"],
+            f"{row['judges']:,}",
+            _score(row["mean"], measure),
+            _score(row["sd"], measure),
+            _limits(row, measure),
+            *_ratio_cells(ratios.get(row["player"])),
+        ]
+        for row in selection.ranked_scores(report, measure)
+    ]
+    note = (
+        f"Note. Scores run from 0 to {SCALE_TOP[measure]}. M and SD are over the judges' means. CI = confidence "
+        "interval, by Korn and Graubard's method for M."
+    )
+    if any(row[-2] for row in rows):
+        note += " Ratio = a bot's score over the humans' in the same contexts, with Fieller's interval."
+    heads = ["Player", "Kind", ">Judges", ">M", ">SD", ">95% CI", ">Ratio", ">95% CI of ratio"]
+    return table(
+        f"Means, standard deviations and intervals of the {wording.MEASURES_IN_PROSE[measure]}", heads, rows, note
+    )
+
+
+def _ratio_cells(row: Record | None) -> list[str]:
+    return [number(row["ratio"]), _limits(row)] if row and row["ratio"] is not None else ["", ""]

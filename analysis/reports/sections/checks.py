@@ -1,0 +1,120 @@
+"""What runs on request: the effects of context and experience, and whether the ranking survives."""
+
+from collections.abc import Iterator
+
+from analysis.reports import wording
+from analysis.reports.document import Block, Paragraph, Table, table
+from analysis.reports.report import Report
+from analysis.reports.sections import selection
+from analysis.reports.wording import MEASURES, Record, counted, listed, number, p_value, records
+
+EFFECTS_NOTE = (
+    "An effect of context is the change in a judge's mean for the same player. An effect of experience is the change "
+    "for one more unit of it: judges who tell better score humans higher and bots lower. Holm's correction runs over "
+    "one measure's effects."
+)
+
+
+def effect_blocks(report: Report) -> Iterator[Block]:
+    for measure in report.effects["measure"].unique():
+        cells = [_effect_cells(row) for row in selection.of_measure(report.effects, measure)]
+        heads = ["Effect", ">Judges", ">Estimate", ">95% interval", ">t", ">df", ">p", ">Holm p", "Note"]
+        yield table(f"{MEASURES[measure]}: effects", heads, cells, EFFECTS_NOTE)
+
+
+def ranking_blocks(report: Report) -> Iterator[Block]:
+    for measure in report.leave_one_out["measure"].unique():
+        rows = sorted(selection.of_measure(report.leave_one_out, measure), key=lambda row: (row["kind"], row["rank"]))
+        yield Paragraph(f"{MEASURES[measure]}: {_on_leaving_out(rows)}")
+        yield _leave_one_out_table(measure, rows)
+    if rows := records(report.restored):
+        yield Paragraph(_on_restoring(rows))
+        yield _restored_table(rows)
+    elif report.about.options.effects and report.about.study and not report.about.options.include_excluded:
+        yield Paragraph("No ballot was excluded, so there is none to put back.")
+
+
+def _effect_cells(row: Record) -> list[str]:
+    return [
+        f"{row['level']} against {row['baseline']}"
+        if row["effect"] == "context"
+        else f"Experience, on {row['level']}s",
+        f"{row['judges']:,}",
+        number(row["estimate"], 3),
+        wording.interval(row, 3),
+        number(row["t"]),
+        number(row["df"], 0),
+        p_value(row["p"]),
+        p_value(row["p_holm"]),
+        wording.status(row),
+    ]
+
+
+def _on_leaving_out(rows: list[Record]) -> str:
+    if not (moved := sum(bool(row["moved_by"]) for row in rows)):
+        return "the ranking survives leaving out any one judge."
+    text = f"leaving out one judge can move {moved} of {counted(len(rows), 'player')}."
+    bots = selection.of_kind(rows, "bot")
+    if len(bots) < 2:
+        return text
+    leaders = [row for row in bots if row["rank"] == 1]
+    if len(leaders) == 1 and leaders[0]["worst_rank"] == 1:
+        return f"{text} No bot ever overtakes {leaders[0]['player']}."
+    return f"{text} The lead among the bots can go to {listed(row['player'] for row in bots if row['best_rank'] == 1)}."
+
+
+def _leave_one_out_table(measure: str, rows: list[Record]) -> Table:
+    cells = [
+        [
+            row["player"],
+            row["kind"],
+            number(row["mean"]),
+            f"{number(row['lowest_mean'])} to {number(row['highest_mean'])}",
+            str(row["rank"]),
+            f"{row['best_rank']} to {row['worst_rank']}" if row["moved_by"] else "same",
+            f"{row['moved_by']:,}",
+            row["judge"] or "",
+        ]
+        for row in rows
+    ]
+    heads = [
+        "Player",
+        "Kind",
+        ">Score",
+        ">Less one judge",
+        ">Rank",
+        ">Ranks then",
+        ">Judges who move it",
+        "Most of all",
+    ]
+    return table(
+        f"{MEASURES[measure]}: leaving out each judge in turn", heads, cells, "Bots and humans are ranked apart."
+    )
+
+
+def _on_restoring(rows: list[Record]) -> str:
+    changes = [
+        f"the {name} of {listed(players)}"
+        for name in ("rank", "verdict")
+        if (players := dict.fromkeys(row["player"] for row in rows if row[name] != row[f"restored_{name}"]))
+    ]
+    return f"Putting the excluded ballots back changes {', and '.join(changes) or 'no rank and no verdict'}."
+
+
+def _restored_table(rows: list[Record]) -> Table:
+    def pair(row: Record, prefix: str) -> list[str]:
+        verdict = wording.VERDICTS.get(row[f"{prefix}verdict"], "")
+        return [number(row[f"{prefix}mean"]), number(row[f"{prefix}rank"], 0), verdict]
+
+    cells = [[row["player"], MEASURES[row["measure"]], *pair(row, ""), *pair(row, "restored_")] for row in rows]
+    heads = [
+        "Player",
+        "Measure",
+        ">Score",
+        ">Rank",
+        "Verdict",
+        ">Score with them",
+        ">Rank with them",
+        "Verdict with them",
+    ]
+    return table("Putting the excluded ballots back", heads, cells)

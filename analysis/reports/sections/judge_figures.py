@@ -1,0 +1,86 @@
+"""Figures of single judges' means. A crowd is gathered into counts or bands, so that each stays small and legible."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from analysis.reports import wording
+from analysis.reports.document import Bubble, MapFigure, PairFigure
+from analysis.reports.report import Report
+from analysis.reports.sections import selection
+from analysis.stats.clustering import Codes
+from analysis.stats.sample import Sample
+from analysis.stats.vocabulary import SCALE_TOP
+
+MAX_COLUMNS, MAX_ROWS = 30, 44
+#: Pairs are rounded to this many steps of the scale once they take more than MAX_BUBBLES places.
+STEPS, MAX_BUBBLES = 8, 60
+
+
+def judge_pairs(report: Report, sample: Sample, measure: str) -> Iterator[PairFigure]:
+    """Each judge's means for the two bots that scored highest, if two or more judges saw both."""
+    bots = [row["player"] for row in selection.of_kind(selection.ranked_scores(report, measure), "bot")]
+    if len(bots) < 2:
+        return
+    first, second = bots[:2]
+    (judges_x, x), (judges_y, y) = (
+        sample.pooled.cells.judge_means(sample.cells_of(measure)[bot]) for bot in (second, first)
+    )
+    _, in_x, in_y = np.intersect1d(judges_x, judges_y, return_indices=True)
+    if len(in_x) < 2:
+        return
+    top, pairs = SCALE_TOP[measure], np.column_stack([x[in_x], y[in_y]]).round(9)
+    above, below = (pairs[:, 1] > pairs[:, 0]).sum(), (pairs[:, 1] < pairs[:, 0]).sum()
+    note = (
+        f"A circle's area is its number of judges. Of {len(pairs):,} judges, {above:,} scored {first} higher "
+        f"(above the line) and {below:,} scored {second} higher."
+    )
+    if len(np.unique(pairs, axis=0)) > MAX_BUBBLES:
+        pairs = (pairs * STEPS / top).round() * top / STEPS
+        note += f" Means are drawn to the nearest {top / STEPS:g}."
+    places, counts = np.unique(pairs, axis=0, return_counts=True)
+    bubbles = [Bubble(x, y, count) for (x, y), count in zip(places.tolist(), counts.tolist(), strict=True)]
+    which = ", for the two leading bots" if len(bots) > 2 else ""
+    yield PairFigure(
+        f"{wording.MEASURES[measure]}: each judge's pair of scores{which}.", second, first, top, bubbles, note
+    )
+
+
+def judge_map(report: Report, sample: Sample, measure: str) -> Iterator[MapFigure]:
+    """Players from the highest score down, and judges from the strictest to the most lenient."""
+    players = [row["player"] for row in selection.ranked_scores(report, measure)]
+    cell_of = sample.cells_of(measure)
+    seen = [sample.pooled.cells.judge_means(cell_of[player]) for player in players]
+    judge = np.concatenate([judges for judges, _ in seen])
+    workload = np.bincount(judge)
+    if workload.max() < 2 or np.count_nonzero(workload) < 2:
+        return  # No judge links two players, so there is no pattern to see.
+    leniency = np.bincount(judge, np.concatenate([means - means.mean() for _, means in seen])) / workload.clip(min=1)
+    order = sorted(np.flatnonzero(workload).tolist(), key=lambda j: (round(leniency[j], 9), sample.judge_names[j]))
+    column_of, columns = _columns(order, sample.judge_names)
+    values = [_band_means(column_of[judges], means.tolist(), len(columns)) for judges, means in seen]
+    note = "Judges run from the strictest to the most lenient. A gap is no judgement."
+    if len(order) > len(columns):
+        note += f" The {len(order):,} judges are gathered into {len(columns)} bands, named by their places."
+    if len(players) > MAX_ROWS:
+        note += f" The {MAX_ROWS} highest of {len(players):,} players are shown."
+    caption = f"{wording.MEASURES[measure]}: each judge's mean for each player."
+    yield MapFigure(
+        caption, wording.SCALES[measure], SCALE_TOP[measure], players[:MAX_ROWS], columns, values[:MAX_ROWS], note
+    )
+
+
+def _columns(order: list[int], names: list[str]) -> tuple[Codes, list[str]]:
+    count = len(order) if len(order) <= MAX_COLUMNS else min(MAX_COLUMNS * 2 // 3, len(order) // 2)
+    band = np.arange(len(order)) * count // len(order)
+    column_of = np.zeros(len(names), dtype=np.int64)
+    column_of[order] = band
+    if count == len(order):
+        return column_of, [names[judge] for judge in order]
+    ends = np.bincount(band).cumsum().tolist()
+    return column_of, [f"{start + 1:,}–{end:,}" for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def _band_means(column: Codes, means: list[float], columns: int) -> list[float | None]:
+    totals, counts = np.bincount(column, means, columns).tolist(), np.bincount(column, minlength=columns).tolist()
+    return [round(total / count, 3) if count else None for total, count in zip(totals, counts, strict=True)]

@@ -1,0 +1,80 @@
+"""The judges themselves: what each gave, how often they were right, and how far they agreed."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from analysis.reports import wording
+from analysis.reports.document import Block, Paragraph, Table, table
+from analysis.reports.report import Report
+from analysis.reports.sections.judge_figures import judge_map
+from analysis.reports.wording import counted, number, records
+
+MAX_LISTED = 40
+STATISTICS = {
+    "alpha_match": "Alpha, on a player in a match",
+    "alpha_player": "Alpha, on a player",
+    "icc2": "ICC(2,1), one judge",
+    "icc2k": "ICC(2,k), the judges' mean",
+}
+AGREEMENT_NOTE = (
+    "1 is full agreement and 0 is chance. Alpha is Krippendorff's, for ordinal values. The ICCs are Shrout and "
+    "Fleiss's, on the table of players × judges' means."
+)
+ACCURACY_NOTE = (
+    "Guessing gives a balanced accuracy of 0.5 and a d′ of 0. A positive criterion leans towards “bot”. All three need "
+    "votes on both a human and a bot."
+)
+
+
+def blocks(report: Report) -> Iterator[Block]:
+    if report.sample is None or report.scores.empty:
+        return
+    for measure in report.sample.measures:
+        yield from judge_map(report, report.sample, measure)
+        judges = report.judges[report.judges["measure"] == measure]
+        if len(judges) > MAX_LISTED:
+            yield _summary(measure, judges)
+        elif len(judges):
+            yield _accuracy_table(measure, judges)
+    yield _agreement_table(report.agreement)
+
+
+def _summary(measure: str, judges: pd.DataFrame) -> Paragraph:
+    text = f"In the {wording.MEASURES_IN_PROSE[measure]}, the {len(judges):,} judges' mean accuracy was "
+    text += f"{number(judges['accuracy'].mean())}."
+    if len(d_prime := judges["d_prime"].dropna()):
+        low, median, high = map(number, np.quantile(d_prime, [0.25, 0.5, 0.75]))
+        text += f" Among the {counted(len(d_prime), 'judge')} who voted on both kinds of player, the median d′ was "
+        text += f"{median} (quartiles {low} and {high})."
+    return Paragraph(f"{text} The workbook and the JSON list each judge.")
+
+
+def _accuracy_table(measure: str, judges: pd.DataFrame) -> Table:
+    cells = [
+        [
+            row["judge"],
+            f"{row['n']:,}",
+            *(number(row[name]) for name in ("accuracy", "balanced_accuracy", "d_prime", "criterion")),
+        ]
+        for row in records(judges)
+    ]
+    heads = ["Judge", ">Votes", ">Accuracy", ">Balanced accuracy", ">d′", ">Criterion"]
+    return table(f"{wording.MEASURES[measure]}: how well each judge told humans from bots", heads, cells, ACCURACY_NOTE)
+
+
+def _agreement_table(agreement: pd.DataFrame) -> Table:
+    cells = [
+        [
+            wording.MEASURES[row["measure"]],
+            STATISTICS[row["statistic"]],
+            number(row["value"]),
+            "" if row["ci_low"] is None else wording.interval(row),
+            wording.status(row),
+        ]
+        for row in records(agreement)
+    ]
+    return table(
+        "Agreement between judges", ["Measure", "Statistic", ">Value", ">95% interval", "Note"], cells, AGREEMENT_NOTE
+    )

@@ -1,0 +1,98 @@
+"""A methods section that says what was done to these data, and nothing that was not."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from analysis.reports import wording
+from analysis.reports.document import Block, Paragraph
+from analysis.reports.report import Report
+from analysis.reports.sections import selection
+from analysis.reports.wording import counted, listed
+from analysis.stats.sample import Sample
+
+TESTS = {
+    "two_way": "a t-test clustered by judge and by match, where judges shared matches",
+    "paired": "a paired t-test on judges' means, where both bots had the same judges",
+    "welch": "Welch's t-test on judges' means, where the bots shared no judge",
+    "cluster": "a t-test clustered by judge, where the bots shared some judges",
+}
+CONTEST = (
+    "A judge's reliability is (right − wrong) / hits, and w is its share of the sum over the J judges. With h the "
+    "share of a judge's hits on a player that were wrong, or 0 with none, FPA = (mean of h + sum of w·h) / (J + 1). "
+    "TPA is the plain share of “human” votes."
+)
+#: By the table and the column that show a method to have been used.
+FURTHER = {
+    ("comparisons", "v"): (
+        "Wilcoxon's signed-rank test on the shared judges' differences stands beside it, exact up to 50 judges."
+    ),
+    ("relative", "ratio"): (
+        "Relative humanness is a bot's score over the mean score of the humans who had two or more judges in the same "
+        "context, and over several contexts the ratio of the means. Its interval is Fieller's. A bot is non-inferior "
+        "if that lies wholly above the margin of {margin:g}."
+    ),
+    ("groups", "t"): "Humans and bots were compared as groups, each player weighing the same, with the same variance.",
+    ("humanness", "h"): "Humanness (H) is the mean of a player's first-person and third-person scores.",
+    ("judges", "d_prime"): "A judge's d′ uses the rates (x + ½) / (n + 1). No judge was weighted by accuracy.",
+    ("effects", "t"): (
+        "Effects of context and experience come from a GEE on judges' means that allows for the player, clustered by "
+        "judge, with the bias-reduced covariance, a t reference and Holm's correction."
+    ),
+    ("remark_tests", "p"): (
+        "Remarks were compared by an exact sign-flip test on each judge's humanlike less botlike count of reviewed "
+        "tags, with Holm's correction over the factors."
+    ),
+}
+
+
+def blocks(report: Report) -> Iterator[Block]:
+    if report.sample is None:
+        yield Paragraph(f"{CONTEST} {_software(report)}")
+        return
+    design = [_design(report, report.sample, measure) for measure in report.sample.measures]
+    further = [text for (name, column), text in FURTHER.items() if report[name][column].notna().any()]
+    if design:
+        yield Paragraph(" ".join([f"In all, {'; '.join(design)}.", *_on_scores(report, report.sample)]))
+    if design or further:
+        yield Paragraph(" ".join([*_on_tests(report), *further, _software(report)]).format(margin=report.about.margin))
+
+
+def _design(report: Report, sample: Sample, measure: str) -> str:
+    scores = selection.of_measure(report.scores, measure)
+    players = [counted(len(rows), kind) for kind in ("bot", "human") if (rows := selection.of_kind(scores, kind))]
+    judges = np.count_nonzero(np.bincount(sample.judge[sample.rows_of(measure)]))
+    contexts = {key.context for key in sample.by_context.number if key.measure == measure} - {""}
+    given = counted(sum(row["n"] for row in scores), wording.MEASURES_IN_PROSE[measure].removesuffix("s"))
+    where = f" in {len(contexts)} contexts" if len(contexts) > 1 else ""
+    return f"{counted(int(judges), 'judge')} gave {given} on {listed(players)}{where}"
+
+
+def _on_scores(report: Report, sample: Sample) -> Iterator[str]:
+    yield "A player's score is the mean of the judges' means."
+    if report.scores["ci_low"].isna().all():
+        return
+    cells, number = sample.pooled
+    two_way = {key.measure for key, cell in number.items() if (test := cells.test({cell: 1})) and test.two_way}
+    measures = listed(wording.MEASURES_IN_PROSE[measure] for measure in sample.measures if measure in two_way)
+    by_match = f", and by match as well where several judges saw a player in the same matches ({measures})"
+    yield (
+        "Its interval is Korn and Graubard's, from a variance clustered by judge (CR2, with Bell–McCaffrey degrees of "
+        f"freedom){by_match if two_way else ''}. Intervals are 95% and tests are two-sided."
+    )
+
+
+def _on_tests(report: Report) -> Iterator[str]:
+    primary = report.comparisons[report.comparisons["primary"]].dropna(subset="p")
+    used = set(primary.dropna(subset="t")["method"])
+    tests = [text for method, text in TESTS.items() if method in used]
+    if primary["t"].isna().any():
+        tests.append("an exact sign-flip test, where the difference did not vary between judges")
+    if tests:
+        yield f"The design chose the test of each pair of bots: {'; '.join(tests)}."
+    if primary["measure"].duplicated().any():
+        yield "Holm's correction runs over one measure's pairs."
+
+
+def _software(report: Report) -> str:
+    return f"The analysis was made with botprize {report.about.version}."

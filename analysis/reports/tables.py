@@ -1,0 +1,115 @@
+"""The result tables: their columns, and which statistics fill them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import pandas as pd
+
+from analysis.reports.facts import Remarks
+from analysis.stats import (
+    agreement,
+    comparisons,
+    contest_2014,
+    effects,
+    groups,
+    humanness,
+    judges,
+    relative,
+    remarks,
+    scores,
+    sensitivity,
+)
+from analysis.stats.sample import Sample
+from judging.errors import InputError
+from judging.formats.evidence import Evidence
+from judging.formats.last_tags import BY_BOTS, ON_UNKNOWN, with_last_tags
+
+Tables = dict[str, pd.DataFrame]
+Progress = Callable[[str], object]
+
+#: Every report has them all, empty where they do not apply.
+COLUMNS = {
+    "scores": scores.COLUMNS,
+    "comparisons": comparisons.COLUMNS,
+    "relative": relative.COLUMNS,
+    "humanness": humanness.COLUMNS,
+    "judges": judges.COLUMNS,
+    "agreement": agreement.COLUMNS,
+    "warnings": {"message": "str"},
+    "ratings": scores.SPREAD_COLUMNS,
+    "groups": groups.COLUMNS,
+    "perspectives": groups.PERSPECTIVE_COLUMNS,
+    "remarks": remarks.COLUMNS,
+    "remark_tests": remarks.TEST_COLUMNS,
+    "effects": effects.COLUMNS,
+    "leave_one_out": sensitivity.LEAVE_ONE_OUT_COLUMNS,
+    "restored": sensitivity.RESTORED_COLUMNS,
+}
+
+
+def standard_tables(sample: Sample, margin: float, progress: Progress) -> Tables:
+    progress("Scoring the players")
+    h = humanness.humanness(sample)
+    tables = {"scores": scores.scores(sample), "humanness": h, "ratings": scores.rating_counts(sample)}
+    progress("Comparing the players")
+    tables |= {"comparisons": comparisons.comparisons(sample), "relative": relative.relative(sample, margin)}
+    tables |= {"groups": groups.groups(sample), "perspectives": groups.perspectives(sample, h)}
+    progress("Comparing the judges")
+    return tables | {"judges": judges.judges(sample), "agreement": agreement.agreement(sample)}
+
+
+def requested_tables(
+    judgements: pd.DataFrame, sample: Sample, with_excluded: Evidence | None, margin: float, progress: Progress
+) -> Tables:
+    progress("Leaving out each judge in turn")
+    tables = {"leave_one_out": sensitivity.leave_one_out(sample)}
+    if with_excluded:
+        progress("Putting the excluded ballots back")
+        tables["restored"] = sensitivity.restored(sample, Sample(with_last_tags(with_excluded).judgements), margin)
+    return tables | {"effects": effects.effects(judgements, progress)}
+
+
+def for_contest_scoring(evidence: Evidence) -> Evidence:
+    """Check that there are hits to score, and count what this scoring passes over."""
+    hits, scored = evidence.hits, len(contest_2014.scored_hits(evidence.hits))
+    if not scored:
+        raise InputError(
+            "The botprize-2014 scoring needs every judging-gun hit by the human judges, and there are none here: a "
+            "judgement table, or one changed after it was read, holds last tags only. Give the judging-gun log, such "
+            "as FPAdata.csv, or use the standard scoring."
+        )
+    by_humans = int((hits["judge_kind"] == "human").sum())
+    passed_over = {
+        BY_BOTS: len(hits) - by_humans,
+        ON_UNKNOWN: by_humans - scored,
+        "first-person votes that are not hits": int((evidence.judgements["measure"] == "fpa").sum()),
+    }
+    return replace(evidence, left_out=evidence.left_out | passed_over)
+
+
+def contest_tables(evidence: Evidence) -> Tables:
+    table = contest_2014.contest_scores(evidence.hits, evidence.judgements)
+    h = contest_2014.contest_humanness(table)
+    return {
+        "scores": table,
+        "humanness": h,
+        "groups": groups.untested_groups(h),
+        "perspectives": groups.untested_perspectives(h),
+    }
+
+
+def remark_tables(spoken: Remarks, scored: pd.DataFrame) -> Tables:
+    tags, heard = spoken.tags, spoken.heard
+    known = {
+        player: kind
+        for table in (scored, heard, tags)
+        if "kind" in table
+        for player, kind in zip(table["player"], table["kind"], strict=True)
+        if kind
+    }
+    kinds = {player: known.get(player, "") for player in (*heard["player"], *tags["player"]) if player}
+    factors = list(dict.fromkeys(filter(None, (*spoken.factors, *tags["factor"]))))
+    return {
+        "remarks": remarks.remark_counts(tags, factors, kinds),
+        "remark_tests": remarks.remark_tests(tags, heard, factors, kinds),
+    }

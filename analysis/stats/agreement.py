@@ -1,0 +1,63 @@
+"""How far the judges agree with one another."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from analysis.stats.clustering import Codes
+from analysis.stats.inference import interval_columns
+from analysis.stats.reliability import intraclass, krippendorff_alpha
+from analysis.stats.sample import Sample
+from analysis.stats.tidy import Row, tidy
+from analysis.stats.vocabulary import SCALE_TOP, Status
+
+COLUMNS = {
+    **dict.fromkeys(("measure", "statistic"), "str"),
+    **dict.fromkeys(("value", "ci_low", "ci_high"), "float64"),
+    "status": "str",
+}
+ICCS = ("icc2", "icc2k")
+
+
+def agreement(sample: Sample) -> pd.DataFrame:
+    """Four rows a measure: ordinal alpha on a player in a match and on a player, then ICC(2,1) and ICC(2,k)."""
+    rows = ({"measure": measure, **row} for measure in sample.measures for row in _rows(sample, measure))
+    return tidy(rows, COLUMNS)
+
+
+def _rows(sample: Sample, measure: str) -> Iterator[Row]:
+    cells, rows = sample.pooled.cells, sample.rows_of(measure)
+    judge, value = sample.judge[rows], sample.value[rows].astype(np.int64)
+    for statistic, unit in (("alpha_match", cells.matches.block_of_row), ("alpha_player", cells.cell_of_row)):
+        yield {"statistic": statistic, **_alpha(unit[rows], judge, value, SCALE_TOP[measure] + 1)}
+    for statistic, row in zip(ICCS, _intraclass(sample, measure), strict=True):
+        yield {"statistic": statistic, **row}
+
+
+def _alpha(unit: Codes, judge: Codes, value: Codes, levels: int) -> Row:
+    if not np.diff(np.sort(unit * (judge.max() + 1) + judge)).all():
+        return {"status": Status.REPEATED.value}
+    counts = np.bincount(unit * levels + value, minlength=(unit.max() + 1) * levels).reshape(-1, levels)
+    shared = counts[counts.sum(axis=1) > 1]
+    if len(shared) < 2:
+        return {"status": Status.NOTHING_SHARED.value}
+    alpha = krippendorff_alpha(shared)
+    return {"value": alpha, "status": (Status.ZERO_VARIANCE if alpha is None else Status.OK).value}
+
+
+def _intraclass(sample: Sample, measure: str) -> list[Row]:
+    seen = [sample.pooled.cells.judge_means(cell) for cell in sample.cells_of(measure).values()]
+    if not all(np.array_equal(judges, seen[0][0]) for judges, _ in seen):
+        return [{"status": Status.INCOMPLETE.value}] * 2
+    table = np.array([means for _, means in seen])
+    if min(table.shape) < 2:
+        return [{"status": Status.NOTHING_SHARED.value}] * 2
+    if np.ptp(table, axis=1).max() < 1e-10:
+        return [{"status": Status.ZERO_VARIANCE.value}] * 2
+    return [
+        {"value": icc.value, **interval_columns(icc.interval), "status": Status.OK.value}
+        if icc
+        else {"status": Status.UNBOUNDED.value}
+        for icc in intraclass(table)
+    ]

@@ -1,0 +1,64 @@
+"""The variances that a pilot study showed, for planning the next."""
+
+import math
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from analysis.stats.cells import Cells
+from analysis.stats.clustering import Contrast, subtract, variance_of
+from analysis.stats.sample import Sample
+from judging.errors import InputError
+from judging.formats.evidence import Evidence
+from judging.formats.last_tags import with_last_tags
+
+
+@dataclass(frozen=True)
+class Pilot:
+    measure: str
+    judges: int
+    #: The standard error of the gap times the root of the judges, so that it holds for judges who work as these did.
+    sd: float
+    #: Between one player's clips. None where no judges shared any.
+    clip_sd: float | None
+    humans: int
+    human_mean: float | None
+
+
+def pilot_of(evidence: Evidence, measure: str | None, margin: float | None) -> Pilot:
+    """Average over the pairs of bots, or with a margin over each bot's gap to that share of the humans."""
+    sample = Sample(with_last_tags(evidence).judgements)
+    measure = _measure(sample, measure)
+    cells = sample.pooled.cells
+    bots, humans = (
+        [cell for cell in sample.cells_of(measure, kind).values() if cells.judges.count[cell] > 1]
+        for kind in ("bot", "human")
+    )
+    level = {human: 1 / len(humans) for human in humans}
+    gaps: list[Contrast]
+    if margin is None:
+        gaps = [{a: 1, b: -1} for a, b in combinations(bots if len(bots) > 1 else bots + humans, 2)]
+    else:
+        gaps = [subtract({bot: 1}, level, times=margin) for bot in bots if humans]
+    if not gaps:
+        needed = "two players" if margin is None else "a bot and a human"
+        raise InputError(f"The pilot needs {needed} with two or more judges each. Give an SD in its place.")
+    judges = len(np.unique(sample.judge[sample.rows_of(measure)]))
+    if not (variance := sum(variance_of(cells.by_judge, gap) for gap in gaps) / len(gaps)):
+        raise InputError("The pilot's judges did not vary, so it shows no variance. Give an SD in its place.")
+    human_mean = cells.estimate(level) if humans else None
+    return Pilot(measure, judges, math.sqrt(judges * variance), _clip_sd(cells, bots + humans), len(humans), human_mean)
+
+
+def _measure(sample: Sample, measure: str | None) -> str:
+    if not sample.measures:
+        raise InputError("The pilot has no judgements yet. Give an SD in its place.")
+    if measure in sample.measures or (measure is None and len(sample.measures) == 1):
+        return measure or sample.measures[0]
+    raise InputError(f"Say which of the pilot's measures to plan for: {' or '.join(sample.measures)}.")
+
+
+def _clip_sd(cells: Cells, players: list[int]) -> float | None:
+    variances = [variance for cell in players if (variance := cells.variance_between_matches(cell)) is not None]
+    return math.sqrt(max(0, sum(variances) / len(variances))) if variances else None

@@ -1,0 +1,51 @@
+"""The power of a t-test over judges, and over clips too where judges share them."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from scipy import stats
+
+MAX_JUDGES = 1_000_000
+MAX_CLIPS = 10_000
+
+
+@dataclass(frozen=True)
+class Design:
+    """A gap to be shown, whose estimate has the variance judge_variance / judges + clip_variance / clips."""
+
+    gap: float
+    judge_variance: float
+    clip_variance: float = 0
+    #: 1 where the same judges see both sides, and 2 where each side has so many judges of its own.
+    panels: int = 1
+    alpha: float = 0.05
+    #: A verdict needs the interval on one side of the margin. A difference counts either way.
+    one_sided: bool = False
+
+    def power(self, judges: int, clips: int | None = None) -> float:
+        parts = [(self.judge_variance / judges, self.panels * (judges - 1))]
+        if clips:
+            parts.append((self.clip_variance / clips, 2 * (clips - 1)))
+        variance = sum(part for part, _ in parts)
+        df = 1 / sum((part / variance) ** 2 / df for part, df in parts)
+        critical, shift = stats.t.isf(self.alpha / 2, df), self.gap / math.sqrt(variance)
+        # scipy's far tails can be NaN where they are as good as 0 or 1.
+        above, below = (float(stats.nct.sf(critical, df, side * shift)) for side in (1, -1))
+        return (1.0 if math.isnan(above) else above) + (0 if self.one_sided or math.isnan(below) else below)
+
+    def judges_for(self, power: float, clips: int | None = None) -> int | None:
+        """The fewest judges that give this power, or None if no number does."""
+        # More judges shift the df towards the clips', so with few clips power can fall again. Go up by doubling.
+        limit = next((2**n for n in range(1, MAX_JUDGES.bit_length() + 1) if self.power(2**n, clips) >= power), None)
+        return limit and _fewest(lambda judges: self.power(judges, clips) >= power, limit)
+
+    def fewest_clips(self, power: float) -> int | None:
+        """The fewest clips a player with which some number of judges gives this power."""
+        return _fewest(lambda clips: self.judges_for(power, clips) is not None, MAX_CLIPS)
+
+
+def _fewest(enough: Callable[[int], bool], limit: int) -> int | None:
+    found = 2 + bisect_left(range(2, limit + 1), True, key=enough)
+    return found if found <= limit else None

@@ -1,0 +1,115 @@
+"""Whether the ranking hangs on one judge, or on the ballots that were excluded. Bots and humans are ranked apart."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from analysis.stats.inference import Floats
+from analysis.stats.relative import overall, relative
+from analysis.stats.sample import Sample
+from analysis.stats.tidy import Row, tidy
+from analysis.stats.vocabulary import VOTES
+
+_NAMES = dict.fromkeys(("measure", "player", "kind"), "str")
+LEAVE_ONE_OUT_COLUMNS = {
+    **_NAMES,
+    **dict.fromkeys(("mean", "lowest_mean", "highest_mean"), "float64"),
+    **dict.fromkeys(("rank", "best_rank", "worst_rank", "moved_by"), "int64"),
+    "judge": "str",
+}
+RESTORED_COLUMNS = {
+    **_NAMES,
+    **dict.fromkeys(("mean", "restored_mean"), "float64"),
+    **dict.fromkeys(("rank", "restored_rank"), "Int64"),
+    **dict.fromkeys(("verdict", "restored_verdict"), "str"),
+}
+
+#: By player, the cells whose mean is ranked.
+Ranking = dict[str, list[int]]
+
+
+def leave_one_out(sample: Sample) -> pd.DataFrame:
+    """One row a measure and player, and for H as the measure `h`. A player's only judge is not left out.
+
+    `moved_by` counts the judges without whom the player's rank differs, and `judge` is the one who moves it most.
+    """
+    rows = (
+        {"measure": measure, "kind": kind, **row}
+        for measure, kind, ranking in _rankings(sample)
+        for row in _without_each_judge(sample, ranking)
+    )
+    return tidy(rows, LEAVE_ONE_OUT_COLUMNS)
+
+
+def restored(sample: Sample, with_excluded: Sample, margin: float) -> pd.DataFrame:
+    """Each player's score, rank and overall verdict, beside the same with the excluded ballots put back."""
+    before, after = _standings(sample, margin), _standings(with_excluded, margin)
+    rows = (
+        dict(zip(_NAMES, key, strict=True))
+        | before.get(key, {})
+        | {f"restored_{name}": value for name, value in after.get(key, {}).items()}
+        for key in after | before
+    )
+    return tidy(rows, RESTORED_COLUMNS)
+
+
+def _rankings(sample: Sample) -> Iterator[tuple[str, str, Ranking]]:
+    for kind in ("bot", "human"):
+        for measure in sample.measures:
+            if cells := sample.cells_of(measure, kind):
+                yield measure, kind, {player: [cell] for player, cell in cells.items()}
+        fpa, tpa = (sample.cells_of(measure, kind) for measure in VOTES)
+        if both := {player: [fpa[player], tpa[player]] for player in fpa if player in tpa}:
+            yield "h", kind, both
+
+
+def _means(sample: Sample, ranking: Ranking) -> Floats:
+    return np.array([sample.pooled.cells.mean[cells].mean() for cells in ranking.values()])
+
+
+def _ranks(means: Floats) -> Floats:
+    """Along the last axis, with 1 for the highest. Equals share the better rank."""
+    from scipy.stats import rankdata
+
+    return np.asarray(rankdata(-means.round(9), method="min", axis=-1), dtype=float)
+
+
+def _without_each_judge(sample: Sample, ranking: Ranking) -> Iterator[Row]:
+    means = _means(sample, ranking)
+    without = np.tile(means, (len(sample.judge_names), 1))
+    for column, cells in enumerate(ranking.values()):
+        for cell in cells:
+            judges, given = sample.pooled.cells.judge_means(cell)
+            without[judges, column] += (given.mean() - given) / max(len(judges) - 1, 1) / len(cells)
+    for player, mean, rank, others, ranks in zip(
+        ranking, means, _ranks(means), without.T, _ranks(without).T, strict=True
+    ):
+        moves = np.abs(ranks - rank)
+        movers = np.flatnonzero(moves == max(moves.max(), 1))
+        yield {
+            "player": player,
+            "mean": mean,
+            "lowest_mean": others.min(),
+            "highest_mean": others.max(),
+            "rank": int(rank),
+            "best_rank": int(min(rank, ranks.min())),
+            "worst_rank": int(max(rank, ranks.max())),
+            "moved_by": np.count_nonzero(moves),
+            "judge": min((sample.judge_names[judge] for judge in movers), default=None),
+        }
+
+
+def _standings(sample: Sample, margin: float) -> dict[tuple[str, str, str], Row]:
+    ratios = overall(relative(sample, margin))
+    verdicts = dict(zip(zip(ratios["measure"], ratios["player"], strict=True), ratios["verdict"], strict=True))
+    standings: dict[tuple[str, str, str], Row] = {}
+    for measure, kind, ranking in _rankings(sample):
+        means = _means(sample, ranking)
+        for player, mean, rank in zip(ranking, means, _ranks(means), strict=True):
+            standings[measure, player, kind] = {
+                "mean": mean,
+                "rank": int(rank),
+                "verdict": verdicts.get((measure, player)),
+            }
+    return standings

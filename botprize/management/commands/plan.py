@@ -1,0 +1,65 @@
+import json
+import textwrap
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from analysis.domain import planning
+from analysis.reports.plan import Plan, Question, make_plan
+from analysis.stats.pilot import Pilot, pilot_of
+from analysis.stats.vocabulary import SCALE_TOP
+from botprize import database
+from botprize.management.base import BotprizeCommand
+from judging.domain import studies
+from judging.domain.actors import OPERATOR
+from judging.formats.judgements import read_files
+
+
+class Command(BotprizeCommand):
+    help = "Work out the judges, and for a crowd the clips, that a study needs. Only --study needs a database."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        goal = parser.add_argument_group("what to show (give one)")
+        goal.add_argument("--effect", type=float, metavar="DZ", help="a gap between two players, in SDs")
+        goal.add_argument("--difference", type=float, help="a gap between two players, on the scale")
+        goal.add_argument("--margin", type=float, help="that a bot exceeds this share of the humans' score")
+        expected = parser.add_argument_group("what you expect")
+        expected.add_argument("--sd", type=float, help="of the gap, between judges")
+        expected.add_argument("--clip-sd", type=float, help="between one player's clips, where judges share them")
+        expected.add_argument("--ratio", type=float, help="the bot's true share of the humans' score; default: 1")
+        expected.add_argument("--human-mean", type=float, help="the humans' score, for a margin")
+        pilot = expected.add_mutually_exclusive_group()
+        pilot.add_argument("--pilot", nargs="+", type=Path, metavar="FILE", help="take these from judgements")
+        pilot.add_argument("--study", metavar="SLUG", help="take them from a study of this installation")
+        expected.add_argument("--measure", choices=list(SCALE_TOP), help="the pilot's measure, if it has several")
+        design = parser.add_argument_group("the design")
+        design.add_argument("--humans", type=int, help="how many humans have clips; default: the pilot's, else 1")
+        design.add_argument("--clips", type=int, help="for each player; default: a table of choices")
+        design.add_argument("--separate-judges", action="store_true", help="each side has judges of its own")
+        design.add_argument("--power", type=float, help="default: 0.8")
+        design.add_argument("--alpha", type=float, help="two-sided; default: 0.05")
+        parser.add_argument("--format", choices=["text", "json"], default="text")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        question = Question(**{f.name: options[f.name] for f in fields(Question) if options[f.name] is not None})
+        plan = make_plan(question, _pilot(options))
+        text = json.dumps(asdict(plan), indent=2, ensure_ascii=False) if options["format"] == "json" else _text(plan)
+        self.deliver(f"{text}\n".encode())
+
+
+def _pilot(options: dict[str, Any]) -> Pilot | None:
+    measure, margin = options["measure"], options["margin"]
+    if options["study"]:
+        database.prepare()
+        return planning.study_pilot(studies.find_study(options["study"]), by=OPERATOR, measure=measure, margin=margin)
+    return pilot_of(read_files(options["pilot"]), measure, margin) if options["pilot"] else None
+
+
+def _text(plan: Plan) -> str:
+    lines = [textwrap.fill(sentence, 100) for sentence in plan.sentences]
+    if len(plan.sizes) > 1:
+        lines += ["", "Clips a player   Judges  Power"]
+        lines += [f"{size.clips:>14,} {size.judges:>8,} {size.power:>6.0%}" for size in plan.sizes]
+    return "\n".join(lines)
