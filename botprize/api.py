@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
 
@@ -15,6 +15,7 @@ from judging.errors import InputError
 from judging.formats.evidence import Evidence
 from judging.formats.judgements import from_frame, read_files
 from judging.formats.last_tags import with_last_tags
+from judging.formats.options import STANDARD_SCALE, ReadOptions
 
 __all__ = ["InputError", "analyse", "read_judgements"]
 
@@ -22,18 +23,20 @@ FilePath = str | os.PathLike[str]
 Filter = str | int | Iterable[str | int] | None
 
 
-def read_judgements(*paths: FilePath | Iterable[FilePath]) -> pd.DataFrame:
-    """Read judgement tables, or the raw files of BotPrize 2014, into one judgement table.
+def read_judgements(*paths: FilePath | Iterable[FilePath], **options: Any) -> pd.DataFrame:
+    """Read judgement tables, wide sheets, survey exports or the raw files of BotPrize 2014, into one judgement table.
 
     Give one path, several, or a list. Of a judging-gun log the table holds the last tags. The hits behind them travel
     with it, and `analyse` uses them for as long as the table is unchanged.
+
+    `options` say what the files do not, as in `humans=["Ada"], scale="1-7"`. They are the fields of `ReadOptions`.
 
     Raises InputError, which names the file, the place and the mend.
     """
     files = [Path(path) for given in paths for path in ([given] if isinstance(given, str | os.PathLike) else given)]
     if not files:
         raise InputError("There is no file to read. Give the path of at least one judgement table.")
-    evidence = read_files(files)
+    evidence = read_files(files, ReadOptions(**options))
     table = with_last_tags(evidence).judgements.copy(deep=False)
     origin = _Origin(", ".join(file.name for file in files))
     # pandas copies on write, so this shallow copy costs nothing and keeps the rows as they were read.
@@ -94,6 +97,7 @@ def _evidence_behind(table: pd.DataFrame) -> Evidence:
     if table.equals(origin.table):
         return origin.evidence
     # The hits and the counts of what was left out describe other rows now. What was said of the source still holds.
-    changed = from_frame(table)
+    between_points = origin.table["value"].dtype.kind == "f"  # As ratings from another scale may be.
+    changed = from_frame(table, ReadOptions(scale=STANDARD_SCALE if between_points else None))
     caveats = tuple(dict.fromkeys(origin.evidence.caveats + changed.caveats))
     return replace(changed, caveats=caveats, simulated=origin.evidence.simulated or changed.simulated)

@@ -8,8 +8,18 @@ from judging.errors import InputError
 from judging.formats.names import quoted
 
 # Only where a number is expected: in a column of names, these are names.
-_MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"})
+_MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", "—", "."})
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
+#: Stands for a formula that was saved without its result.
+UNCALCULATED = "#NOT CALCULATED!"
+_FAILED_FORMULAS = frozenset({"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"})
+
+
+def check_calculated(text: str) -> None:
+    if text == UNCALCULATED:
+        raise InputError("The formula was saved without its result. Recalculate the workbook and save it again.")
+    if text in _FAILED_FORMULAS:
+        raise InputError(f"{quoted(text)} is left by a formula that failed. Mend the formula, or type the value.")
 
 
 def is_missing(text: str) -> bool:
@@ -22,6 +32,7 @@ def parse_number(text: str) -> float:
         return math.nan
     if len(text) < 40 and _NUMBER.fullmatch(text) and math.isfinite(number := float(text.replace(",", "."))):
         return number
+    check_calculated(text)
     raise InputError(f"{quoted(text)} is not a number. Write it in digits, or leave the cell empty.")
 
 

@@ -1,12 +1,14 @@
 """Text columns held as categories, so that cleaning costs one call for each distinct text, not for each row."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
 Mask = npt.NDArray[np.bool_]
+Codes = npt.NDArray[np.integer[Any]]
 
 
 def texts_of(column: pd.Series) -> list[str]:
@@ -17,17 +19,33 @@ def codes_of(column: pd.Series) -> npt.NDArray[np.intp]:
     return np.asarray(column.cat.codes, dtype=np.intp)
 
 
-def from_codes(texts: Sequence[str], codes: npt.NDArray[np.intp], index: pd.Index) -> pd.Series:
+def used_codes(codes: Codes, count: int) -> list[int]:
+    used = np.zeros(count, dtype=np.bool_)
+    used[codes] = True
+    return list(np.flatnonzero(used).tolist())
+
+
+def used_texts(column: pd.Series) -> list[str]:
+    """The texts that some row holds. Those of rows that were dropped stay among the categories."""
+    texts = texts_of(column)
+    return [texts[code] for code in used_codes(codes_of(column), len(texts))]
+
+
+def from_codes(texts: Sequence[str], codes: Codes, index: pd.Index) -> pd.Series:
     """Build the column `texts[codes]`. Its categories are sorted, distinct and all in use."""
-    used = np.flatnonzero(np.bincount(codes, minlength=len(texts))).tolist()
-    categories = sorted({texts[code] for code in used})
+    categories = sorted(dict.fromkeys(texts[code] for code in used_codes(codes, len(texts))))
     position = {text: code for code, text in enumerate(categories)}
-    recode = np.array([position.get(text, -1) for text in texts], dtype=np.int32)
-    return pd.Series(pd.Categorical.from_codes(recode[codes], pd.Index(categories, dtype="str")), index=index)
+    recode = np.array([position.get(text, -1) for text in texts], dtype=np.min_scalar_type(-len(categories) - 1))
+    return _column(recode.take(codes), categories, index)
 
 
 def constant(text: str, index: pd.Index) -> pd.Series:
-    return from_codes([text], np.zeros(len(index), dtype=np.intp), index)
+    return _column(np.zeros(len(index), dtype=np.int8), [text] if len(index) else [], index)
+
+
+def _column(codes: Codes, categories: list[str], index: pd.Index) -> pd.Series:
+    values = pd.Categorical.from_codes(codes, pd.Index(categories, dtype="str"), validate=False)
+    return pd.Series(values, index=index, copy=False)
 
 
 def map_texts(column: pd.Series, change: Callable[[str], str]) -> pd.Series:
@@ -40,7 +58,10 @@ def matches(column: pd.Series, test: Callable[[str], bool]) -> Mask:
 
 def as_text(column: pd.Series) -> pd.Series:
     """Turn a column of any type into text as a file would hold it: "" when absent, and 3.0 as "3"."""
-    codes, values = pd.factorize(column)
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes, values = codes_of(column), column.cat.categories
+    else:
+        codes, values = pd.factorize(column)
     texts = ["", *map(_written, values.tolist())]
     return from_codes(texts, codes + 1, column.index)
 
@@ -63,6 +84,8 @@ def _stack_numbers(frames: Sequence[pd.DataFrame], name: str, index: pd.Index) -
 
 
 def _stack_texts(frames: Sequence[pd.DataFrame], name: str, index: pd.Index) -> pd.Series:
+    if len(frames) == 1 and name in frames[0]:
+        return as_text(frames[0][name]).set_axis(index)
     texts: list[str] = []
     codes = []
     for frame in frames:
@@ -73,6 +96,8 @@ def _stack_texts(frames: Sequence[pd.DataFrame], name: str, index: pd.Index) -> 
 
 
 def _written(value: object) -> str:
+    if isinstance(value, str):
+        return value
     if isinstance(value, bool) or (isinstance(value, float) and value.is_integer()):
         return str(int(value))
     return str(value)

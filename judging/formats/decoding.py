@@ -8,9 +8,10 @@ from judging.errors import InputError
 from judging.formats.limits import MAX_BYTES
 
 _SAVE_AS = 'Save the table as "CSV UTF-8".'
+_NAME_IT = 'Name its encoding with --encoding, or save the table as "CSV UTF-8".'
 _SIGNATURES = {
     b"PK\x03\x04": "a workbook or a zip archive",
-    b"\xd0\xcf\x11\xe0": "an old Excel workbook",
+    b"\xd0\xcf\x11\xe0": "an old Excel workbook, or one with a password",
     b"\x1f\x8b": "a compressed file",
     b"%PDF-": "a PDF",
 }
@@ -32,7 +33,7 @@ def read_bytes(path: Path) -> bytes:
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name the files inside it.")
     try:
-        _check_size(path.stat().st_size, str(path))
+        check_size(path.stat().st_size, str(path))
         with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)  # A pipe reports no size.
     except FileNotFoundError:
@@ -43,7 +44,7 @@ def read_bytes(path: Path) -> bytes:
 
 def to_utf8(content: bytes | str, source: str) -> bytes:
     """Return the text as UTF-8, with no mark and with every line ended by a line feed."""
-    _check_size(len(content), source)
+    check_size(len(content), source)
     text = content.encode(errors="replace") if isinstance(content, str) else _recode(content, source)
     if b"\0" in text:
         raise _not_text(source, "a binary file")
@@ -53,7 +54,15 @@ def to_utf8(content: bytes | str, source: str) -> bytes:
     return text if text.endswith(b"\n") else text + b"\n"
 
 
-def _check_size(size: int, source: str) -> None:
+def decode_as(content: bytes, encoding: str, source: str) -> str:
+    try:
+        return content.decode(encoding)
+    except UnicodeError as error:
+        row = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(f"{source}, row {row}: the text is not {encoding}. Check --encoding.") from None
+
+
+def check_size(size: int, source: str) -> None:
     if size > MAX_BYTES:
         raise InputError(f"{source} is over the limit of {MAX_BYTES // 10**6} MB. Remove columns that are not needed.")
 
@@ -91,7 +100,7 @@ def _from_windows_1252(content: bytes, source: str, row: int) -> bytes:
     try:
         return content.decode("cp1252").encode()
     except UnicodeDecodeError:
-        raise InputError(f"{source}, row {row}: the text is neither UTF-8 nor Windows-1252. {_SAVE_AS}") from None
+        raise InputError(f"{source}, row {row}: the text is neither UTF-8 nor Windows-1252. {_NAME_IT}") from None
 
 
 def _not_text(source: str, kind: str) -> InputError:

@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import islice
 
@@ -13,7 +13,7 @@ import numpy.typing as npt
 import pandas as pd
 
 from judging.errors import InputError
-from judging.formats.columns import map_texts, matches
+from judging.formats.columns import Mask, map_texts, matches, texts_of
 from judging.formats.decoding import to_utf8
 from judging.formats.formulas import unguard
 from judging.formats.limits import MAX_CELLS, MAX_COLUMNS, MAX_PROSE_LENGTH, MAX_ROWS
@@ -41,6 +41,12 @@ class Grid:
     def row(self, position: int) -> list[str]:
         return list(self.cells.iloc[position])
 
+    def where(self, keep: Mask) -> "Grid":
+        # Mostly only rows at the top go, and a slice copies nothing.
+        first = int(keep.argmax()) if keep.any() else len(keep)
+        rows = slice(first, None) if keep[first:].all() else keep
+        return Grid(self.source, self.cells.iloc[rows], self.widths[rows])
+
 
 def read_grid(content: bytes | str, source: str, landmarks: Collection[str]) -> Grid:
     """Split the text by the delimiter that lays bare the most `landmarks`: keywords expected near its top."""
@@ -54,7 +60,7 @@ def read_grid(content: bytes | str, source: str, landmarks: Collection[str]) -> 
     # Only a file saved for a spreadsheet has guarded formulas, and such a file carries the mark.
     guarded = isinstance(content, bytes) and content.startswith(codecs.BOM_UTF8)
     cells = _parse(text, delimiter, max(1, int(widths.max()))).set_axis(pd.Index(lines))
-    cells = pd.DataFrame({place: map_texts(cells[place], _unguarded if guarded else trim) for place in cells})
+    cells = pd.DataFrame({place: _tidied(cells[place], _unguarded if guarded else trim) for place in cells}, copy=False)
     return drop_empty_rows(Grid(source, cells, widths))
 
 
@@ -66,7 +72,11 @@ def drop_empty_rows(grid: Grid) -> Grid:
             break
     if not filled.any():
         raise InputError(f"{grid.source} is empty. Check that it is the right one, and that it was saved.")
-    return Grid(grid.source, grid.cells[filled], grid.widths[filled])
+    return grid.where(filled)
+
+
+def _tidied(column: pd.Series, tidy: Callable[[str], str]) -> pd.Series:
+    return column if all(tidy(text) == text for text in texts_of(column)) else map_texts(column, tidy)
 
 
 def _unguarded(text: str) -> str:
@@ -86,8 +96,10 @@ def _find_delimiter(text: bytes, landmarks: Collection[str]) -> str:
 
 def _measure_rows(text: bytes, delimiter: str, source: str) -> tuple[bytes, Counts, Counts]:
     """Return the text to parse, and each row's first line and width. pandas tells neither, and pads short rows."""
-    if b'"' not in text:
-        return text, *_measure_plain(text, delimiter, source)
+    # With all else deleted, a line's length is the number of its delimiters.
+    marks = text.translate(None, bytes(set(range(256)) - {ord(delimiter), ord("\n"), ord('"')}))
+    if b'"' not in marks or _only_wrap_cells(text, marks, delimiter):
+        return text, *_measure_plain(marks.translate(None, b'"'), source)
     try:
         return text, *_measure_quoted(text, delimiter, source)
     except InputError:
@@ -97,11 +109,20 @@ def _measure_rows(text: bytes, delimiter: str, source: str) -> tuple[bytes, Coun
     return text, *_measure_quoted(text, delimiter, source)
 
 
-def _measure_plain(text: bytes, delimiter: str, source: str) -> tuple[Counts, Counts]:
-    if text.count(b"\n") > MAX_ROWS:
+def _only_wrap_cells(text: bytes, marks: bytes, delimiter: str) -> bool:
+    """Whether quotation marks stand only in pairs, at the two ends of cells that hold no delimiter or line break."""
+    if marks.count(b'""') * 2 != marks.count(b'"'):
+        return False
+    data = np.frombuffer(text, dtype=np.uint8)
+    quotes = np.flatnonzero(data == ord('"'))
+    # Before the first byte comes the last, which is a line feed.
+    outside = (data[quotes[::2] - 1], data[quotes[1::2] + 1])
+    return all(((side == ord(delimiter)) | (side == ord("\n"))).all() for side in outside)
+
+
+def _measure_plain(marks: bytes, source: str) -> tuple[Counts, Counts]:
+    if marks.count(b"\n") > MAX_ROWS:
         raise _too_many_rows(source)
-    # With all else deleted, a line's length is the number of its delimiters.
-    marks = text.translate(None, bytes(set(range(256)) - {ord(delimiter), ord("\n")}))
     ends = np.flatnonzero(np.frombuffer(marks, dtype=np.uint8) == ord("\n"))
     return np.arange(1, len(ends) + 1), np.diff(ends, prepend=-1)
 

@@ -5,10 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+import numpy as np
+import numpy.typing as npt
 import pandas as pd
 
 from judging.errors import InputError
-from judging.formats.columns import as_text, map_texts, stack
+from judging.formats import near_names
+from judging.formats.columns import as_text, map_texts, stack, texts_of
 from judging.formats.evidence import JUDGEMENT_COLUMNS, Evidence
 from judging.formats.limits import MAX_PLAYERS, MAX_ROWS
 from judging.formats.names import quoted
@@ -47,13 +50,16 @@ def merge(parts: Sequence[Part]) -> Evidence:
     # People also head their remarks on single rows "notes". No result depends on them, so that is no error.
     if _first_conflict(_judgement_claims(parts, "player", "notes")):
         judgements, caveats = judgements.drop(columns="notes"), (*caveats, NOTES_CAVEAT)
+    caveats += (*_overlaps(parts), *_near_names(judgements, hits))
     left_out = sum((Counter(evidence.left_out) for _, evidence in parts), Counter[str]())
     simulated = any(evidence.simulated for _, evidence in parts)
     return Evidence(spread_properties(judgements), hits, dict(left_out), caveats, simulated)
 
 
 def stack_judgements(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    judgements = stack(frames, numeric=("value", "experience")).astype({"value": "int64"})
+    judgements = stack(frames, numeric=("value", "experience"))
+    if not pd.api.types.is_integer_dtype(values := judgements["value"]) and (values % 1 == 0).all():
+        judgements = judgements.astype({"value": "int64"})  # Ratings from another scale may fall between the points.
     standard = [name for name in _ORDER if name in judgements]
     return judgements[standard + [name for name in judgements if name not in _ORDER]]
 
@@ -89,6 +95,34 @@ def _same_rows(one: pd.DataFrame, other: pd.DataFrame) -> bool:
         return sorted(pd.util.hash_pandas_object(judgements[shared], index=False))
 
     return len(one) == len(other) > 0 and fingerprint(one) == fingerprint(other)
+
+
+def _overlaps(parts: Sequence[Part]) -> Iterator[str]:
+    """Point out a file that holds all of another, as a later export of one survey does."""
+    rows = [set(row_hashes(evidence.judgements).tolist()) for _, evidence in parts] if len(parts) > 1 else []
+    for (number, one), (later, other) in combinations(enumerate(rows, start=1), 2):
+        if one and other and (one <= other or other <= one):
+            yield (
+                f"Of files {number} and {later}, one holds every judgement of the other, and both are counted. "
+                "If one is a later export of the same answers, give only that."
+            )
+
+
+def row_hashes(judgements: pd.DataFrame) -> npt.NDArray[np.uint64]:
+    """A number for each judgement that is the same however its file was saved."""
+    rows = judgements[list(JUDGEMENT_COLUMNS)].astype({"value": "float64"})
+    return pd.util.hash_pandas_object(rows, index=False).to_numpy(dtype=np.uint64)
+
+
+def _near_names(judgements: pd.DataFrame, hits: pd.DataFrame) -> Iterator[str]:
+    def names(column: str) -> set[str]:
+        return {*texts_of(judgements[column]), *texts_of(hits[column])} - {""}
+
+    players = near_names.near_players(names("player"))
+    yield from near_names.caveats(players, "players")
+    judges = [pair for pair in near_names.written_alike(names("judge")) if pair not in players]
+    yield from near_names.caveats(judges, "judges")
+    yield from near_names.caveats(near_names.written_alike(names("context")), "contexts")
 
 
 def _check_kinds(parts: Sequence[Part]) -> None:

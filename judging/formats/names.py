@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from judging.errors import InputError
 from judging.formats.limits import MAX_NAME_LENGTH, MAX_PROSE_LENGTH
@@ -46,13 +47,20 @@ def trim(text: str) -> str:
 
 def keyword(text: str) -> str:
     """Reduce a header or a fixed word to its letters and digits: `Judge Group` and `judge_group` are the same."""
-    return "".join(filter(str.isalnum, text.casefold()))
+    folded = text.casefold()
+    return folded if folded.isalnum() else "".join(filter(str.isalnum, folded))
 
 
 def quoted(text: str) -> str:
     """Show a user's text in a message: short, and with its control characters visible."""
     shown = text if len(text) <= 60 else text[:60] + "…"
     return '"' + _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], shown) + '"'
+
+
+def listed(texts: Sequence[str], most: int = 20) -> str:
+    """Show several of a user's texts in a message."""
+    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(map(quoted, texts[:most])) + rest
 
 
 def _check_length(text: str, limit: int) -> None:

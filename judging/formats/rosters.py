@@ -42,10 +42,9 @@ def read_roster(content: bytes | str, source: str) -> list[Entry]:
 
 def _read_table(content: bytes | str, source: str) -> "Table":
     # Imported here so that pages can use Entry without loading pandas.
-    from judging.formats.delimited import read_grid
-    from judging.formats.tables import find_header, table_under, table_without_header
+    from judging.formats.tables import find_header, only_grid, table_under, table_without_header
 
-    grid = read_grid(content, source, {*_COLUMNS, *_ROLES})
+    grid = only_grid(content, source, {*_COLUMNS, *_ROLES})
     position = find_header(grid, _COLUMNS)
     words = set(map(keyword, grid.row(position)))
     if words.isdisjoint(_ROLES) and not words.isdisjoint(_COLUMNS[:2]):

@@ -8,12 +8,25 @@ import numpy as np
 import pandas as pd
 
 from judging.errors import InputError
-from judging.formats.columns import Mask, as_text, codes_of, constant, from_codes, map_texts, matches, texts_of
-from judging.formats.delimited import OPENING_ROWS, Grid, drop_empty_rows, read_grid
+from judging.formats.columns import (
+    Mask,
+    as_text,
+    codes_of,
+    constant,
+    from_codes,
+    map_texts,
+    matches,
+    texts_of,
+    used_codes,
+)
+from judging.formats.containers import likeliest_sheet, read_contents
+from judging.formats.delimited import OPENING_ROWS, Grid, drop_empty_rows
 from judging.formats.limits import MAX_ROWS
 from judging.formats.names import keyword, quoted, trim
 
 T = TypeVar("T")
+#: A name in any case or spacing, or a place from 0.
+Column = str | int
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,51 +56,73 @@ class Table:
     def where(self, keep: Mask) -> "Table":
         return self if keep.all() else replace(self, cells=self.cells[keep])
 
-    def column(self, name: str) -> pd.Series:
-        """Return the column as written. One that the table lacks is empty throughout."""
-        return self.cells.iloc[:, self._place(name)] if name in self else constant("", self.cells.index)
+    def title(self, place: int) -> str:
+        """What to call a column in a message."""
+        return self.header[place] or f"#{place + 1}"
 
-    def texts(self, name: str, clean: Callable[[str], str]) -> pd.Series:
+    def column(self, name: Column) -> pd.Series:
+        """Return the column as written. One that the table lacks is empty throughout."""
+        if isinstance(name, str) and name not in self:
+            return constant("", self.cells.index)
+        return self.cells.iloc[:, self._place(name)]
+
+    def texts(self, name: Column, clean: Callable[[str], str]) -> pd.Series:
         """Return the column cleaned. An InputError from `clean` gains the place of the first row at fault."""
         column = self.column(name)
-        return from_codes(self._convert(name, clean, unused=""), codes_of(column), column.index)
+        return from_codes(self.convert(name, clean, unused=""), codes_of(column), column.index)
 
-    def numbers(self, name: str, parse: Callable[[str], float]) -> pd.Series:
+    def numbers(self, name: Column, parse: Callable[[str], float]) -> pd.Series:
         """Like `texts`, for a column of numbers."""
         column = self.column(name)
-        return pd.Series(np.array(self._convert(name, parse, unused=np.nan))[codes_of(column)], index=column.index)
+        return pd.Series(np.array(self.convert(name, parse, unused=np.nan))[codes_of(column)], index=column.index)
 
-    def fault(self, position: int, name: str, message: str) -> InputError:
-        """Return the error to raise about one cell."""
-        written = self.header[self._place(name)]
-        return InputError(f"{self.source}, row {self.cells.index[position]}, column {quoted(written)}: {message}")
-
-    def _place(self, name: str) -> int:
-        first, *others = (place for place, written in enumerate(self.header) if keyword(written) == keyword(name))
-        if others:
-            raise InputError(
-                f"{self.source}: columns {first + 1} and {others[0] + 1} are both called {quoted(name)}. "
-                "Rename or remove one."
-            )
-        return first
-
-    def _convert(self, name: str, convert: Callable[[str], T], unused: T) -> list[T]:
+    def convert(self, name: Column, convert: Callable[[str], T], unused: T) -> list[T]:
+        """Convert each of the column's categories, and give `unused` for those that no row holds."""
         column = self.column(name)
         texts, codes = texts_of(column), codes_of(column)
-        converted = [unused] * len(texts)
-        for code in pd.unique(codes).tolist():  # In order of appearance, so the first fault is the one reported.
+        converted, faults = [unused] * len(texts), {}
+        for code in used_codes(codes, len(texts)):
             try:
                 converted[code] = convert(texts[code])
             except InputError as error:
-                raise self.fault(int(np.argmax(codes == code)), name, str(error)) from None
+                faults[code] = str(error)
+        if faults:
+            first = int(np.isin(codes, list(faults)).argmax())
+            raise self.fault(first, name, faults[codes[first]])
         return converted
+
+    def fault(self, position: int, name: Column, message: str) -> InputError:
+        """Return the error to raise about one cell."""
+        written = self.title(self._place(name))
+        return InputError(f"{self.source}, row {self.cells.index[position]}, column {quoted(written)}: {message}")
+
+    def namesakes(self, first: int, second: int) -> InputError:
+        return InputError(
+            f"{self.source}: columns {first + 1} and {second + 1} are both called {quoted(self.header[first])}. "
+            "Rename or remove one."
+        )
+
+    def _place(self, name: Column) -> int:
+        if isinstance(name, int):
+            return name
+        first, *others = (place for place, written in enumerate(self.header) if keyword(written) == keyword(name))
+        if others:
+            raise self.namesakes(first, others[0])
+        return first
 
 
 def read_table(content: bytes | str, source: str, known: Collection[str]) -> Table:
-    """Read delimited text. Its header is the row near the top that holds the most `known` column names."""
+    """Read text or a workbook. The header is the row near the top that holds the most `known` column names."""
     landmarks = set(map(keyword, known))
-    grid = read_grid(content, source, landmarks)
+    grid = only_grid(content, source, landmarks)
     return table_under(grid, find_header(grid, landmarks))
+
+
+def only_grid(content: bytes | str, source: str, landmarks: Collection[str]) -> Grid:
+    """Return the text's cells, or those of the one sheet that has the most `landmarks` in a row near its top."""
+    contents = read_contents(content, source, landmarks)
+    mend = "Save the one to read as a file of its own."
+    return contents.grids[likeliest_sheet(contents, source, lambda grid: max(_header_fits(grid, landmarks))[0], mend)]
 
 
 def frame_table(frame: pd.DataFrame, source: str) -> Table:
@@ -102,10 +137,18 @@ def frame_table(frame: pd.DataFrame, source: str) -> Table:
 
 
 def find_header(grid: Grid, landmarks: Collection[str]) -> int:
-    """Return the position of the first row with the most landmarks or, where none has any, the most cells filled."""
+    """Return the position of the fullest row with the most landmarks or, where none has any, the first full row."""
+    fits = _header_fits(grid, landmarks)
+    found, filled = max(fits)
+    if found:
+        return fits.index((found, filled))
+    # A header may lack one cell that the rows have: the corner above their names.
+    return next(position for position, (_, cells) in enumerate(fits) if cells >= max(filled - 1, min(filled, 2)))
+
+
+def _header_fits(grid: Grid, landmarks: Collection[str]) -> list[tuple[int, int]]:
     opening = grid.cells.head(OPENING_ROWS).to_numpy().tolist()
-    found = [len({keyword(cell) for cell in row}.intersection(landmarks)) for row in opening]
-    return int(np.argmax(found if any(found) else [sum(map(bool, row)) for row in opening]))
+    return [(len({keyword(cell) for cell in row}.intersection(landmarks)), sum(map(bool, row))) for row in opening]
 
 
 def table_under(grid: Grid, position: int, *, allow_short_rows: bool = False) -> Table:
@@ -115,8 +158,9 @@ def table_under(grid: Grid, position: int, *, allow_short_rows: bool = False) ->
         header.pop()
     below = ~_repeats(grid, header)
     below[: position + 1] = False
-    body = Grid(grid.source, grid.cells[below], grid.widths[below])
+    body = grid.where(below)
     _check_titles(grid, position, body)
+    _check_joins(body, header)
     ragged = _spills(body, len(header))
     if not allow_short_rows:
         ragged |= _uneven(body, len(header), int(grid.widths[position]))
@@ -148,11 +192,28 @@ def _check_titles(grid: Grid, header: int, body: Grid) -> None:
 
 def _repeats(grid: Grid, header: Sequence[str]) -> Mask:
     """Find the rows that say what the header says, as where two files were joined."""
-    rows = np.arange(len(grid.cells))
-    for place, name in enumerate(header):
-        column = grid.cells.iloc[rows, place]
-        rows = rows[matches(map_texts(column, keyword), keyword(name).__eq__)]
-    return np.bincount(rows, minlength=len(grid.cells)) > 0
+    repeats = np.ones(len(grid.cells), dtype=np.bool_)
+    # Columns with few distinct texts are the quickest to rule rows out.
+    for place in sorted(range(len(header)), key=lambda place: len(grid.cells[place].cat.categories)):
+        rows = np.flatnonzero(repeats)
+        column = grid.cells[place]
+        texts, codes = texts_of(column), column.cat.codes.to_numpy()[rows]
+        same = [code for code in used_codes(codes, len(texts)) if keyword(texts[code]) == keyword(header[place])]
+        repeats[rows] = np.isin(codes, same)
+    return repeats
+
+
+def _check_joins(body: Grid, header: Sequence[str]) -> None:
+    """Refuse a second header whose columns differ from the first's: the rows below it would be misread."""
+    names = {keyword(name) for name in header} - {""}
+    first = next(place for place, name in enumerate(header) if name)
+    for position in np.flatnonzero(matches(body.cells[first], lambda text: keyword(text) in names))[:OPENING_ROWS]:
+        words = {keyword(cell) for cell in body.row(position) if cell}
+        if len(words & names) >= max(2, len(names) - 1):
+            raise InputError(
+                f"{body.source}, row {body.cells.index[position]}: this is a second header, and its columns are not "
+                "those of the first, in that order. Save the two tables as separate files, and give both."
+            )
 
 
 def _spills(body: Grid, named: int) -> Mask:

@@ -12,10 +12,11 @@ from analysis.reports.report import Report
 from analysis.stats.vocabulary import Scoring
 from botprize import database
 from botprize.management.base import BotprizeCommand
+from botprize.management.reading import add_reading_arguments, reading_options
 from judging.domain import studies
 from judging.domain.actors import OPERATOR
 from judging.errors import InputError
-from judging.formats.judgements import read_files
+from judging.formats.judgements import AS_THEY_ARE, read_files
 
 FILTERS = ("context", "round", "judge_group")
 #: Progress is shown for files of more bytes than this, and once the work has taken more seconds than this.
@@ -42,6 +43,7 @@ class Command(BotprizeCommand):
             parser.add_argument(
                 f"--{name.replace('_', '-')}", action="append", default=[], help="keep only this one; may be repeated"
             )
+        add_reading_arguments(parser)
 
     def handle(self, *args: Any, files: list[Path], study: str | None, output: Path | None, **options: Any) -> None:
         if bool(files) == bool(study):
@@ -53,6 +55,9 @@ class Command(BotprizeCommand):
             raise InputError(f"A terminal cannot show this format. Add -o report{FORMATS[format_name].suffix}.")
         if files and options["include_excluded"]:
             raise InputError("Files hold no excluded ballots. Use --include-excluded with --study.")
+        reading = reading_options(options)
+        if study and reading != AS_THEY_ARE:
+            raise InputError("The options for reading files do not apply to a study. Leave them out.")
         self._started = time.monotonic()
         settings: dict[str, Any] = {name: options[name] for name in ("scoring", "margin")} | {
             "options": _options(options),
@@ -64,7 +69,7 @@ class Command(BotprizeCommand):
             database.prepare()
             report = results.study_report(studies.find_study(study), by=OPERATOR, **settings)
         else:
-            report = build_report(read_files(files), **settings)
+            report = build_report(read_files(files, reading, self.note), **settings)
         self._step("Writing the report")
         self.deliver(render(report, format_name), output)
         if options["figures"]:

@@ -1,0 +1,76 @@
+"""Finds names that may be two spellings of one. They are pointed out and never merged."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import combinations, islice
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from judging.formats.names import keyword, quoted
+
+#: Opens each such caveat. They hold real names.
+NEARLY_THE_SAME = "Names that nearly match"
+
+_DIGITS = re.compile(r"\d+")
+_SERIES = re.compile(r"(?:[^\w]|_|(?<=[a-z]))[A-Z]$|[\W_][a-z]$")
+#: Shorter names, such as ICE and ISC, differ by one letter too often.
+_SHORTEST_WITH_TYPO = 5
+_MOST_SHOWN = 20
+
+Pair = tuple[str, str]
+
+
+def near_players(names: Collection[str]) -> list[Pair]:
+    """Pairs that are written alike, differ by one slip of the keys, or of which one only adds a number."""
+    plain = {name: _plain(name) for name in sorted(names)}
+    candidates = {
+        (min(name, other), max(name, other))
+        for name, letters in plain.items()
+        for _, _, other in process.extract(letters, plain, scorer=OSA.distance, score_cutoff=2, limit=None)
+        if other != name and _is_slip(name, other, letters, plain[other])
+    }
+    return sorted(candidates)
+
+
+def written_alike(names: Iterable[str]) -> list[Pair]:
+    """Pairs that differ only in case, accents, spaces or punctuation. Quick enough for a crowd's names."""
+    groups = defaultdict(list)
+    for name in names:
+        groups[_plain(name)].append(name)
+    alike = (group for letters, group in groups.items() if letters and len(group) > 1)
+    pairs = (pair for group in alike for pair in islice(combinations(sorted(group), 2), _MOST_SHOWN))
+    return sorted(pair for pair in pairs if _numbers(pair[0]) == _numbers(pair[1]))
+
+
+def caveats(pairs: Sequence[Pair], plural: str) -> Iterator[str]:
+    if pairs:
+        shown = "; ".join(f"{quoted(one)} and {quoted(other)}" for one, other in pairs[:_MOST_SHOWN])
+        more = f"; and {len(pairs) - _MOST_SHOWN:,} more pairs" if len(pairs) > _MOST_SHOWN else ""
+        option = "" if plural == "contexts" else " or join them with --rename"
+        yield (
+            f"{NEARLY_THE_SAME} are kept apart, as different {plural}: {shown}{more}. "
+            f"If two are one, correct the spelling{option}."
+        )
+
+
+def _is_slip(name: str, other: str, letters: str, others: str) -> bool:
+    numbers = _numbers(name), _numbers(other)
+    if numbers[0] != numbers[1]:  # "Bot1" and "Bot2" are a series, but "CCBot" and "CCBot2" may be one.
+        return not all(numbers) and len(letters) > 2 and _DIGITS.sub("", letters) == _DIGITS.sub("", others)
+    if letters == others:
+        return bool(letters)
+    if _SERIES.search(name) and _SERIES.search(other) and letters[:-1] == others[:-1]:  # "Agent A" and "Agent B".
+        return False
+    long_enough = max(len(_DIGITS.sub("", text)) for text in (letters, others)) >= _SHORTEST_WITH_TYPO
+    return long_enough and OSA.distance(letters, others) == 1
+
+
+def _plain(name: str) -> str:
+    return keyword(name if name.isascii() else unicodedata.normalize("NFKD", name))
+
+
+def _numbers(name: str) -> list[str]:
+    return _DIGITS.findall(name)

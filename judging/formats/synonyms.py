@@ -1,0 +1,65 @@
+"""The headers and fixed words that people use, as keywords: in lower case, with only letters and digits."""
+
+MEASURES = ("rating", "fpa", "tpa")
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _naming(text: str) -> frozenset[str]:
+    return frozenset(word + ending for word in text.split() for ending in ("", "s", "id", "name", "no", "number"))
+
+
+#: By what a column holds, its other names. Its own name always wins over these.
+SYNONYMS = {
+    "judge": _naming("judge rater participant respondent observer viewer evaluator assessor annotator voter subject")
+    | _words("guesser worker workerid prolificid prolificpid"),
+    "player": _naming("player character agent target opponent contestant candidate bot avatar") | _words("ratee"),
+    "kind": _words("type playertype playerkind charactertype characterkind agenttype opponenttype targettype")
+    | _words("truth groundtruth actual truekind truetype identity humanorbot botorhuman humanbot ishuman isbot"),
+    "measure": _words("metric assessment measuretype"),
+    "value": _words("score answer response humanness humanlikeness believability judgement judgment"),
+    "rating": _words("ratings humannessrating"),
+    "vote": _words("votes guess verdict votedhuman"),
+    "fpa": _words("firstperson"),
+    "tpa": _words("thirdperson"),
+    "match": _naming("match game clip video sitting session trial"),
+    "context": _words("condition map mapname scenario environment"),
+    "round": _words("roundno roundnumber"),
+    "experience": _words("judgeexperience raterexperience yearsofexperience"),
+    "judge_group": _words("ratergroup viewergroup participantgroup"),
+    "reason": _words("reasons why comment comments remark remarks explanation"),
+    "version": _words("botversion playerversion"),
+    "notes": frozenset[str](),
+    "simulated": frozenset[str](),
+}
+ROLES = tuple(SYNONYMS)
+#: Roles of the columns that hold answers. All but `value` also say something of the measure.
+ANSWER_ROLES = ("value", "rating", "vote", "fpa", "tpa")
+
+#: These name the judge only where a row is one judge's answers. The earliest is preferred.
+RESPONDENT = ("emailaddress", "email", "username", "yourname", "whatisyourname", "name", "nickname", "token", "id")
+#: Headers that show that votes were cast on recordings.
+THIRD_PERSON = _naming("clip video viewer")
+#: Rows and columns that are worked out from the answers.
+SUMMARIES = _words("mean means average avg median total totals sum sd std stdev stddev variance count all overall")
+#: Columns of a wide sheet that are about the judge or the row, though they may hold small numbers.
+BACKGROUND = _words(
+    "age gender sex consent country language group order date time timestamp duration index row unnamed0 n min max "
+    "note notes totalscore"
+) | frozenset(RESPONDENT)
+
+KINDS = dict.fromkeys(_words("human humans h person confederate"), "human") | dict.fromkeys(
+    _words("bot bots b machine computer ai npc"), "bot"
+)
+TRUTHS = dict.fromkeys(_words("yes y true t"), True) | dict.fromkeys(_words("no n false f"), False)
+UNSURE = _words(
+    "unsure notsure imnotsure dontknow idontknow donotknow idonotknow dk canttell icanttell cannottell cantsay "
+    "undecided uncertain noidea"
+)
+
+#: What marks a row as the header. Words that also stand in cells would not.
+LANDMARKS = frozenset({role.replace("_", "") for role in ROLES}.union(*SYNONYMS.values(), RESPONDENT)) - _words(
+    "bot bots rating ratings fpa tpa firstperson thirdperson"
+)
