@@ -45,10 +45,10 @@ def _from_table(content: bytes, name: str) -> Iterator[Event]:
     if len(table) > MAX_EVENTS:
         raise _too_many_events(name)
     try:
-        layout = Layout.of([table.title(place) for place in range(len(table.header))], "column")
+        layout = Layout.of([title or f"#{place}" for place, title in enumerate(table.header, 1)], "column")
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    columns = [table.column(place).tolist() for place in range(len(table.header))]
+    columns = [column.tolist() for _, column in table.cells.items()]
     for line, *cells in zip(table.cells.index, *columns, strict=True):
         yield _event(layout, cells, log_fields.cell_value, f"{name}, row {line}, column")
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from judging.errors import InputError
-from judging.formats.cells import check_calculated, is_missing, parse_number
-from judging.formats.names import clean_label, keyword, listed, quoted, trim
+from judging.formats.cells import is_missing, parse_number
+from judging.formats.names import clean_label, keyword, quoted, trim
 
 KNOWN = ("time", "time_ms", "player", "event", "values")
 MAX_HOURS = 24
@@ -47,7 +47,8 @@ class Layout:
         needed = {"time": '"time" (in seconds) or "time_ms" (in milliseconds)', "event": '"event"'}
         for role, wanted in needed.items():
             if role not in places:
-                raise InputError(f"There is no {noun} {wanted}, only {listed(names) or 'nothing'}. Add or rename one.")
+                found = ", ".join(map(quoted, names[:20])) or "nothing"
+                raise InputError(f"There is no {noun} {wanted}. Found: {found}. Add or rename one.")
         time, event = places.pop("time"), places.pop("event")
         unit = milliseconds if keyword(names[time]) == "timems" else seconds
         player, values = places.pop("player", None), places.pop("values", None)
@@ -133,9 +134,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _text(cell: object) -> str:
     if isinstance(cell, dict | list | bool):
         raise InputError(f"{quoted(json.dumps(storable(cell)))} is neither text nor a number. Move it to values.")
-    text = "" if cell is None else trim(str(cell))
-    check_calculated(text)
-    return text
+    return "" if cell is None else trim(str(cell))
 
 
 def _number(text: str, mend: str) -> float:

@@ -39,15 +39,19 @@ def probe(file: BinaryIO, name: str) -> MediaInfo:
     with containers.open_media(file, name) as container:
         tracks = containers.sound_tracks(container, name)
         seconds = (container.duration or 0) / av.time_base
-        containers.check_length(seconds - _counted_lead(container), name)
+        containers.check_length(seconds - counted_lead(container), name)
         if not _decodes(container, tracks):
             raise containers.no_sound(name)
         has_video = containers.picture_track(container) is not None
-        media_type, suffix = _KINDS[_kind(container, head)][-1 if has_video else 0]
-        return MediaInfo(media_type, suffix, has_video, round((seconds - _counted_lead(container)) * 1000) or None)
+        media_type, suffix = type_and_suffix(container, head, has_video=has_video)
+        return MediaInfo(media_type, suffix, has_video, round((seconds - counted_lead(container)) * 1000) or None)
 
 
-def _counted_lead(container: InputContainer) -> float:
+def type_and_suffix(container: InputContainer, head: bytes, *, has_video: bool) -> tuple[str, str]:
+    return _KINDS[_kind(container, head)][-1 if has_video else 0]
+
+
+def counted_lead(container: InputContainer) -> float:
     """Matroska counts its duration from zero, even in an excerpt whose timestamps begin much later."""
     start = containers.start_seconds(container)
     counted = container.format.name.startswith("matroska") and 0 < start < (container.duration or 0) / av.time_base

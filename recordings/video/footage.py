@@ -1,0 +1,146 @@
+"""Decodes a video's picture from a given time on, and refuses to pass over damage."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import chain
+from typing import Any
+
+import av
+from av.container import InputContainer
+
+from judging.errors import InputError
+from recordings.speech import containers, media
+from recordings.video.settings import MAX_SOURCE_SIDE
+from recordings.video.source import Source, clock
+
+#: Matroska and cuts both round times to milliseconds.
+ROUNDING_SECONDS = 0.0015
+#: Tracks, and the length that a file states, differ by less than this without anything being wrong.
+SLACK_SECONDS = 0.5
+#: An index can point at a keyframe that is decoded before the time sought but shown after it.
+_SEEK_LEADS = (0, 2, 30)
+_MAX_PIXELS = MAX_SOURCE_SIDE**2
+#: More than lies between two packets of a whole file.
+_HOP_BYTES, _HOP_SECONDS = 512, 0.1
+
+
+@dataclass(frozen=True)
+class Shot:
+    """A frame, and the time from the start of the video at which it appears."""
+
+    at: float
+    frame: av.VideoFrame
+
+
+class Footage:
+    """One pass over the picture. `picture_end` and `end` say how far the frames and all the tracks have come."""
+
+    def __init__(self, source: Source, container: InputContainer) -> None:
+        self._source, self._container = source, container
+        self._track = _checked_track(container, source.name)
+        self._origin = containers.start_seconds(container)
+        self.stated_seconds = stated_seconds(container)
+        self.pixel_shape = self._track.sample_aspect_ratio or Fraction(1)
+        self.picture_end = self.end = 0.0
+        self.position = self._extra_bytes = 0
+        self._hops = container.format.name.startswith("matroska")
+        self.shots = self._decode()
+
+    def seek(self, seconds: float, *, needed: float) -> bool:
+        """Go to the keyframe before a time, and say whether the frames from `needed` on can be had from there."""
+        try:
+            self._container.seek(int((seconds + self._origin) / (self._track.time_base or 1)), stream=self._track)
+            first = next(self.shots)
+        except (av.FFmpegError, StopIteration, OverflowError):
+            return False
+        self.shots = chain([first], self.shots)
+        return first.at <= needed + ROUNDING_SECONDS
+
+    def _decode(self) -> Iterator[Shot]:
+        before: float | None = None
+        for frame in self._frames():
+            at = self.picture_end if frame.pts is None else frame.time - self._origin
+            if before is not None and at < before - SLACK_SECONDS:
+                raise self._damaged()
+            lasts = float(frame.duration * (self._track.time_base or 0)) or (0 if before is None else at - before)
+            self.picture_end, before = at + lasts, at
+            self.end = max(self.end, self.picture_end)
+            yield Shot(at, frame)
+        if self.stated_seconds and self.end < self.stated_seconds - SLACK_SECONDS:
+            raise InputError(
+                f"{self._source.name} is cut short: it should last {clock(self.stated_seconds)}, but breaks off "
+                f"{f'at {clock(self.end)}' if self.end else 'earlier'}. Copy or export it again."
+            )
+
+    def _frames(self) -> Iterator[av.VideoFrame]:
+        try:
+            for packet in self._packets():
+                for frame in packet.decode():
+                    if frame.is_corrupt:
+                        raise self._damaged()
+                    yield frame
+        except av.FFmpegError:
+            raise self._damaged() from None
+
+    def _packets(self) -> Iterator[Any]:
+        """Yield the picture's packets, from a keyframe on."""
+        begun = False
+        for packet in self._container.demux():
+            self._advance(packet)
+            if packet.stream.index == self._track.index and (begun := begun or packet.is_keyframe):
+                if packet.is_corrupt:
+                    raise self._damaged()
+                yield packet
+
+    def _advance(self, packet: Any) -> None:
+        skipped = packet.pos - self.position if packet.pos and self.position else 0
+        if packet.pos:
+            self.position = packet.pos + packet.size
+        # A timecode track claims the whole length with its first packet.
+        if packet.pts is None or packet.stream.type not in ("audio", "video"):
+            return
+        at = float(packet.pts * packet.time_base) - self._origin
+        # Matroska's reader hops over damage without a word. Lost time alone may be a variable frame rate.
+        if self._hops and skipped > _HOP_BYTES + self._extra_bytes and at > self.end + _HOP_SECONDS:
+            raise self._damaged()
+        self._extra_bytes = sum(extra.data_size for extra in packet.iter_sidedata())
+        self.end = max(self.end, at + float((packet.duration or 0) * packet.time_base))
+
+    def _damaged(self) -> InputError:
+        return self._source.damaged("picture", self.picture_end or self.end)
+
+
+@contextmanager
+def open_footage(source: Source, start: float = 0) -> Iterator[Footage]:
+    """The shots begin with the one that shows at `start`, or some before it."""
+    for lead in (lead for lead in _SEEK_LEADS if lead < start):
+        with source.open() as container:
+            footage = Footage(source, container)
+            if footage.seek(start - lead, needed=start):
+                yield footage
+                return
+    with source.open() as container:
+        yield Footage(source, container)
+
+
+def stated_seconds(container: InputContainer) -> float | None:
+    return (container.duration or 0) / av.time_base - media.counted_lead(container) or None
+
+
+def _checked_track(container: InputContainer, name: str) -> av.VideoStream:
+    track = containers.picture_track(container)
+    if track is None:
+        raise InputError(f"{name} has no picture, or one in an unknown format. Use a video, saved as MP4 or WebM.")
+    if track.width * track.height > _MAX_PIXELS:
+        raise InputError(
+            f"{name} has frames of {track.width} × {track.height} pixels, and the limit is as many as "
+            f"{MAX_SOURCE_SIDE} × {MAX_SOURCE_SIDE}. Export it at a smaller size."
+        )
+    track.thread_type = "AUTO"
+    # Left alone, decoders paint over damage, and viewers would take the smears for the player's doing.
+    # H.264's flags such frames itself, and when strict it refuses to start at the keyframe of an open group.
+    strictness = {} if track.codec_context.name == "h264" else {"err_detect": "explode"}
+    track.codec_context.options = {"max_pixels": str(_MAX_PIXELS), **strictness}
+    return track

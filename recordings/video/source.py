@@ -1,0 +1,54 @@
+"""A user's video, which several readers can go through at once."""
+
+import io
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import BinaryIO, cast
+
+from av.container import InputContainer
+
+from judging.errors import InputError
+from recordings.speech import containers
+
+
+@dataclass(frozen=True)
+class Source:
+    file: BinaryIO
+    name: str
+
+    def open(self) -> AbstractContextManager[InputContainer]:
+        """Picture and sound each get a reader, so that neither piles up in memory while the other is sought."""
+        return containers.open_media(cast(BinaryIO, _Cursor(self.file)), self.name)
+
+    def damaged(self, part: str, seconds: float) -> InputError:
+        return InputError(
+            f"{self.name} is damaged: its {part} cannot be decoded near {clock(seconds)}. "
+            "Copy or export it again, or cut a part that leaves this out."
+        )
+
+
+def clock(seconds: float) -> str:
+    minutes, tenths = divmod(round(max(seconds, 0) * 10), 600)
+    return f"{minutes}:{tenths / 10:04.1f}"
+
+
+class _Cursor:
+    """A position of its own in a shared file."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self._position = file, 0
+
+    def tell(self) -> int:
+        return self._position
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._file.seek(self._position)
+        self._file.seek(offset, whence)
+        self._position = self._file.tell()
+        return self._position
+
+    def read(self, size: int = -1) -> bytes:
+        self._file.seek(self._position)
+        content = self._file.read(size)
+        self._position += len(content)
+        return content

@@ -1,0 +1,79 @@
+"""Picks the source frame for each frame of a clip, so that any frame rate becomes a constant one."""
+
+from collections.abc import Callable, Iterator
+from math import ceil, inf
+
+from judging.errors import InputError
+from recordings.video.footage import ROUNDING_SECONDS, SLACK_SECONDS, Footage, Shot
+from recordings.video.settings import MAX_CLIP_SECONDS, Edit
+from recordings.video.source import clock
+
+#: A player's idea of where a video ends may be later than ours by this much.
+_OVERSHOOT_SECONDS = 0.1
+
+
+def check_cut(edit: Edit, stated_seconds: float | None, name: str) -> None:
+    """Refuse what can be refused without decoding."""
+    if stated_seconds:
+        _check_inside(edit, stated_seconds, name)
+    if (planned_seconds(edit, stated_seconds) or 0) > MAX_CLIP_SECONDS + (0 if edit.end_ms else SLACK_SECONDS):
+        raise _too_long(name)
+
+
+def planned_seconds(edit: Edit, stated_seconds: float | None) -> float | None:
+    if edit.end_ms is not None:
+        return (edit.end_ms - edit.start_ms) / 1000
+    return stated_seconds - edit.start_ms / 1000 if stated_seconds else None
+
+
+def steady_shots(footage: Footage, edit: Edit, fps: int, name: str, tick: Callable[[], None]) -> Iterator[Shot]:
+    """Yield, for each frame of the clip, the shot that a player would show at that time. `tick` hears of each read."""
+    start = edit.start_ms / 1000
+    wanted = inf if edit.end_ms is None else _frames_in(edit.end_ms / 1000 - start, fps)
+    made = 0
+    for shot, until in _spells(footage, edit, fps, name):
+        tick()
+        due = min(wanted, ceil((until - ROUNDING_SECONDS - start) * fps))
+        if due > MAX_CLIP_SECONDS * fps:
+            raise _too_long(name)
+        while made < due:
+            made += 1
+            yield shot
+        if made == wanted:
+            return
+
+
+def _spells(footage: Footage, edit: Edit, fps: int, name: str) -> Iterator[tuple[Shot, float]]:
+    """Pair each shot with the time at which it leaves the screen."""
+    shown = next(footage.shots, None)
+    if shown is None:
+        raise no_frames(name)
+    for shot in footage.shots:
+        yield shown, shot.at
+        shown = shot
+    _check_inside(edit, footage.end, name)
+    # Screen recorders write no frames while nothing moves, so the last one may stand until the sound ends.
+    end = footage.end if footage.end > footage.picture_end + SLACK_SECONDS else footage.picture_end
+    start = edit.start_ms / 1000
+    yield shown, start + _frames_in((end if edit.end_ms is None else edit.end_ms / 1000) - start, fps) / fps
+
+
+def no_frames(name: str) -> InputError:
+    return InputError(f"{name} cannot be decoded: its picture is empty or damaged. Copy or export it again.")
+
+
+def _frames_in(seconds: float, fps: int) -> int:
+    return max(1, round(seconds * fps))
+
+
+def _check_inside(edit: Edit, seconds: float, name: str) -> None:
+    if edit.start_ms and edit.start_ms / 1000 >= seconds:
+        raise InputError(f"{name} ends at {clock(seconds)}, before the cut starts. Start the cut earlier.")
+    if (edit.end_ms or 0) / 1000 > seconds + _OVERSHOOT_SECONDS:
+        raise InputError(f"{name} ends at {clock(seconds)}, before the cut does. End the cut earlier.")
+
+
+def _too_long(name: str) -> InputError:
+    return InputError(
+        f"A clip may last {MAX_CLIP_SECONDS // 60} minutes, and this one of {name} would be longer. Cut a shorter part."
+    )
