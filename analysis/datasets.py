@@ -28,7 +28,7 @@ def study_facts(study: Study) -> StudyFacts:
         protocol=study.protocol,
         instructions=study.instructions,
         margin=study.margin,
-        margin_locked=study.opened_at is not None,
+        margin_locked=study.margin_locked,
         closed=study.closed_at is not None,
     )
 

@@ -3,18 +3,27 @@
 import json
 from dataclasses import asdict
 
-from analysis.reports.report import Report
-from analysis.reports.wording import Record, records
+import pandas as pd
 
-# One row to a line reads well, and leaves the work to the fast encoder, which cannot indent.
-_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+from analysis.reports.report import Report
 
 
 def render(report: Report) -> bytes:
-    members = [f'  "{name}": {_rows(records(report[name]))}' for name in report]
-    members.append(f'  "about": {_encode(asdict(report.about))}')
+    members = [f'  "{name}": {_rows(report[name])}' for name in report]
+    members.append(f'  "about": {json.dumps(asdict(report.about), ensure_ascii=False)}')
     return ("{\n" + ",\n".join(members) + "\n}\n").encode()
 
 
-def _rows(rows: list[Record]) -> str:
-    return "[\n    " + ",\n    ".join(map(_encode, rows)) + "\n  ]" if rows else "[]"
+def _rows(table: pd.DataFrame) -> str:
+    """One row to a line."""
+    rows = zip(*(_members(name, table[name]) for name in table.columns), strict=True)
+    return "[\n" + ",\n".join(f"    {{{', '.join(row)}}}" for row in rows) + "\n  ]" if len(table) else "[]"
+
+
+def _members(name: str, column: pd.Series) -> list[str]:
+    """A crowd's table repeats few values, so each is encoded once. A missing one has the code −1, which is the last."""
+    codes, values = pd.factorize(column)
+    # A line break cannot occur inside a value's JSON, so it can part them.
+    lines = json.dumps([*values.tolist(), None], ensure_ascii=False, allow_nan=False, separators=("\n", ":"))
+    encoded = [f'"{name}": {value}' for value in lines[1:-1].split("\n")]
+    return [encoded[code] for code in codes.tolist()]

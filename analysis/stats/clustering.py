@@ -17,6 +17,18 @@ from analysis.stats.inference import NO_VARIANCE, Floats
 Codes = NDArray[np.int64]
 #: Weights by cell number. Cells that it does not name weigh nothing.
 Contrast = Mapping[int, float]
+#: Up to this many places, a plain array is several times faster than a hash table.
+MAX_DENSE = 4_000_000
+
+
+def renumber(keys: Codes) -> tuple[Codes, Codes]:
+    """Number the distinct keys from 0: each row's number, and each number's key."""
+    if keys.max(initial=0) > MAX_DENSE:
+        return pd.factorize(keys)
+    found = np.flatnonzero(np.bincount(keys))
+    number = np.empty(keys.max(initial=0) + 1, dtype=np.int64)
+    number[found] = np.arange(len(found))
+    return number[keys], found
 
 
 def subtract(first: Contrast, second: Contrast, times: float = 1) -> Contrast:
@@ -50,7 +62,7 @@ class Grouping:
     """Rows gathered into blocks: one for each group and cell that occur together."""
 
     def __init__(self, group: Codes, cell: Codes, cells: int) -> None:
-        self.block_of_row, keys = pd.factorize(group * cells + cell)
+        self.block_of_row, keys = renumber(group * cells + cell)
         self.group, self.cell = np.divmod(keys, cells)
         self._shape = (int(group.max(initial=0)) + 1, cells)
         #: The number of groups in each cell.
@@ -77,5 +89,6 @@ class Grouping:
         return float((a**2 / n).sum() ** 2 / spread)
 
     def _cross_product(self, per_block: Floats) -> Floats:
+        # Sparse even where dense would fit: BLAS threads are ten times slower on a busy machine.
         table = sparse.csr_array((per_block, (self.group, self.cell)), shape=self._shape)
         return np.asarray((table.T @ table).toarray(), dtype=float)

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from analysis.stats.cells import Cells
-from analysis.stats.clustering import Codes
+from analysis.stats.clustering import Codes, renumber
 from analysis.stats.vocabulary import SCALE_TOP
 
 
@@ -72,7 +72,7 @@ class Sample:
 
     def _lay_out(self, context: Codes, contexts: list[str]) -> Layout:
         shape = (len(self._measures), len(self._players), len(contexts))
-        cell, found = pd.factorize((self._measure * shape[1] + self._player) * shape[2] + context)
+        cell, found = renumber((self._measure * shape[1] + self._player) * shape[2] + context)
         keys = [
             Key(self._measures[m], self._players[p], contexts[c])
             for m, p, c in zip(*np.unravel_index(found, shape), strict=True)

@@ -29,6 +29,8 @@ class Status(StrEnum):
     CONFOUNDED = "confounded"
     TOO_FEW_JUDGES = "too_few_judges"
     SHARED_MATCHES = "shared_matches"
+    # Of events before marks
+    NO_MARKS = "no_marks"
 
 
 class Verdict(StrEnum):

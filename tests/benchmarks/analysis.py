@@ -54,6 +54,9 @@ def main() -> None:
     print("|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         file, output = Path(folder, "crowd.csv"), Path(folder, "report.json")
+        # Without cached bytecode both would spend most of their time compiling pandas, which flatters the ratio.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = folder
         for judges in (2_000, 20_000):
             # In a process of its own: a child's peak memory starts from its parent's.
             write = f"from tests.benchmarks.analysis import crowd; crowd({judges}).to_csv({str(file)!r}, index=False)"

@@ -15,6 +15,7 @@ const saveButton = (filename, format, icon) => ({
 const configFor = ({ name }) => ({
   displaylogo: false,
   showSendToCloud: false,
+  typesetMath: false,
   modeBarButtons: [[saveButton(name, "svg", "disk"), saveButton(name, "png", "camera")]],
 });
 
@@ -160,7 +161,8 @@ function barFigure(figure, width) {
     x: placed.map((bar) => bar.values[i]),
     y: placed.map((bar) => bar.line),
     width: 0.7,
-    marker: { color: colour(series.colour), opacity: series.opacity },
+    marker: { color: colour(series.colour) },
+    opacity: series.opacity,
     hoverinfo: "text",
     hovertext: placed.map((bar) => `${asText(bar.label)}, ${series.name}: ${Math.abs(+bar.values[i].toFixed(1))}`),
   }));
@@ -174,7 +176,7 @@ function barFigure(figure, width) {
 function pairFigure(figure, width) {
   const side = Math.min(380, width - 90);
   const spare = width - side;
-  const margin = { l: Math.max(66, spare / 2), r: Math.min(spare - 66, spare / 2), t: 28, b: 52 };
+  const margin = { l: Math.max(66, spare / 2), r: Math.min(spare - 66, spare / 2), t: 28, b: 62 };
   const areaOfOne = Math.min(130, 900 / Math.max(...figure.bubbles.map((bubble) => bubble.count)));
   const size = figure.bubbles.map((bubble) => Math.max(3, Math.sqrt(areaOfOne * bubble.count)));
   const trace = {
@@ -202,6 +204,7 @@ function mapFigure(figure, width) {
   const { yaxis, height } = oneToALine(figure.rows.map((label) => ({ label })), width);
   const describe = (value, row, column) =>
     `${asText(figure.rows[row])}, ${asText(figure.columns[column])}: ${value?.toFixed(2)}`;
+  const title = { text: figure.scale, side: "top", font: { size: 11 } };
   const trace = {
     type: "heatmap",
     z: figure.values,
@@ -210,7 +213,7 @@ function mapFigure(figure, width) {
     xgap: 1,
     ygap: 1,
     colorscale: [[0, colour("bot")], [0.5, colour("line")], [1, colour("human")]],
-    colorbar: { orientation: "h", thickness: 8, outlinewidth: 0, y: 1, title: { text: figure.scale, side: "top" } },
+    colorbar: { orientation: "h", thickness: 8, outlinewidth: 0, y: 1, title },
     hoverongaps: false,
     hoverinfo: "text",
     hovertext: figure.values.map((values, row) => values.map((value, column) => describe(value, row, column))),

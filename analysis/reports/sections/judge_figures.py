@@ -61,7 +61,7 @@ def judge_map(report: Report, sample: Sample, measure: str) -> Iterator[MapFigur
     values = [_band_means(column_of[judges], means.tolist(), len(columns)) for judges, means in seen]
     note = "Judges run from the strictest to the most lenient. A gap is no judgement."
     if len(order) > len(columns):
-        note += f" The {len(order):,} judges are gathered into {len(columns)} bands, named by their places."
+        note += f" The {len(order):,} judges are gathered into {len(columns)} bands of about equal size."
     if len(players) > MAX_ROWS:
         note += f" The {MAX_ROWS} highest of {len(players):,} players are shown."
     caption = f"{wording.MEASURES[measure]}: each judge's mean for each player."
@@ -77,8 +77,7 @@ def _columns(order: list[int], names: list[str]) -> tuple[Codes, list[str]]:
     column_of[order] = band
     if count == len(order):
         return column_of, [names[judge] for judge in order]
-    ends = np.bincount(band).cumsum().tolist()
-    return column_of, [f"{start + 1:,}–{end:,}" for start, end in zip([0, *ends], ends, strict=False)]
+    return column_of, [f"{100 * i / count:.0f}–{(i + 1) / count:.0%}" for i in range(count)]
 
 
 def _band_means(column: Codes, means: list[float], columns: int) -> list[float | None]:

@@ -20,7 +20,7 @@ from analysis.stats.relative import relative
 from analysis.stats.sample import Sample
 from analysis.stats.scores import scores
 from judging.formats.evidence import JUDGEMENT_COLUMNS, Evidence
-from tests.analysis.studies import judgements
+from tests.analysis.studies import judgements, r_study
 
 TABLES = (scores, comparisons, relative, humanness)
 quickly = settings(max_examples=40, deadline=None, derandomize=True, database=None)
@@ -64,6 +64,13 @@ def test_any_table_makes_a_whole_report_with_no_nan_in_its_words(table):
     render(report, "json")
     assert not re.search(r"\b(nan|inf|None)\b", render(report, "text").decode())
     assert not (report.agreement["value"] > 1 + 1e-9).any()
+
+
+def test_the_hashed_path_of_a_vast_study_gives_the_same_numbers(monkeypatch):
+    table = r_study("4_votes").judgements
+    dense = relative(Sample(table))
+    monkeypatch.setattr("analysis.stats.clustering.MAX_DENSE", 0)
+    pd.testing.assert_frame_equal(relative(Sample(table)), dense)
 
 
 @quickly
