@@ -22,7 +22,8 @@ _HOP = 160
 _FULL = 30 * RATE
 #: Whisper is trained on 30 s. It reads less as well and much faster, down to about this, if some silence follows.
 _SHORTEST, _TAIL = 20 * RATE, RATE
-_MAX_LANES, _MAX_THREADS = 4, 4
+#: Each lane takes about 600 MB with `small`, so further cores become threads.
+_MAX_LANES, _MAX_THREADS = 2, 4
 
 
 def has_gpu() -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 
 from judging.errors import BotprizeError
 from recordings.speech import store
+from recordings.speech.engines.allocator import reuse_large_buffers
 from recordings.speech.engines.interface import Engine
 from recordings.speech.progress import Progress, while_ticking
 from recordings.speech.settings import Settings
@@ -20,6 +21,7 @@ _loaded: dict[tuple[str, Path, str], Engine] = {}
 
 
 def load(settings: Settings, progress: Progress) -> Engine:
+    reuse_large_buffers()  # Before any thread starts, as each would get an arena.
     make, has_gpu = _implementation(settings.engine)
     folder = store.fetch(settings.model, settings.engine, progress)
     key = (settings.engine, folder, settings.device)
