@@ -5,12 +5,13 @@ from numbers import Real
 import pandas as pd
 
 from analysis.reports import cautions, stamp, tables
-from analysis.reports.facts import Remarks, StudyFacts
+from analysis.reports.facts import Marks, Remarks, StudyFacts
 from analysis.reports.filters import filtered
 from analysis.reports.material import Material
 from analysis.reports.options import NO_OPTIONS, Options
 from analysis.reports.pseudonyms import with_pseudonyms
 from analysis.reports.report import About, BotDetails, Report
+from analysis.stats.marks import mark_events
 from analysis.stats.sample import Sample
 from analysis.stats.tidy import tidy
 from analysis.stats.vocabulary import DEFAULT_MARGIN, Scoring
@@ -26,6 +27,7 @@ def build_report(
     margin: float | None = None,
     study: StudyFacts | None = None,
     remarks: Remarks | None = None,
+    marks: Marks | None = None,
     options: Options = NO_OPTIONS,
     with_excluded: Evidence | None = None,
     progress: tables.Progress = str,
@@ -35,7 +37,7 @@ def build_report(
     `with_excluded` is the evidence with excluded ballots put back, for the check that `options.effects` asks for.
     """
     chosen, margin = _scoring(scoring, options), _margin(margin, study)
-    material = prepared(Material(evidence, study, remarks, with_excluded), options)
+    material = prepared(Material(evidence, study, remarks, with_excluded, marks), options)
     if chosen is Scoring.STANDARD:
         evidence = with_last_tags(material.evidence)
         sample = Sample(evidence.judgements)
@@ -47,11 +49,14 @@ def build_report(
         found = tables.contest_tables(evidence)
     if material.remarks:
         found |= tables.remark_tables(material.remarks, found["scores"])
+    if marked := material.marks:
+        progress("Reading the marks against the game logs")
+        found["mark_events"] = mark_events(marked.marks, marked.events, marked.clips)
     found |= {name: tidy([], columns) for name, columns in tables.COLUMNS.items() if name not in found}
     about = _about(evidence, material, chosen, margin, options)
     messages = dict.fromkeys(cautions.messages(found, about, evidence))
     found["warnings"] = tidy(({"message": text} for text in messages), tables.COLUMNS["warnings"])
-    return Report(**found, about=about, sample=sample, spoken=material.remarks)
+    return Report(**found, about=about, sample=sample, spoken=material.remarks, marked=marked)
 
 
 def prepared(material: Material, options: Options) -> Material:

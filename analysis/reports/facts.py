@@ -30,3 +30,18 @@ class Remarks:
     tags: "pd.DataFrame"
     #: judge, player and optionally kind: each pair with a reviewed recording, so that a silent judge counts as zero.
     heard: "pd.DataFrame"
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """The moments that viewers marked in clips. Times are milliseconds of the clip.
+
+    Filters find a mark through the judgements, so `viewer` is their `judge` and `clip` is their `match`.
+    """
+
+    #: viewer, clip, at_ms, polarity (botlike or humanlike), factor, note.
+    marks: "pd.DataFrame"
+    #: clip, at_ms, event. Those outside their clip are passed over.
+    events: "pd.DataFrame"
+    #: clip, player, kind, duration_ms, viewers (how many saw it, whether or not they marked), has_log.
+    clips: "pd.DataFrame"

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from analysis.reports.facts import Remarks
+from analysis.reports.facts import Marks, Remarks
 from analysis.reports.material import Material
 from analysis.reports.wording import listed
 from judging.errors import InputError
@@ -28,7 +28,8 @@ def filtered(material: Material, filters: Filters) -> Material:
     if evidence.judgements.empty and evidence.hits.empty and (remarks is None or remarks.tags.empty):
         raise InputError("No judgement passes all of these filters together. Leave one of them out.")
     with_excluded = material.with_excluded and _evidence(material.with_excluded, filters)
-    return replace(material, evidence=evidence, remarks=remarks, with_excluded=with_excluded)
+    marks = material.marks and _marks(material.marks, judgements, filters)
+    return replace(material, evidence=evidence, remarks=remarks, with_excluded=with_excluded, marks=marks)
 
 
 def _check(material: Material, filters: Filters) -> None:
@@ -70,6 +71,16 @@ def _remarks(remarks: Remarks, judgements: pd.DataFrame, filters: Filters) -> Re
     met = {pair for table in sources for pair in zip(table["judge"], table["player"], strict=True)}
     kept = [pair in met for pair in zip(heard["judge"], heard["player"], strict=True)]
     return replace(remarks, tags=tags, heard=heard.loc[kept])
+
+
+def _marks(marked: Marks, judgements: pd.DataFrame, filters: Filters) -> Marks:
+    """A clip stays if a vote on it does, and its viewers are then counted from those votes."""
+    viewers = judgements[_passes(judgements, judgements, filters)].groupby("match")["judge"].nunique().to_dict()
+    clips = marked.clips[marked.clips["clip"].isin(viewers)]
+    marks = marked.marks[
+        _passes(marked.marks.rename(columns={"viewer": "judge", "clip": "match"}), judgements, filters)
+    ]
+    return replace(marked, marks=marks, clips=clips.assign(viewers=[viewers[clip] for clip in clips["clip"]]))
 
 
 def _passes(table: pd.DataFrame, judgements: pd.DataFrame, filters: Filters) -> "pd.Series[bool]":

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from analysis.reports.facts import Remarks, StudyFacts
+from analysis.reports.facts import Marks, Remarks, StudyFacts
 from judging.formats.evidence import Evidence
 
 
@@ -14,3 +14,4 @@ class Material:
     remarks: Remarks | None = None
     #: The same evidence with what an organiser excluded put back, where there is any and a check is asked for.
     with_excluded: Evidence | None = None
+    marks: Marks | None = None

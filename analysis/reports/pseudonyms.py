@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from analysis.reports.facts import Remarks
+from analysis.reports.facts import Marks, Remarks
 from analysis.reports.material import Material
 from judging.formats.evidence import HIT_COLUMNS, JUDGEMENT_COLUMNS, Evidence
 
@@ -28,7 +28,7 @@ def with_pseudonyms(material: Material) -> Material:
     scrub = _scrubber(people)
 
     def rename(table: pd.DataFrame) -> pd.DataFrame:
-        names = {"judge": people, "player": people, "match": matches}
+        names = {"judge": people, "viewer": people, "player": people, "match": matches, "clip": matches}
         return table.assign(**{column: _mapped(table[column], new) for column, new in names.items() if column in table})
 
     study, remarks, with_excluded = material.study, material.remarks, material.with_excluded
@@ -37,6 +37,7 @@ def with_pseudonyms(material: Material) -> Material:
         study and replace(study, name=scrub(study.name), instructions=scrub(study.instructions)),
         remarks and _remarks(remarks, rename, scrub),
         with_excluded and _evidence(with_excluded, rename, scrub),
+        material.marks and _marks(material.marks, rename, scrub),
     )
 
 
@@ -46,6 +47,9 @@ def _tables(material: Material) -> Iterator[pd.DataFrame]:
         yield from (evidence.judgements, evidence.hits)
     if material.remarks:
         yield from (material.remarks.tags, material.remarks.heard)
+    if material.marks:
+        for table in (material.marks.clips, material.marks.marks):
+            yield table.rename(columns={"viewer": "judge", "clip": "match"})
 
 
 def _values(tables: Iterable[pd.DataFrame], *columns: str) -> list[str]:
@@ -113,6 +117,12 @@ def _remarks(remarks: Remarks, rename: Callable[[pd.DataFrame], pd.DataFrame], s
     # A voice names its speaker, so the links go.
     tags = rename(remarks.tags).assign(text=_rewritten(remarks.tags["text"], scrub), link="")
     return replace(remarks, tags=tags, heard=rename(remarks.heard))
+
+
+def _marks(marked: Marks, rename: Callable[[pd.DataFrame], pd.DataFrame], scrub: Scrub) -> Marks:
+    # No report quotes a note, but a log may name a player in an event.
+    events = rename(marked.events).assign(event=_rewritten(marked.events["event"], scrub))
+    return Marks(rename(marked.marks).assign(note=""), events, rename(marked.clips))
 
 
 def _scrubber(people: Mapping[str, str]) -> Scrub:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from analysis.reports import formats
-from analysis.reports.facts import Remarks, StudyFacts
+from analysis.reports.facts import Marks, Remarks, StudyFacts
 from analysis.reports.options import Options
 from analysis.reports.tables import COLUMNS
 from analysis.stats.sample import Sample
@@ -57,6 +57,7 @@ class Report:
     perspectives: pd.DataFrame
     remarks: pd.DataFrame
     remark_tests: pd.DataFrame
+    mark_events: pd.DataFrame
     effects: pd.DataFrame
     leave_one_out: pd.DataFrame
     restored: pd.DataFrame
@@ -65,6 +66,8 @@ class Report:
     sample: Sample | None
     #: The tags behind `remarks`, for quoting.
     spoken: Remarks | None
+    #: The marks and clips behind `mark_events`, for counting by player.
+    marked: Marks | None
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in TABLES:

@@ -122,7 +122,9 @@ def _clips(marks: pd.DataFrame, events: pd.DataFrame, clips: pd.DataFrame) -> It
             kinds, places = np.unique(log["event"].to_numpy(), return_inverse=True)
             length = max(1, round((duration_ms - EARLIEST_MS) / _STEP_MS))
             steps = np.minimum((own["at_ms"].to_numpy(np.intp) - EARLIEST_MS) // _STEP_MS, length - 1)
-            yield _Clip(kinds, _preceded(log["at_ms"].to_numpy(np.intp), places, length), steps, own["viewer"].to_numpy())
+            yield _Clip(
+                kinds, _preceded(log["at_ms"].to_numpy(np.intp), places, length), steps, own["viewer"].to_numpy()
+            )
 
 
 def _preceded(times: Indices, kinds: Indices, length: int) -> Floats:
@@ -172,7 +174,12 @@ def _result(tally: _Tally, kind: int) -> Row:
         return row | {"status": status.value}
     p_moments = (1 + np.count_nonzero(shifted >= excesses.sum() - _TOLERANCE)) / (1 + SHIFTS)
     p_viewers = _above_zero_p(excesses)
-    return row | {"p_moments": p_moments, "p_viewers": p_viewers, "p": max(p_moments, p_viewers), "status": Status.OK.value}
+    return row | {
+        "p_moments": p_moments,
+        "p_viewers": p_viewers,
+        "p": max(p_moments, p_viewers),
+        "status": Status.OK.value,
+    }
 
 
 def _above_zero_p(values: Floats) -> float:

@@ -16,6 +16,8 @@ MAX_HOURS = 24
 MAX_DEPTH = 10
 
 _ROLES = {"time": "time", "times": "time", "timems": "time", "player": "player", "event": "event", "values": "values"}
+#: How R, pandas and databases write an empty cell. "None" and "-" may be meant: a weapon, a team.
+_ABSENT = frozenset({"", "NA", "N/A", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"})
 _CLOCK = re.compile(r"(-?)(?:(\d{1,2}):(?=[0-5]\d:))?(\d{1,4}):([0-5]\d(?:[.,]\d{1,9})?)", re.ASCII)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
 #: As JSON writes them, so that an id such as 007 stays text.
@@ -71,7 +73,8 @@ def milliseconds(cell: object) -> int:
 
 
 def player(cell: object) -> str:
-    return clean_label(_text(cell))
+    text = _text(cell)
+    return "" if text in _ABSENT else clean_label(text)
 
 
 def kind(cell: object) -> str:
@@ -92,7 +95,7 @@ def values(cell: object) -> dict[str, Any]:
 
 
 def cell_value(text: str) -> object:
-    if not text:
+    if text in _ABSENT:
         return None
     return storable(json.loads(text) if _PLAIN_NUMBER.fullmatch(text) else text)
 

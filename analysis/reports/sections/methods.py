@@ -43,6 +43,10 @@ FURTHER = {
         "Remarks were compared by an exact sign-flip test on each judge's humanlike less botlike count of reviewed "
         "tags, with Holm's correction over the factors."
     ),
+    ("mark_events", "p"): (
+        "Game events before botlike marks had to pass two one-sided tests, with Holm's correction over the events: "
+        "random circular shifts of all the marks together within stretches of each clip, and a t-test over viewers."
+    ),
 }
 
 
