@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from judging.admin.pages import ballots, overview, printouts, roster, schedule, timetable
+from judging.admin.pages import ballots, imports, overview, printouts, roster, schedule, timetable
 
 app_name = "organise"
 
@@ -25,6 +25,9 @@ study_pages = [
     path("timetable/space/", timetable.space, name="space-rounds"),
     path("links/", printouts.links_page, name="links"),
     path("links/<int:pk>/revoke/", printouts.revoke_link, name="revoke-link"),
+    path("import/", imports.import_page, name="import"),
+    path("import/<int:pk>/", imports.preview_page, name="preview-import"),
+    path("import/<int:pk>/discard/", imports.discard_file, name="discard-import"),
     path("crew/", printouts.crew_sheet, name="crew"),
     path("ballots/", ballots.ballots_page, name="ballots"),
     path("ballots/<int:pk>/exclude/", ballots.exclude_ballot, name="exclude-ballot"),

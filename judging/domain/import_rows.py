@@ -10,7 +10,7 @@ import pandas as pd
 from django.db import transaction
 from django.db.models import Model
 
-from judging.errors import InputError, StudyError
+from judging.errors import StudyError
 from judging.formats.evidence import Evidence
 from judging.models import Assignment, Ballot, Context, Hit, Import, Judgement, Match, Participant, Role, Seat
 
@@ -46,12 +46,6 @@ class RowWriter:
         kinds.pop("", None)
         judges = dict.fromkeys(name for (name,) in _distinct(["judge"], self.judgements, self.hits))
         known = {person.name: person for person in self.study.participants.all()}
-        for name in kinds.keys() & known.keys():
-            if known[name].kind != kinds[name]:
-                raise InputError(
-                    f"{self.record}: “{name}” is a {kinds[name]} here, but a {known[name].kind} in the study. "
-                    "A player cannot be both: correct the kind, or give them different names."
-                )
         details = self._details()
         roles = dict.fromkeys(kinds, Role.HUMAN) | dict.fromkeys(judges, Role.JUDGE)
         roles |= {name: Role.BOT for name, kind in kinds.items() if kind == "bot"}

@@ -5,33 +5,51 @@ an import record, and nothing reads them until that record is complete.
 """
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import numpy as np
 from django.db import transaction
 from django.db.models import Model, QuerySet
 
 from judging.domain import audit, studies
 from judging.domain.actors import Actor
+from judging.domain.import_checks import Files, checked
 from judging.domain.import_rows import BATCH, RowWriter
-from judging.errors import InputError
+from judging.formats.decoding import read_bytes
 from judging.formats.evidence import Evidence
-from judging.formats.judgements import read_files
-from judging.models import Assignment, Ballot, Context, Hit, Import, Match, Participant, Study
+from judging.formats.judgements import AS_THEY_ARE, Note, read_parts, settle
+from judging.formats.merging import Part, merge, row_hashes
+from judging.formats.options import ReadOptions
+from judging.formats.synonyms import ANSWER_ROLES
+from judging.models import Assignment, Ballot, Context, Hit, Import, Judgement, Match, Participant, Study
 
 Progress = Callable[[int, int], None]
 
 
-def import_files(slug: str, paths: Sequence[Path], *, by: Actor, progress: Progress | None = None) -> Import:
+def import_files(
+    slug: str,
+    paths: Sequence[Path],
+    options: ReadOptions = AS_THEY_ARE,
+    *,
+    by: Actor,
+    progress: Progress | None = None,
+    note: Note | None = None,
+) -> Import:
     """Load the files into the study with this slug, which is made if there is none."""
-    evidence = read_files(paths)
-    files = {_digest(path): path.name for path in paths}
+    files, parts = {}, []
+    for path in paths:
+        content = read_bytes(path)
+        files[digest(content, options)] = path.name
+        parts += read_parts(content, str(path), options, note)
+    parts = settle(parts, options)
+    evidence, prints = merge(parts), fingerprints(parts)
     if study := Study.objects.filter(slug=slug).first():
-        return import_evidence(study, evidence, files, by=by, progress=progress)
+        return import_evidence(study, evidence, files, prints, by=by, progress=progress)
     study = Study(slug=slug, name=slug, protocol=_likely_protocol(evidence), simulated=evidence.simulated)
     studies.create_study(study, by=by)
     try:
-        return import_evidence(study, evidence, files, by=by, progress=progress)
+        return import_evidence(study, evidence, files, prints, by=by, progress=progress)
     except BaseException:
         if not study.imports.exists():
             studies.delete_study(study, by=by)
@@ -39,10 +57,16 @@ def import_files(slug: str, paths: Sequence[Path], *, by: Actor, progress: Progr
 
 
 def import_evidence(
-    study: Study, evidence: Evidence, files: Mapping[str, str], *, by: Actor, progress: Progress | None = None
+    study: Study,
+    evidence: Evidence,
+    files: Files,
+    prints: Files | None = None,
+    *,
+    by: Actor,
+    progress: Progress | None = None,
 ) -> Import:
-    """Store evidence that was read from `files`, which are names by digest."""
-    record = _begin(study, evidence, files)
+    """Store evidence that was read from `files`, with their `fingerprints`. The first import locks the margin."""
+    record = _begin(study, evidence, files, prints or {})
     try:
         for abandoned in study.imports.filter(state=Import.State.ABANDONED):
             _discard(abandoned)
@@ -59,35 +83,40 @@ def import_evidence(
     return record
 
 
-@transaction.atomic
-def _begin(study: Study, evidence: Evidence, files: Mapping[str, str]) -> Import:
-    studies.lock_unclosed(study)
-    if evidence.simulated != study.simulated:
-        data, other = ("simulated", "real") if evidence.simulated else ("real", "simulated")
-        raise InputError(f"These data are {data} and “{study.slug}” is {other}. Import them into a new study.")
-    _refuse_repeats(study, evidence, files)
-    # An import that was killed leaves its record loading. One that is still alive stops at its next batch.
-    study.imports.filter(state=Import.State.LOADING).update(state=Import.State.ABANDONED)
-    return Import.objects.create(study=study, files=files, left_out=evidence.left_out, caveats=evidence.caveats)
+def digest(content: bytes, options: ReadOptions) -> str:
+    """Identify what was read. Another sheet, question or column of answers of the same file is another import."""
+    answers = sorted(column for role, column in options.columns.items() if role in ANSWER_ROLES)
+    chosen = [*options.sheets, *options.questions, *options.players, *answers]
+    return hashlib.sha256(content + "\0".join(chosen).encode(errors="replace")).hexdigest()
 
 
-def _refuse_repeats(study: Study, evidence: Evidence, files: Mapping[str, str]) -> None:
-    for earlier in study.imports.filter(state=Import.State.COMPLETE):
-        for digest in files.keys() & earlier.files.keys():
-            raise InputError(
-                f"{files[digest]} was imported into “{study.slug}” on {earlier.created_at:%Y-%m-%d}, as "
-                f"{earlier.files[digest]}. Leave it out, or its judgements would count twice."
-            )
-    played_here = set(study.matches.filter(source=None).values_list("key", flat=True))
-    logged = study.matches.filter(source__state=Import.State.COMPLETE, hits__isnull=False)
-    known = (played_here & set(evidence.judgements["match"].unique())) | (
-        set(logged.values_list("imported_name", flat=True).distinct()) & set(evidence.hits["match"].unique())
-    )
-    if known:
-        raise InputError(
-            f"{', '.join(files.values())}: “{study.slug}” already holds the match “{min(known)}”, whose judgements "
-            "would count twice. Import into a new study."
-        )
+def fingerprints(parts: Sequence[Part]) -> dict[str, str]:
+    """Identify each part's judgements, in whatever form and order they were saved."""
+    return {
+        hashlib.sha256(np.sort(row_hashes(evidence.judgements)).tobytes()).hexdigest(): Path(source).name
+        for source, evidence in parts
+        if len(evidence.judgements)
+    }
+
+
+def summary(record: Import) -> str:
+    judgements = Judgement.objects.filter(seat__match__source=record).count()
+    hits = Hit.objects.filter(match__source=record).count()
+    return f"Imported {judgements:,} judgements and {hits:,} hits into “{record.study.slug}”."
+
+
+def _begin(study: Study, evidence: Evidence, files: Files, prints: Files) -> Import:
+    # The checks read much, so they run outside the lock, and again if another import ended meanwhile.
+    complete = study.imports.filter(state=Import.State.COMPLETE)
+    before = complete.count()
+    caveats = checked(study, evidence, files, prints).caveats
+    with transaction.atomic():
+        studies.lock_unclosed(study)
+        if complete.count() != before:
+            caveats = checked(study, evidence, files, prints).caveats
+        # An import that was killed leaves its record loading. One that is still alive stops at its next batch.
+        study.imports.filter(state=Import.State.LOADING).update(state=Import.State.ABANDONED)
+        return study.imports.create(files=files, fingerprints=prints, left_out=evidence.left_out, caveats=caveats)
 
 
 def _discard(record: Import) -> None:
@@ -108,8 +137,3 @@ def _discard(record: Import) -> None:
 
 def _likely_protocol(evidence: Evidence) -> str:
     return "botprize-2008" if (evidence.judgements["measure"] == "rating").any() else "botprize-2014"
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -49,6 +49,8 @@ def locked_settings(study: Study) -> dict[str, str]:
         locked["protocol"] = "The protocol cannot change while the study has a schedule."
     if study.opened_at:
         locked["margin"] = "The margin locked when the first round opened."
+    elif study.margin_locked:
+        locked["margin"] = "The margin locked when the first judgements were imported."
     return locked
 
 

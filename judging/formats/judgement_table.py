@@ -143,7 +143,7 @@ def _gaps(judgements: pd.DataFrame, layout: Layout) -> Iterator[str]:
             if (gaps := empty & np.isin(measures, np.unique(measures[~empty]))).any():
                 yield (
                     f"The column {quoted(layout.sheet.table.title(layout.places[role]))} is empty for {gaps.sum():,} "
-                    f"of the judgements, first in row {judgements.index[gaps.argmax()]}. They are read as having no "
+                    f"of the judgements, first in row {judgements.index[gaps][0]}. They are read as having no "
                     f"{role}, not that of the row above."
                 )
 
@@ -153,6 +153,6 @@ def _repeats(judgements: pd.DataFrame, layout: Layout) -> Iterator[str]:
         keys = [name for name in ("judge", "match", "context", "round", "player", "measure") if name in judgements]
         if (again := judgements.duplicated(keys).to_numpy()).any():
             yield (
-                f"Some judges sent the survey more than once, first in row {judgements.index[again.argmax()]}. "
+                f"Some judges sent the survey more than once, first in row {judgements.index[again][0]}. "
                 "All their answers count, as one judge's."
             )

@@ -111,7 +111,7 @@ def _overlaps(parts: Sequence[Part]) -> Iterator[str]:
 def row_hashes(judgements: pd.DataFrame) -> npt.NDArray[np.uint64]:
     """A number for each judgement that is the same however its file was saved."""
     rows = judgements[list(JUDGEMENT_COLUMNS)].astype({"value": "float64"})
-    return pd.util.hash_pandas_object(rows, index=False).to_numpy(dtype=np.uint64)
+    return np.asarray(pd.util.hash_pandas_object(rows, index=False), dtype=np.uint64)
 
 
 def _near_names(judgements: pd.DataFrame, hits: pd.DataFrame) -> Iterator[str]:

@@ -66,6 +66,8 @@ def sheet_of(grid: Grid, landmarks: Collection[str]) -> Sheet:
         words = set(map(keyword, row))
         if {"startdate", "enddate", "responseid"} <= words or ({"v1", "v2", "v10"} <= words and _is_legacy(grid)):
             return _qualtrics(table_under(grid, position))
+        if len(_LIMESURVEY_MARKS & {cell.partition(". ")[0] for cell in row}) > 1:
+            return recognise(table_under(grid, position))
     return recognise(table_under(grid, find_header(grid, landmarks)))
 
 

@@ -25,7 +25,7 @@ class SheetXml:
 
     def gaps(self) -> dict[tuple[int, int], str]:
         """Return what to read in such cells, by row and column from 0."""
-        gaps = {}
+        gaps: dict[tuple[int, int], str] = {}
         if b"<f" in self._xml:
             stale = bool(_STALE.search(self._book))
             gaps |= {_place(cell): UNCALCULATED for cell in _FORMULA.finditer(self._xml) if stale or not cell[3]}

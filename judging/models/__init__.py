@@ -1,6 +1,6 @@
 from judging.models.audit import AuditEntry
 from judging.models.ballots import Ballot, Hit, Judgement, Measure
-from judging.models.imports import Import
+from judging.models.imports import Import, PendingFile
 from judging.models.matches import Assignment, Match, Round, Seat
 from judging.models.participants import Participant, Role
 from judging.models.studies import Context, Study
@@ -18,6 +18,7 @@ __all__ = [
     "Match",
     "Measure",
     "Participant",
+    "PendingFile",
     "Role",
     "Round",
     "Seat",

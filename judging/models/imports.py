@@ -16,6 +16,8 @@ class Import(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.LOADING)
     #: File names by the SHA-256 of their content.
     files = models.JSONField(default=dict)
+    #: File names by a hash of the judgements read from them, which is the same however they were saved.
+    fingerprints = models.JSONField(default=dict)
     left_out = models.JSONField(default=dict)
     caveats = models.JSONField(default=list)
     created_at = models.DateTimeField(default=timezone.now)
@@ -25,3 +27,15 @@ class Import(models.Model):
 
     def __str__(self) -> str:
         return ", ".join(self.files.values())
+
+
+class PendingFile(models.Model):
+    """An upload that is being previewed. It goes once it is imported or discarded, or has waited a day."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="pending_files")
+    name = models.CharField(max_length=255)
+    content = models.BinaryField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name

@@ -28,7 +28,7 @@ class Study(models.Model):
     margin = models.FloatField(
         default=0.8,
         validators=[validate_margin],
-        help_text="The share of the humans' score that a bot must be shown to reach. Locks when the first round opens.",
+        help_text="The share of the humans' score that a bot must be shown to reach. Locked by a round or an import.",
     )
     time_zone = models.CharField(
         max_length=64, default="UTC", choices=time_zone_choices, help_text="Start times are shown in this zone."
@@ -55,6 +55,11 @@ class Study(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def margin_locked(self) -> bool:
+        """From the moment that there could be results to choose a margin by."""
+        return self.opened_at is not None or self.imports.filter(state="complete").exists()
 
     @property
     def state(self) -> str:

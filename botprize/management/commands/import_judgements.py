@@ -5,9 +5,9 @@ from django.core.management.base import CommandParser
 
 from botprize import database
 from botprize.management.base import BotprizeCommand
+from botprize.management.reading import add_reading_arguments, reading_options
 from judging.domain import imports
 from judging.domain.actors import OPERATOR
-from judging.models import Hit, Judgement
 
 
 class Command(BotprizeCommand):
@@ -16,14 +16,20 @@ class Command(BotprizeCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
         parser.add_argument("--study", required=True, metavar="SLUG", help="made if it does not exist")
+        add_reading_arguments(parser)
 
     def handle(self, *args: Any, files: list[Path], study: str, **options: Any) -> None:
+        reading = reading_options(options)
         database.prepare()
-        record = imports.import_files(
-            study, files, by=OPERATOR, progress=lambda done, total: self.progress(f"Stored {done:,} of {total:,} rows")
-        )
-        judgements = Judgement.objects.filter(seat__match__source=record).count()
-        hits = Hit.objects.filter(match__source=record).count()
-        self.stdout.write(f"Imported {judgements:,} judgements and {hits:,} hits into “{study}”.")
+        record = imports.import_files(study, files, reading, by=OPERATOR, progress=self._stored, note=self.note)
+        self.stdout.write(imports.summary(record))
         for reason, count in record.left_out.items():
             self.stdout.write(f"Left out: {count:,} {reason}.")
+        for caveat in record.caveats:
+            self.stdout.write(f"Note: {caveat}")
+
+    def _stored(self, done: int, total: int) -> None:
+        if done < total:
+            self.progress(f"Storing {total:,} rows: {done / total:.0%}…")
+        else:  # Always shown, or the last line would tell of a part.
+            self.note(f"Stored all {total:,} rows.")

@@ -24,7 +24,7 @@ class RosterForm(forms.Form):
         strip=False,
         widget=forms.Textarea({"rows": 6, "placeholder": "name, role, version, notes"}),
     )
-    file = forms.FileField(label="Or upload a file", required=False)
+    file = forms.FileField(label="Or upload a file", required=False, allow_empty_file=True)
 
     def clean(self) -> dict[str, Any]:
         pasted, file = self.cleaned_data.get("pasted", "").strip(), self.cleaned_data.get("file")

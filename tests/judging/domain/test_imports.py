@@ -2,14 +2,16 @@ import json
 from pathlib import Path
 
 import pytest
+from django.core.management import call_command
 
 from analysis.domain import results
 from analysis.reports.build import build_report
 from analysis.reports.formats import render
-from judging.domain import imports
+from judging.domain import imports, studies
 from judging.domain.actors import OPERATOR
-from judging.errors import InputError
+from judging.errors import InputError, StudyError
 from judging.formats.judgements import read_files
+from judging.formats.options import ReadOptions
 from judging.models import Judgement, Participant, Study
 from tests.factories import rostered_study
 from tests.reference import reference_file
@@ -93,3 +95,43 @@ def test_a_file_that_calls_the_rosters_bot_a_human_is_refused_whole(tmp_path):
     with pytest.raises(InputError, match="Bolthead0"):
         imported(table(tmp_path, "j,m,Other,bot,rating,1\nj,m,Bolthead0,human,rating,2\n"))
     assert (study.participants.count(), study.imports.count()) == (9, 0)
+
+
+def test_the_first_import_locks_the_margin():
+    study = rostered_study()
+    studies.change_study(study, {"margin": 0.7}, by=OPERATOR)
+    imported(STUDIES[0])
+    with pytest.raises(StudyError, match="locked when the first judgements were imported"):
+        studies.change_study(study, {"margin": 0.5}, by=OPERATOR)
+    assert results.study_report(study, by=OPERATOR).about.study.margin_locked
+
+
+def test_the_same_judgements_sorted_otherwise_are_refused(tmp_path):
+    imported(table(tmp_path, "j,m,A,bot,rating,1\nj,m,B,bot,rating,2\n"))
+    with pytest.raises(InputError, match="count twice"):
+        imported(table(tmp_path, "j,m,B,bot,rating,2.0\nj,m,A,bot,rating,1\n"))
+
+
+def test_a_longer_export_and_a_name_like_one_in_the_study_are_pointed_out(tmp_path):
+    imported(table(tmp_path, "j,m,Xenija,human,rating,1\n"))
+    imported(table(tmp_path, "k,m,Xenjia,human,rating,1\n"))
+    study = imported(table(tmp_path, "j,m,Xenija,human,rating,1\nl,m,Xenjia,human,rating,2\n"))
+    _, near, longer = (" ".join(record.caveats) for record in study.imports.all())
+    assert '"Xenija" and "Xenjia"' in near
+    assert "in 1 of its judgements" in longer
+
+
+def test_ratings_between_the_points_are_refused_not_rounded(tmp_path):
+    with pytest.raises(InputError, match="between the points"):
+        imports.import_files("cup", [table(tmp_path, "j,m,A,bot,rating,2\n")], ReadOptions(scale="1-7"), by=OPERATOR)
+    assert not Study.objects.exists()
+
+
+def test_the_command_takes_reading_options_and_ends_on_the_whole(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("botprize.database.prepare", lambda: None)
+    monkeypatch.setattr("judging.domain.import_rows.BATCH", 1)
+    (path := tmp_path / "wide.csv").write_text("Who,Q1,Q2\nx,5,1\n")
+    options = ["--column", "judge=Who", "--player", "Q1=Ada", "--player", "Q2", "--human", "Ada", "--scale", "1-5"]
+    call_command("import_judgements", str(path), "--study", "cup", *options)
+    assert capsys.readouterr().err.splitlines()[-1] == "Stored all 2 rows."
+    assert dict(Judgement.objects.values_list("seat__player__name", "value")) == {"Ada": 4, "Q2": 0}

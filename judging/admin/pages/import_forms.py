@@ -1,0 +1,124 @@
+"""The import page's forms, which turn what the analyst chose into options for the reader."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from django import forms
+from django.http import QueryDict
+
+from judging.errors import InputError
+from judging.formats.options import EACH_ROW, ReadOptions, parse_pairs
+from judging.formats.synonyms import ROLES
+
+if TYPE_CHECKING:
+    from judging.domain.previews import Preview
+
+#: Django takes at most 1,000 fields in a request.
+MAX_COLUMNS_SHOWN = 400
+A_PLAYER, NOT_READ = "a-player", "ignore"
+_USES = [(A_PLAYER, "answers on one player"), (NOT_READ, "not read"), *((r, r.replace("_", " ")) for r in ROLES)]
+_MEASURES = [("", "From the file"), ("rating", "Ratings"), ("fpa", "Votes by those who played (fpa)")]
+_MEASURES += [("tpa", "Votes on clips (tpa)")]
+
+
+def _lines(label: str, help_text: str, placeholder: str) -> forms.CharField:
+    widget = forms.Textarea({"rows": 2, "placeholder": placeholder})
+    return forms.CharField(label=label, help_text=help_text, required=False, widget=widget)
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(label="A CSV, TSV, XLSX or ODS file", allow_empty_file=True, max_length=255)
+
+
+class ReadingForm(forms.Form):
+    """Labels carry the command's options, since the reader's messages name those."""
+
+    sheet = forms.ChoiceField(label="Sheet (--sheet)", required=False)
+    humans = forms.MultipleChoiceField(label="The humans", required=False, widget=forms.CheckboxSelectMultiple)
+    no_humans = forms.BooleanField(label="None of the players is human", required=False)
+    measure = forms.ChoiceField(label="Measure (--measure)", required=False, choices=_MEASURES)
+    scale = forms.CharField(
+        label="Rating scale (--scale)", required=False, help_text="The bot's end first, as 1-5. Left empty, it is 0-4."
+    )
+    questions = _lines("Survey questions (--question)", "Words from each grid question to read.", "How human")
+    values = _lines("What answers mean (--value)", "One to a line.", "Surely human = 4")
+    rename = _lines("Other names (--rename)", "One to a line.", "name in the file = name to use")
+    each_row = forms.BooleanField(label=f"Each row is another judge (judge={EACH_ROW})", required=False)
+    encoding = forms.CharField(label="Encoding (--encoding)", required=False, help_text="Only if letters are garbled.")
+
+    def __init__(self, data: QueryDict) -> None:
+        data = data.copy()
+        # What was chosen for one sheet's columns and players says nothing of another's.
+        if data.get("sheet", "") != data.get("shown_sheet", ""):
+            for name in [name for name in data if name.startswith("column-") or name == "humans"]:
+                del data[name]
+        super().__init__(data)
+        self.posted = data
+
+    def options(self, detected: Sequence[int] = ()) -> ReadOptions:
+        """`detected` are the places of the players' columns that were found unaided. Those chosen add to them."""
+        text = {name: str(self.posted.get(name, "")).strip() for name in self.fields}
+        lines = {name: [line.strip() for line in text[name].splitlines() if line.strip()] for name in text}
+        uses = self._chosen_uses()
+        players = [column for column, use in uses.items() if use == A_PLAYER]
+        players += [column for place in detected if (column := f"#{place + 1}") not in uses]
+        humans = self.posted.getlist("humans")
+        if humans and text["no_humans"]:
+            raise InputError("Some players are ticked as human, and so is “None of the players”. Untick one.")
+        given: dict[str, Any] = {name: text[name] or None for name in ("measure", "scale", "encoding")}
+        return ReadOptions(
+            sheets=(str(self.posted["sheet"]),) if text["sheet"] else (),
+            columns=_by_role(uses | ({EACH_ROW: "judge"} if text["each_row"] else {})),
+            players=dict.fromkeys(players, ""),
+            questions=tuple(lines["questions"]),
+            ignore=tuple(column for column, use in uses.items() if use == NOT_READ),
+            humans=tuple(humans) if humans or text["no_humans"] else None,
+            values=parse_pairs(lines["values"], "What answers mean", "Surely human = 4"),
+            rename=parse_pairs(lines["rename"], "Other names", "Xenjia = Xenija"),
+            **given,
+        )
+
+    def fit_to(self, preview: "Preview") -> None:
+        """Offer the sheets, players and columns that the file turned out to have, and no field that is of no use."""
+        sheets = list(dict.fromkeys([*preview.sheets, *filter(None, self.posted.getlist("sheet"))]))
+        self._offer("sheet", [("", "From the file"), *_same(sheets)] if len(sheets) > 1 or self["sheet"].data else [])
+        self._offer("humans", _same(list(dict.fromkeys([*preview.without_kind, *self.posted.getlist("humans")]))))
+        if "humans" not in self.fields and not self["no_humans"].data:
+            del self.fields["no_humans"]
+        for number, column in enumerate(preview.columns[:MAX_COLUMNS_SHOWN], start=1):
+            name = f"column-{number}"
+            found = column.use or ("not read" if preview.layout else "not settled")
+            self.fields[name] = forms.ChoiceField(
+                required=False,
+                choices=[("", "Automatic" if self.posted.get(name) else f"Automatic: {found}"), *_USES],
+                widget=forms.Select({"aria-label": f"Read column {number}, {column.heading}, as"}),
+            )
+
+    def settings(self) -> list[forms.BoundField]:
+        return [field for field in self if not field.name.startswith("column-")]
+
+    def columns(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith("column-")]
+
+    def _offer(self, name: str, choices: list[tuple[str, str]]) -> None:
+        field = self.fields[name]
+        if choices and isinstance(field, forms.ChoiceField):
+            field.choices = choices
+        else:
+            del self.fields[name]
+
+    def _chosen_uses(self) -> dict[str, str]:
+        uses = {f"#{number}": self.posted.get(f"column-{number}") for number in range(1, MAX_COLUMNS_SHOWN + 1)}
+        return {column: str(use) for column, use in uses.items() if use}
+
+
+def _same(names: Sequence[str]) -> list[tuple[str, str]]:
+    return [(name, name) for name in names]
+
+
+def _by_role(uses: dict[str, str]) -> dict[str, str]:
+    columns: dict[str, str] = {}
+    for column, use in uses.items():
+        if use not in (A_PLAYER, NOT_READ) and columns.setdefault(use, column) != column:
+            raise InputError(f"Both {columns[use]} and {column} are chosen as the {use}. Choose one.")
+    return columns
