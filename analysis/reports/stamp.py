@@ -29,5 +29,6 @@ def data_hash(*parts: tuple[pd.DataFrame, tuple[str, ...]]) -> str:
         # An export leaves out a column of numbers that is empty.
         present = table[[name for name in columns if name in table and table[name].notna().any()]]
         if not present.empty:
+            present = present.astype(dict.fromkeys(present.select_dtypes("number"), "float64"))
             digest.update(np.sort(pd.util.hash_pandas_object(present, index=False).to_numpy()).astype("<u8").tobytes())
     return digest.hexdigest()[:16]

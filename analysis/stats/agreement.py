@@ -10,7 +10,7 @@ from analysis.stats.inference import interval_columns
 from analysis.stats.reliability import intraclass, krippendorff_alpha
 from analysis.stats.sample import Sample
 from analysis.stats.tidy import Row, tidy
-from analysis.stats.vocabulary import SCALE_TOP, Status
+from analysis.stats.vocabulary import Status
 
 COLUMNS = {
     **dict.fromkeys(("measure", "statistic"), "str"),
@@ -28,21 +28,20 @@ def agreement(sample: Sample) -> pd.DataFrame:
 
 def _rows(sample: Sample, measure: str) -> Iterator[Row]:
     cells, rows = sample.pooled.cells, sample.rows_of(measure)
-    judge, value = sample.judge[rows], sample.value[rows].astype(np.int64)
+    # Ratings from another scale lie between the whole points. Only their order matters to alpha.
+    level, _ = pd.factorize(sample.value[rows], sort=True)
     for statistic, unit in (("alpha_match", cells.matches.block_of_row), ("alpha_player", cells.cell_of_row)):
-        yield {"statistic": statistic, **_alpha(unit[rows], judge, value, SCALE_TOP[measure] + 1)}
+        yield {"statistic": statistic, **_alpha(unit[rows], sample.judge[rows], level)}
     for statistic, row in zip(ICCS, _intraclass(sample, measure), strict=True):
         yield {"statistic": statistic, **row}
 
 
-def _alpha(unit: Codes, judge: Codes, value: Codes, levels: int) -> Row:
+def _alpha(unit: Codes, judge: Codes, level: Codes) -> Row:
     if not np.diff(np.sort(unit * (judge.max() + 1) + judge)).all():
         return {"status": Status.REPEATED.value}
-    counts = np.bincount(unit * levels + value, minlength=(unit.max() + 1) * levels).reshape(-1, levels)
-    shared = counts[counts.sum(axis=1) > 1]
-    if len(shared) < 2:
+    if np.count_nonzero(np.bincount(unit) > 1) < 2:
         return {"status": Status.NOTHING_SHARED.value}
-    alpha = krippendorff_alpha(shared)
+    alpha = krippendorff_alpha(unit, level)
     return {"value": alpha, "status": (Status.ZERO_VARIANCE if alpha is None else Status.OK).value}
 
 

@@ -14,16 +14,22 @@ class Coefficient(NamedTuple):
     interval: Interval | None
 
 
-def krippendorff_alpha(counts: Codes, *, ordinal: bool = True) -> float | None:
-    """Alpha from how often each unit (row) got each value (column, in order). None if all values are the same."""
-    counts = counts[counts.sum(axis=1) > 1]
-    totals = counts.sum(axis=0).astype(float)
-    middles = totals.cumsum() - totals / 2
-    distance = np.subtract.outer(middles, middles) ** 2 if ordinal else 1 - np.eye(len(totals))
-    if not (expected := totals @ distance @ totals):
-        return None
-    coincidences = (counts / (counts.sum(axis=1, keepdims=True) - 1)).T @ counts
-    return float(1 - (totals.sum() - 1) * (coincidences * distance).sum() / expected)
+def krippendorff_alpha(unit: Codes, level: Codes, *, ordinal: bool = True) -> float | None:
+    """Alpha from each judgement's unit and the place of its value among the values. None if they are all the same.
+
+    The ordinal distance is a squared gap between mid-ranks, and the nominal one between indicators. So both
+    disagreements are sums of squares, and need no table of units × values, which a slider's ratings would make vast.
+    """
+    sizes = np.bincount(unit)
+    shared = sizes[unit] > 1
+    unit, level = unit[shared], level[shared]
+    size, totals = sizes[unit], np.bincount(level)
+    observed = expected = 0.0
+    for coding in [totals.cumsum() - totals / 2] if ordinal else np.eye(len(totals)):
+        coded = coding[level]
+        observed += ((coded - np.bincount(unit, coded)[unit] / size) ** 2 * size / (size - 1)).mean()
+        expected += coded.var(ddof=1)
+    return float(1 - observed / expected) if expected else None
 
 
 def intraclass(table: Floats) -> tuple[Coefficient | None, Coefficient | None]:

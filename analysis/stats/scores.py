@@ -18,7 +18,7 @@ COLUMNS = {
     "sd": "float64",
     "convinced": "Int64",
 }
-SPREAD_COLUMNS = {"player": "str", "kind": "str", "rating": "int64", "n": "int64"}
+SPREAD_COLUMNS = {"player": "str", "kind": "str", "rating": "float64", "n": "int64"}
 
 
 def scores(sample: Sample) -> pd.DataFrame:
@@ -33,17 +33,19 @@ def scores(sample: Sample) -> pd.DataFrame:
 
 
 def rating_counts(sample: Sample) -> pd.DataFrame:
-    """How often each player got each rating."""
+    """How often each player got each rating. One from another scale may lie between the whole points."""
     if not (rated := sample.cells_of("rating")):
         return tidy([], SPREAD_COLUMNS)
-    cells, levels = sample.pooled.cells, SCALE_TOP["rating"] + 1
-    counts = np.bincount(cells.cell_of_row * levels + sample.value.astype(int), minlength=len(cells.rows) * levels)
-    rows: list[Row] = [
-        {"player": player, "kind": sample.kind[player], "rating": rating, "n": counts[cell * levels + rating]}
+    rows = sample.rows_of("rating")
+    level, given = pd.factorize(sample.value[rows], sort=True)
+    cell_of_row, cells = sample.pooled.cells.cell_of_row[rows], len(sample.pooled.cells.rows)
+    counts = np.bincount(cell_of_row * len(given) + level, minlength=cells * len(given)).reshape(cells, -1)
+    found: list[Row] = [
+        {"player": player, "kind": sample.kind[player], "rating": given[i], "n": counts[cell, i]}
         for player, cell in rated.items()
-        for rating in range(levels)
+        for i in np.flatnonzero(counts[cell])
     ]
-    return tidy(rows, SPREAD_COLUMNS)
+    return tidy(found, SPREAD_COLUMNS)
 
 
 def _convinced(sample: Sample) -> dict[int, int]:

@@ -17,4 +17,5 @@ def tidy(rows: Iterable[Row], columns: Mapping[str, str]) -> pd.DataFrame:
 
 def _column(values: list[Any], dtype: str) -> Any:
     # Arrays, since a Series for each column costs more than a small study's statistics.
-    return pd.array(values, dtype=dtype) if dtype in ("str", "Int64") else np.array(values, dtype=dtype)
+    make: Any = pd.array if dtype in ("str", "Int64") else np.array
+    return make(values, dtype=dtype)

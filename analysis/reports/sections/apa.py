@@ -77,7 +77,7 @@ def _ending(row: Record) -> Iterator[Part]:
 
 def _on_groups(report: Report, measure: str) -> Iterator[Part]:
     for row in selection.of_measure(report.groups.dropna(subset="p"), measure):
-        values = {kind: counted(row[f"{kind}s"], kind) for kind in ("human", "bot")}
+        values = {kind: counted(row[f"{kind}s"], kind).removeprefix("1 ") for kind in ("human", "bot")}
         values |= {name: _score(row[name], measure) for name in ("human_mean", "bot_mean")}
         everyone = row["humans"] + row["bots"] == len(selection.of_measure(report.scores, measure))
         yield " The" if everyone else " Of the players with two or more judges, the", {}

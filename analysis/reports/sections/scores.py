@@ -23,13 +23,8 @@ from analysis.stats.vocabulary import CONTEST_BAR, SCALE_TOP, VOTES, Scoring
 
 #: The contest's FPA was printed to eight places, and a reproduction is checked by eye against it.
 CONTEST_DIGITS = {"fpa": 8, "tpa": 7, "h": 7}
-RATINGS = (
-    Series("0 (bot)", "bot"),
-    Series("1", "bot", 0.5),
-    Series("2", "muted", 0.3),
-    Series("3", "human", 0.5),
-    Series("4 (human)", "human"),
-)
+#: More shades than these cannot be told apart.
+MAX_LEVELS = 7
 
 
 def score_blocks(report: Report) -> Iterator[Block]:
@@ -76,13 +71,31 @@ def _score_figure(measure: str, rows: list[Record], *, standard: bool) -> Interv
 
 
 def _spread_figure(report: Report, ranked: list[Record]) -> BarFigure:
-    counts = report.ratings.groupby("player")["n"].agg(list)
+    ratings = report.ratings["rating"]
+    levels = sorted(set(ratings)) if (ratings % 1).any() else list(range(SCALE_TOP["rating"] + 1))
+    if rounded := len(levels) > MAX_LEVELS:
+        ratings, levels = (ratings + 0.5) // 1, list(range(SCALE_TOP["rating"] + 1))
+    counts = report.ratings["n"].groupby([report.ratings["player"], ratings]).sum().to_dict()
     bars = [
-        Bar(row["player"], [100 * n / row["n"] for n in counts[row["player"]]], f"{row['kind'].title()}s")
-        for row in ranked
+        Bar(
+            row["player"],
+            [100 * counts.get((row["player"], level), 0) / row["n"] for level in levels],
+            f"{kind.title()}s",
+        )
+        for kind in ("human", "bot")
+        for row in selection.of_kind(ranked, kind)
     ]
-    bars.sort(key=lambda bar: bar.group, reverse=True)
-    return BarFigure("The spread of each player's ratings.", "Share of ratings, %", RATINGS, bars)
+    note = "Ratings are drawn at the nearest whole point." if rounded else ""
+    return BarFigure(
+        "The spread of each player's ratings.", "Share of ratings, %", list(map(_shade, levels)), bars, note
+    )
+
+
+def _shade(rating: float) -> Series:
+    """Grey in the middle of the scale, and deepening into the bots' or the humans' colour towards its ends."""
+    lean = 2 * rating / SCALE_TOP["rating"] - 1
+    name = f"{round(rating, 2):g}" + {-1.0: " (bot)", 1.0: " (human)"}.get(lean, "")
+    return Series(name, "human" if lean > 0 else "bot", abs(lean)) if lean else Series(name, "muted", 0.3)
 
 
 def _count(row: Record) -> str:

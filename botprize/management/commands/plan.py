@@ -9,9 +9,9 @@ from django.core.management.base import CommandParser
 from analysis.domain import planning
 from analysis.reports.plan import Plan, Question, make_plan
 from analysis.stats.pilot import Pilot, pilot_of
-from analysis.stats.vocabulary import SCALE_TOP
 from botprize import database
 from botprize.management.base import BotprizeCommand
+from botprize.management.reading import add_reading_arguments, reading_options
 from judging.domain import studies
 from judging.domain.actors import OPERATOR
 from judging.formats.judgements import read_files
@@ -31,9 +31,10 @@ class Command(BotprizeCommand):
         expected.add_argument("--ratio", type=float, help="the bot's true share of the humans' score; default: 1")
         expected.add_argument("--human-mean", type=float, help="the humans' score, for a margin")
         pilot = expected.add_mutually_exclusive_group()
-        pilot.add_argument("--pilot", nargs="+", type=Path, metavar="FILE", help="take these from judgements")
+        pilot.add_argument(
+            "--pilot", nargs="+", type=Path, metavar="FILE", help="take these from judgements; --measure picks one"
+        )
         pilot.add_argument("--study", metavar="SLUG", help="take them from a study of this installation")
-        expected.add_argument("--measure", choices=list(SCALE_TOP), help="the pilot's measure, if it has several")
         design = parser.add_argument_group("the design")
         design.add_argument("--humans", type=int, help="how many humans have clips; default: the pilot's, else 1")
         design.add_argument("--clips", type=int, help="for each player; default: a table of choices")
@@ -41,6 +42,7 @@ class Command(BotprizeCommand):
         design.add_argument("--power", type=float, help="default: 0.8")
         design.add_argument("--alpha", type=float, help="two-sided; default: 0.05")
         parser.add_argument("--format", choices=["text", "json"], default="text")
+        add_reading_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         question = Question(**{f.name: options[f.name] for f in fields(Question) if options[f.name] is not None})
@@ -54,7 +56,9 @@ def _pilot(options: dict[str, Any]) -> Pilot | None:
     if options["study"]:
         database.prepare()
         return planning.study_pilot(studies.find_study(options["study"]), by=OPERATOR, measure=measure, margin=margin)
-    return pilot_of(read_files(options["pilot"]), measure, margin) if options["pilot"] else None
+    return (
+        pilot_of(read_files(options["pilot"], reading_options(options)), measure, margin) if options["pilot"] else None
+    )
 
 
 def _text(plan: Plan) -> str:

@@ -142,6 +142,13 @@ def test_figures_of_a_crowd_and_many_players_stay_page_sized():
         )
 
 
+@pytest.mark.parametrize(("points", "shades"), [(5, 5), (7, 7), (11, 5)])
+def test_the_spread_of_ratings_from_another_scale_loses_none(points, shades):
+    report = build_report(Evidence(judgements({"A": np.linspace(0, 4, points)})))
+    [bar] = describe(report).figures["02-the-spread-of-each-player-ratings"].bars
+    assert (len(report.ratings), len(bar.values), sum(bar.values)) == (points, shades, pytest.approx(100))
+
+
 def test_the_sentences_are_in_apa_style():
     text = " ".join(render(build_report(r_study("2_paired")), "text").decode().split())
     assert "B1 (M = 1.94, SD = 0.81) scored lower than B2 (M = 3.25, SD = 0.66), difference = -1.31, 95% CI" in text

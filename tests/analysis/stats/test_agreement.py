@@ -11,13 +11,14 @@ from tests.analysis.studies import judgements
 from tests.reference import reference_file
 
 
-def counts_of(table):
-    return pd.crosstab(table.stack().dropna().index.get_level_values(0), table.stack().dropna().to_numpy()).to_numpy()
+def nominal_alpha(table):
+    given = table.stack().dropna()
+    return krippendorff_alpha(pd.factorize(given.index.get_level_values(0))[0], pd.factorize(given)[0], ordinal=False)
 
 
 def test_krippendorffs_own_example():
     table = pd.read_csv(reference_file("agreement/krippendorff_4raters.csv"), index_col=0)
-    assert krippendorff_alpha(counts_of(table), ordinal=False) == pytest.approx(0.74342, abs=1e-5)
+    assert nominal_alpha(table) == pytest.approx(0.74342, abs=1e-5)
     # Its five values are a rating scale less one, so the whole table can be checked on it.
     rated = agreement(
         Sample(judgements({str(unit): [None if np.isnan(v) else v - 1 for v in row] for unit, row in table.iterrows()}))
@@ -32,9 +33,14 @@ def test_shrout_and_fleisss_example():
 
 def test_nominal_alpha_is_fleisss_kappa_but_for_its_small_sample_term():
     table, kappa = pd.read_csv(reference_file("agreement/fleiss1971_diagnoses.csv")), 0.43024
-    assert krippendorff_alpha(counts_of(table), ordinal=False) == pytest.approx(
-        kappa + (1 - kappa) / table.size, abs=1e-5
-    )
+    assert nominal_alpha(table) == pytest.approx(kappa + (1 - kappa) / table.size, abs=1e-5)
+
+
+def test_ratings_between_the_whole_points_keep_their_order():
+    whole = {"A": [0, 1, 1], "B": [1, 2, 4], "C": [3, 4, 2]}
+    squeezed = {player: [value / 6 for value in values] for player, values in whole.items()}
+    first, second = (agreement(Sample(judgements(values)))["value"][1] for values in (whole, squeezed))
+    assert first == second
 
 
 @pytest.mark.parametrize(
