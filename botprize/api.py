@@ -1,5 +1,6 @@
 """The public Python functions. They need no Django set-up and no database."""
 
+import logging
 import os
 from collections.abc import Iterable
 from dataclasses import replace
@@ -36,7 +37,7 @@ def read_judgements(*paths: FilePath | Iterable[FilePath], **options: Any) -> pd
     files = [Path(path) for given in paths for path in ([given] if isinstance(given, str | os.PathLike) else given)]
     if not files:
         raise InputError("There is no file to read. Give the path of at least one judgement table.")
-    evidence = read_files(files, ReadOptions(**options))
+    evidence = read_files(files, ReadOptions(**options), logging.getLogger(__name__).warning)
     table = with_last_tags(evidence).judgements.copy(deep=False)
     origin = _Origin(", ".join(file.name for file in files))
     # pandas copies on write, so this shallow copy costs nothing and keeps the rows as they were read.

@@ -43,10 +43,12 @@ RESPONDENT = ("emailaddress", "email", "username", "yourname", "whatisyourname",
 #: Headers that show that votes were cast on recordings.
 THIRD_PERSON = _naming("clip video viewer")
 #: Rows and columns that are worked out from the answers.
-SUMMARIES = _words("mean means average avg median total totals sum sd std stdev stddev variance count all overall")
+SUMMARIES = _words("mean means average avg median total totals stdev stddev variance overall minimum maximum")
+#: These could be a name or initials, so they are summaries only in the company of another.
+SHORT_SUMMARIES = _words("sum sd se std count all n min max")
 #: Columns of a wide sheet that are about the judge or the row, though they may hold small numbers.
 BACKGROUND = _words(
-    "age gender sex consent country language group order date time timestamp duration index row unnamed0 n min max "
+    "age gender sex consent country language group order date time timestamp duration index row unnamed0 no nr "
     "note notes totalscore"
 ) | frozenset(RESPONDENT)
 

@@ -1,7 +1,7 @@
 """Sheets with a column for each player, as people type them and as survey tools export them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from judging.errors import InputError
@@ -14,7 +14,7 @@ from judging.formats.names import clean_label, clean_name, keyword, listed, quot
 from judging.formats.options import EACH_ROW, ReadOptions
 from judging.formats.roles import Roles
 from judging.formats.surveys import Sheet
-from judging.formats.synonyms import ANSWER_ROLES, BACKGROUND, KINDS, RESPONDENT, SUMMARIES, SYNONYMS
+from judging.formats.synonyms import ANSWER_ROLES, BACKGROUND, KINDS, RESPONDENT, SHORT_SUMMARIES, SUMMARIES, SYNONYMS
 
 SUMMARY_ROWS = "rows of totals or means"
 
@@ -54,11 +54,17 @@ def wide_layout(roles: Roles, options: ReadOptions, read: AnswerReader) -> Layou
     return Layout(sheet, roles.places, answers)
 
 
+def _summaries_among(labels: Iterable[str]) -> frozenset[str]:
+    found = (SUMMARIES | SHORT_SUMMARIES).intersection(map(keyword, labels))
+    return found if len(found) > 1 else found & SUMMARIES
+
+
 def _possible_players(roles: Roles) -> list[int]:
+    others = _summaries_among(roles.sheet.table.header) | BACKGROUND
     return [
         place
         for place, words in roles.free.items()
-        if not words & (SUMMARIES | BACKGROUND) and not roles.sheet.is_the_tools(place) and not _is_index(roles, place)
+        if not words & others and not roles.sheet.is_the_tools(place) and not _is_index(roles, place)
     ]
 
 
@@ -90,7 +96,8 @@ def _without_margins(sheet: Sheet, judge: int | None) -> tuple[Sheet, int | None
     if judge is None or sheet.tool:
         return sheet, None
     labels = sheet.table.column(judge)
-    summaries = matches(labels, lambda text: keyword(text) in SUMMARIES)
+    words = _summaries_among(used_texts(labels))
+    summaries = matches(labels, lambda text: keyword(text) in words)
     kinds = matches(labels, lambda text: keyword(text) in _KIND_ROW)
     if kinds.sum() > 1:
         raise sheet.table.fault(int(kinds.nonzero()[0][1]), judge, "This is a second row of kinds. Keep one.")
@@ -103,17 +110,7 @@ def _named_columns(roles: Roles) -> list[AnswerColumn]:
     columns = read_headings(roles.sheet, sorted(roles.players))
     if not any(column.question for column in columns):
         columns = without_shared_wording(columns)
-    return [
-        replace(column, player=name, question=column.question or _asked(roles.sheet, column))
-        if (name := roles.players[column.place])
-        else column
-        for column in columns
-    ]
-
-
-def _asked(sheet: Sheet, column: AnswerColumn) -> str:
-    heading = sheet.table.header[column.place]
-    return heading if "?" in heading else ""
+    return [replace(column, player=roles.players[column.place] or column.player) for column in columns]
 
 
 def _found_columns(roles: Roles, sheet: Sheet, options: ReadOptions, read: AnswerReader) -> list[AnswerColumn]:
@@ -162,6 +159,8 @@ def _question_with(words: str, sheet: Sheet, columns: Sequence[AnswerColumn]) ->
 
 def _checked(column: AnswerColumn, sheet: Sheet, kinds: int | None) -> AnswerColumn:
     table = sheet.table
+    if not column.question and "?" in table.header[column.place]:
+        column = replace(column, question=table.header[column.place])
     try:
         column = replace(column, player=clean_name(column.player), match=clean_label(column.match[:200]))
     except InputError as error:

@@ -17,12 +17,14 @@ from judging.formats.columns import from_codes
 from judging.formats.delimited import Grid, drop_empty_rows
 from judging.formats.limits import MAX_COLUMNS, MAX_ROWS, MAX_SHEET_CELLS
 from judging.formats.names import quoted, trim
+from judging.formats.ods_extent import largest_extent
 from judging.formats.xlsx_gaps import SheetXml
 
 
 class Workbook:
     def __init__(self, content: bytes, archive: ZipFile, source: str) -> None:
         self.source, self._archive = source, archive
+        _check_extent(*largest_extent(archive), source)  # The reader unfolds every sheet of an ODS file at once.
         with self._reading():
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]

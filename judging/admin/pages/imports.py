@@ -99,7 +99,8 @@ def _results(evidence: "Evidence | None") -> dict[str, Any]:
         return {}
     counted = with_last_tags(evidence)
     table = counted.judgements
-    players = table.groupby(["measure", "player", "kind"], observed=True)["value"].agg(["size", "min", "max", "mean"])
+    # No means: the margin is still open here, and must not be chosen by the results.
+    players = table.groupby(["measure", "player", "kind"], observed=True)["value"].agg(["size", "min", "max"])
     return {
         "count": len(table),
         "judges": table["judge"].nunique(),

@@ -15,6 +15,9 @@ from tests.reference import reference_file
 
 BOTS = {"humans": ()}
 GRID = "Timestamp,Is it a bot? [A],Is it a bot? [B]\n1/3,Yes,No"
+LEGACY_QUALTRICS = """V1,V2,V3,V4,V5,V6,V7,V8,V9,V10,Q1_1,Q1_2,LocationAccuracy,
+ResponseID,ResponseSet,Name,ExternalDataReference,EmailAddress,IPAddress,Status,StartDate,EndDate,Finished,A,B,,
+R_1,Default,Anonymous,,,,0,2017-07-18,2017-07-18,1,0,4,-1,"""
 TWO_GRIDS = "Timestamp,Game 1 [A],Game 1 [B],Game 2 [A],Game 2 [B]\n1/3,0,1,2,3"
 
 
@@ -56,6 +59,9 @@ def said(evidence):
             BOTS | {"columns": {"judge": "#1"}},
             "A bot rating 0; B bot rating 4; A bot rating 3; B bot rating 3",
         ),
+        ("judge,Max,B\nSD,0,4", BOTS, "Max bot rating 0; B bot rating 4"),
+        ("judge,A,B,Min,Max\nx,0,4,0,4\nMean,0,4,,\nSD,0,0,,", BOTS, "A bot rating 0; B bot rating 4"),
+        (LEGACY_QUALTRICS, BOTS, "A bot rating 0; B bot rating 4"),
         ("judge,Q1,Q2\nx,3,1", BOTS | {"players": {"Q1": "A"}}, "A bot rating 3"),
         ("judge,A,B\nx,1,5.5", BOTS | {"scale": "7-1"}, "A bot rating 4; B bot rating 1"),
         ("judge,A,B\nx,0 - Not human,Surely human (4)", BOTS, "A bot rating 0; B bot rating 4"),
@@ -100,6 +106,7 @@ def test_the_header_the_values_and_the_options_decide(content, options, expected
         ("judge,player,kind,score\nx,#REF!,bot,3", {}, "formula that failed"),
         ("judge,A,B\nx,3,4", {"ignore": "C"}, 'no column "C", which --ignore names'),
         (GRID, BOTS | {"measure": "tpa"}, "could mean either vote"),
+        ("judge,A bot?,B bot?\nx,yes,no", BOTS | {"measure": "tpa"}, "could mean either vote"),
         (TWO_GRIDS, BOTS, "several questions"),
         ("Timestamp,Rate [A],Rate [B]\n1/3,1,4", BOTS, "counts from 1"),
         ("Timestamp,How bot-like? [A],How bot-like? [B]\n1/3,0,4", BOTS, "seems to mean a bot"),

@@ -62,6 +62,16 @@ def test_a_stray_cell_far_away_is_refused_before_memory_is_set_aside(save):
         read_files(save(saving.openpyxl_xlsx([HEADER, ROW], lambda sheet: sheet.cell(900_000, 100, "x"))))
 
 
+def test_a_cell_repeated_millions_of_times_is_refused_before_it_is_unfolded(save):
+    archive = zipfile.ZipFile(io.BytesIO(saving.ods([[1]])))
+    parts = {name: archive.read(name) for name in archive.namelist()}
+    for element, repeats in ((b"row", b'rows-repeated="900000"'), (b"cell", b'columns-repeated="100"')):
+        tag = b"<table:table-" + element
+        parts["content.xml"] = parts["content.xml"].replace(tag, tag + b" table:number-" + repeats)
+    with pytest.raises(InputError, match="reach to row 900,000 and column 100"):
+        read_files(save(saving.zipped(**parts)))
+
+
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(save, monkeypatch):
     monkeypatch.setattr("judging.formats.archives.MAX_UNPACKED_BYTES", 1_000)
     with pytest.raises(InputError, match="unpacks to more than the limit"):
