@@ -23,8 +23,8 @@ from analysis.reports.report import Report
 from analysis.reports.sections import describe
 from analysis.reports.widths import column_shares
 
-#: In ems of a table's type: the text's width, and the space around a cell.
-ROOM, PADDING = 57, 1.1
+#: In points: the text's width, and the space around a cell.
+ROOM, PADDING = 480, 8.5
 
 
 def render(report: Report) -> bytes:
@@ -86,12 +86,13 @@ def _ems(text: str) -> float:
 
 
 def _table(table: Table) -> Iterator[str]:
-    shares = (width / ROOM for width in column_shares(table, _ems, PADDING, ROOM))
+    size, em = ("scriptsize", 7.4) if len(table.columns) > 9 else ("footnotesize", 8.4)
+    shares = (width / ROOM for width in column_shares(table, lambda text: em * _ems(text), PADDING, ROOM))
     kinds = ("R" if column.numeric else "L" for column in table.columns)
     columns = "".join(f"{kind}{{{share:.3f}}}" for kind, share in zip(kinds, shares, strict=True))
     head = rf"\toprule {' & '.join(escaped(column.title) for column in table.columns)} \\ \midrule"
     yield rf"\tablecaption{{{escaped(table.caption)}}}"
-    yield rf"{{\footnotesize\begin{{longtable}}[l]{{{columns}}}"
+    yield rf"{{\{size}\begin{{longtable}}[l]{{{columns}}}"
     yield rf"{head} \endhead \bottomrule \endfoot"
     yield from (rf"{' & '.join(map(escaped, row))} \\" for row in table.rows)
     yield r"\end{longtable}}"

@@ -12,7 +12,8 @@ def column_shares(table: Table, measure: Callable[[str], float], padding: float,
     whole = [max(width, measure(head) + padding) for width, head in zip(cells, heads, strict=True)]
     if sum(whole) <= room:
         return whole
-    words = [max(map(measure, head.split() or [""])) + padding for head in heads]
+    # A head can be a player's name, and so one vast word.
+    words = [min(max(map(measure, head.split() or [""])) + padding, room / 6) for head in heads]
     needed = [max(pair) for pair in zip(cells, words, strict=True)]
     if sum(needed) <= room:
         share = (room - sum(needed)) / (sum(whole) - sum(needed))

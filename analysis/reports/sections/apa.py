@@ -131,6 +131,8 @@ def _on_ratios(report: Report, measure: str) -> Iterator[Part]:
         if bots := [row["player"] for row in rows if row["verdict"] == verdict]:
             named = "all of them" if len(bots) == len(rows) > 2 else listed(bots)
             yield f" {template}", {"margin": f"{report.about.margin:g}", "bots": named}
+    if any(row["status"] == Status.ONE_MATCH for row in rows):
+        yield " Where a player was seen in one match only, the interval holds for those matches alone.", {}
 
 
 def _on_agreement(report: Report, measure: str) -> Iterator[Part]:

@@ -14,7 +14,8 @@ from analysis.stats.vocabulary import SIGNIFICANCE
 
 PUBLISHED = "botprize-2008-table-5"
 NOBODY, BARE_VERDICT = "Nobody named", "Verdict with no factor"
-QUOTES_EACH = 3
+QUOTES_EACH, BOTS_A_TABLE = 3, 4
+PAIRS_NOTE = "Humanlike / botlike remarks."
 LABELS = {"reviewed": "", "suggested": "suggested, not reviewed", "disputed": "disputed by the coders"}
 COUNTS_NOTE = (
     "The first three counts are of reviewed tags. Suggested tags, which nobody has reviewed, and those that the coders "
@@ -117,25 +118,29 @@ def _count_table(counts: Counts, names: Mapping[str, str]) -> Table:
 def _beside_the_paper(report: Report, counts: Counts, names: Mapping[str, str]) -> Iterator[Block]:
     bots = list(report.remarks.loc[report.remarks["kind"] == "bot", "player"].unique())
     study = report.about.study
-    if not bots or (study.protocol != "comparison" if study else len(bots) != 2):
+    if (
+        not bots
+        or not report.remarks["factor"].notna().any()
+        or (study.protocol != "comparison" if study else len(bots) != 2)
+    ):
         return
     paper = published_table(PUBLISHED)
-    ours = [
+    theirs = [[name, f"{a} / {b}", f"{c} / {d}"] for name, a, b, c, d in paper.rows]
+    ours = [_like_the_papers(bots[i : i + BOTS_A_TABLE], counts, names) for i in range(0, len(bots), BOTS_A_TABLE)]
+    text = f"The table marked “Published” is not a result of this analysis. It is {paper.citation}."
+    yield Paragraph(text, introduces_table=True)
+    yield SideBySide(
+        [*ours, table(f"Published: {paper.caption}", ["Factor", ">Original", ">Improved"], theirs, PAIRS_NOTE)]
+    )
+
+
+def _like_the_papers(bots: list[str], counts: Counts, names: Mapping[str, str]) -> Table:
+    rows = [
         [name, *(" / ".join(str(counts[bot, key][p]["reviewed"]) for p in ("humanlike", "botlike")) for bot in bots)]
         for key, name in names.items()
         if key
     ]
-    theirs = [[name, f"{a} / {b}", f"{c} / {d}"] for name, a, b, c, d in paper.rows]
-    note = "Humanlike / botlike remarks."
-    yield Paragraph(
-        f"The table marked “Published” is not a result of this analysis. It is {paper.citation}.", introduces_table=True
-    )
-    yield SideBySide(
-        [
-            table("This analysis: reviewed tags", ["Factor", *(f">{bot}" for bot in bots)], ours, note),
-            table(f"Published: {paper.caption}", ["Factor", ">Original", ">Improved"], theirs, note),
-        ]
-    )
+    return table("This analysis: reviewed tags", ["Factor", *(f">{bot}" for bot in bots)], rows, PAIRS_NOTE)
 
 
 def _test_table(tests: pd.DataFrame, names: Mapping[str, str]) -> Table:

@@ -109,6 +109,16 @@ def test_the_pdf_carries_its_figures_fonts_and_links(awkward, pdf):
     ]
 
 
+def test_the_longest_names_and_notes_still_fit_the_pdfs_pages():
+    names = ["W" * 200, "田" * 200, *"ABCD"]
+    table = judgements({name: [1] for name in names}, measure="tpa")
+    table["notes"] = np.where(table["player"] == "A", "word " * 2000, "")
+    study = StudyFacts("Cup", "comparison", "", 0.8, margin_locked=True, closed=True)
+    spoken = remarks(*(("J0", name, "items", "botlike") for name in names))
+    pages = PdfReader(io.BytesIO(render(build_report(Evidence(table), study=study, remarks=spoken), "pdf")))
+    assert text_of(pages).count("word") == 2000
+
+
 def test_the_latex_compiles_with_a_saved_figure_and_shows_names_as_they_are(compiled):
     squeezed = "".join(text_of(compiled).split())
     assert "Figure1." in squeezed
