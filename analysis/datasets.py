@@ -17,6 +17,7 @@ from judging.domain.actors import Actor
 from judging.formats.evidence import JUDGEMENT_COLUMNS, Evidence
 from judging.formats.last_tags import with_last_tags
 from judging.models import Ballot, Hit, Import, Judgement, Role, Study
+from recordings.domain import screening
 
 _NUMBERS = {"value": "int64", "vote": "int64", "at": "int64", "experience": "float64"}
 _EXCLUSIONS = ("ballots excluded by an organiser", "ballots of excluded judges", "hits by excluded judges")
@@ -53,7 +54,7 @@ def study_evidence(study: Study, *, by: Actor, include_excluded: bool = False) -
         judgements=_judgement_frame(counted),
         hits=_hit_frame(hits),
         left_out=dict(left_out),
-        caveats=tuple(dict.fromkeys(caveat for record in imports for caveat in record.caveats)),
+        caveats=(*dict.fromkeys(caveat for record in imports for caveat in record.caveats), *screening.summary(study)),
         simulated=study.simulated,
     )
 

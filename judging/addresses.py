@@ -9,7 +9,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
-from judging.models import Participant
+from judging.domain import links
+from judging.models import Participant, Study
 
 
 def is_local(url: str) -> bool:
@@ -33,4 +34,14 @@ def welcome_path(user: User) -> str:
 
 
 def private_link(request: HttpRequest, judge: Participant) -> str:
-    return public_url(request, reverse("judge:home", args=[judge.link_token]))
+    return public_url(request, private_path(judge))
+
+
+def private_path(judge: Participant) -> str:
+    return reverse("viewer:home" if judge.watches_clips else "judge:home", args=[judge.link_token])
+
+
+def crowd_link(request: HttpRequest, study: Study) -> str | None:
+    if not study.rules.has_clips:
+        return None
+    return public_url(request, reverse("viewer:start", args=[links.crowd_token(study)]))

@@ -19,7 +19,8 @@ class Protocol:
     name: str
     summary: str
     roster_advice: str
-    scheduler: Scheduler
+    #: None where there are no live matches. The study then has one round, which lets the viewers in.
+    scheduler: Scheduler | None
     #: The fields of `Options`, besides the seed, that the scheduler reads.
     options: tuple[str, ...]
     #: What a ballot asks about each seat.
@@ -29,6 +30,8 @@ class Protocol:
     may_skip_seats: bool = False
     #: Judges arrive one at a time and take a slot of the schedule.
     has_slots: bool = False
+    #: Viewers judge clips, in the third person.
+    has_clips: bool = False
 
 
 PROTOCOLS = {
@@ -63,6 +66,17 @@ PROTOCOLS = {
             options=("games", "bots_per_match"),
             measure="fpa",
             may_skip_seats=True,
+            has_clips=True,
+        ),
+        Protocol(
+            key="third-person",
+            name="Third person",
+            summary="viewers watch clips and vote human or bot on each, with no live matches",
+            roster_advice="This protocol needs the humans and bots in the clips. Judges are invited experts.",
+            scheduler=None,
+            options=(),
+            measure="tpa",
+            has_clips=True,
         ),
     )
 }

@@ -10,5 +10,6 @@ class RecordingsConfig(AppConfig):
         from recordings import receivers  # noqa: F401
 
         page_slots.fill("study.tabs", "recordings/admin/_tabs.html")
+        page_slots.fill("study.standing", "recordings/admin/_standing.html")
         page_slots.fill("judge.ballot", "recordings/judge/_slot.html")
         page_slots.fill("judge.waiting", "recordings/judge/_slot.html")

@@ -1,14 +1,16 @@
-"""Transcripts and tags as HTTP responses, the same for the admin and the API."""
+"""This app's exports as HTTP responses, the same for the admin and the API."""
 
+from collections.abc import Iterable
 from dataclasses import fields
 from pathlib import PurePath
+from typing import Any
 
 from django.http import HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from judging.domain.actors import Actor
 from judging.models import Study
-from recordings.domain import originals, outcomes, remarks
+from recordings.domain import originals, outcomes, remarks, viewer_lists
 from recordings.domain.outcomes import Status
 from recordings.models import Part, Recording, Utterance
 from recordings.speech import subtitles, transcript
@@ -17,17 +19,12 @@ SUBTITLES = {"vtt": (subtitles.write_vtt, "text/vtt"), "srt": (subtitles.write_s
 
 
 def remarks_csv(study: Study, *, by: Actor, for_spreadsheet: bool) -> StreamingHttpResponse:
-    import pandas as pd
+    columns = [field.name for field in fields(remarks.Remark)]
+    return _csv(study, "remarks", columns, map(vars, remarks.remarks_of(study, by=by)), for_spreadsheet)
 
-    from judging.formats.export import csv_chunks
 
-    rows = map(vars, remarks.remarks_of(study, by=by))
-    table = pd.DataFrame(rows, columns=[field.name for field in fields(remarks.Remark)])
-    return StreamingHttpResponse(
-        csv_chunks(table.assign(simulated="yes") if study.simulated else table, for_spreadsheet=for_spreadsheet),
-        content_type="text/csv; charset=utf-8",
-        headers=_attachment(f"{study.slug}-remarks.csv"),
-    )
+def viewer_csv(study: Study, table: str, *, by: Actor, for_spreadsheet: bool) -> StreamingHttpResponse:
+    return _csv(study, table, *viewer_lists.TABLES[table](study, by=by), for_spreadsheet)
 
 
 def subtitle_file(recording: Recording, ending: str, *, with_tags: bool) -> HttpResponse:
@@ -45,6 +42,21 @@ def original_file(part: Part) -> StreamingHttpResponse:
     name = PurePath(recording.file_name).name or f"{recording.key}-{part.track}-{part.offset_ms}{_ending(part)}"
     return StreamingHttpResponse(
         originals.pieces(part), content_type="application/octet-stream", headers=_attachment(name)
+    )
+
+
+def _csv(
+    study: Study, name: str, columns: list[str], rows: Iterable[Any], for_spreadsheet: bool
+) -> StreamingHttpResponse:
+    import pandas as pd
+
+    from judging.formats.export import csv_chunks
+
+    table = pd.DataFrame(rows, columns=columns).convert_dtypes()
+    return StreamingHttpResponse(
+        csv_chunks(table.assign(simulated="yes") if study.simulated else table, for_spreadsheet=for_spreadsheet),
+        content_type="text/csv; charset=utf-8",
+        headers=_attachment(f"{study.slug}-{name}.csv"),
     )
 
 

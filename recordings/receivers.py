@@ -9,7 +9,7 @@ from django.dispatch import receiver
 
 from judging.domain.studies import answers_sought
 from judging.models import Study
-from recordings.models import Chunk, Part, Recording
+from recordings.models import Chunk, Clip, Footage, GameLog, Part, Recording
 
 
 @receiver(answers_sought)
@@ -18,6 +18,9 @@ def has_recordings(study: Study, **kwargs: Any) -> bool:
 
 
 @receiver(post_delete, sender=Chunk)
+@receiver(post_delete, sender=Clip)
+@receiver(post_delete, sender=Footage)
+@receiver(post_delete, sender=GameLog)
 @receiver(post_delete, sender=Part)
 @receiver(post_delete, sender=Recording)
 def delete_files(instance: models.Model, **kwargs: Any) -> None:

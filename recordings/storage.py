@@ -1,5 +1,6 @@
 """Where media are kept. Names are random, so that a file's name tells nothing."""
 
+import hashlib
 import os
 import secrets
 from collections.abc import Iterator
@@ -48,6 +49,13 @@ def saved(content: IO[bytes] | File[Any], suffix: str = "") -> Iterator[str]:
     except BaseException:
         default_storage.delete(name)
         raise
+
+
+def digest(file: File[Any]) -> str:
+    sha256 = hashlib.sha256()
+    for piece in file.chunks():
+        sha256.update(piece)
+    return sha256.hexdigest()
 
 
 def discard(name: str | None) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from judging.models import Study
 from recordings.domain import suggestions
 from recordings.domain.jobs import Lease
-from recordings.models import Job, Recording
+from recordings.models import Clip, Footage, Job, Recording
 from recordings.speech.progress import Progress
 
 
@@ -20,4 +20,21 @@ def suggest(lease: Lease, progress: Progress) -> None:
     suggestions.suggest(Study.objects.get(pk=lease.subject_id), lease, progress)
 
 
-TASKS: dict[str, Callable[[Lease, Progress], None]] = {Job.Kind.TRANSCRIBE: transcribe, Job.Kind.SUGGEST: suggest}
+def encode(lease: Lease, progress: Progress) -> None:
+    from recordings.domain import encoding
+
+    encoding.make_video(Clip.objects.get(pk=lease.subject_id), lease, progress)
+
+
+def preview(lease: Lease, progress: Progress) -> None:
+    from recordings.domain import encoding
+
+    encoding.make_preview(Footage.objects.get(pk=lease.subject_id), lease)
+
+
+TASKS: dict[str, Callable[[Lease, Progress], None]] = {
+    Job.Kind.TRANSCRIBE: transcribe,
+    Job.Kind.SUGGEST: suggest,
+    Job.Kind.ENCODE: encode,
+    Job.Kind.PREVIEW: preview,
+}

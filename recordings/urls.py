@@ -4,6 +4,9 @@ from recordings.views import recorder
 
 urlpatterns = [
     path("j/<slug:token>/recordings/<slug:key>/", recorder.take_chunk, name="take-chunk"),
+    path("v/<slug:token>/recordings/<slug:key>/", recorder.take_chunk),
+    path("", include("recordings.views.viewer_urls")),
+    path("admin/studies/<slug:slug>/", include("recordings.admin.clip_urls")),
     path("review/", include("recordings.views.urls")),
     path("admin/studies/<slug:slug>/", include("recordings.admin.urls")),
     path("api/v1/studies/<slug:slug>/", include("recordings.api.urls")),

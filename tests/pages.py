@@ -15,7 +15,7 @@ def text_of(response):
 
 def filled_ballot(response, **answers):
     """The ballot's hidden fields with answers such as rating_1=4."""
-    hidden = {field["name"]: field["value"] for field in soup(response).select("#ballot input[type=hidden]")}
+    hidden = {field["name"]: field.get("value", "") for field in soup(response).select("#ballot input[type=hidden]")}
     return hidden | {name.replace("_", "-"): value for name, value in answers.items()}
 
 

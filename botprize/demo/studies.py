@@ -6,8 +6,9 @@ import pandas as pd
 from django.db import transaction
 from django.urls import reverse
 
+from botprize.demo.clips import play_clip_study
 from botprize.demo.remarks import add_remarks
-from judging.domain import ballots, imports, roster, rounds, schedules, studies
+from judging.domain import ballots, imports, links, roster, rounds, schedules, studies
 from judging.domain.actors import OPERATOR
 from judging.fixture_files import fixture_path
 from judging.formats.judgements import from_frame
@@ -49,18 +50,23 @@ def install_demo() -> dict[str, str]:
     # A real study may have taken one of the slugs, and its links must not be printed.
     demos = Study.objects.filter(slug__in=[script.slug for script in scripts], simulated=True)
     paths = {}
-    if newest := demos.first():
+    if newest := demos.exclude(closed_at=None).first():
         paths["A report (simulated)"] = reverse("analysis:report", args=[newest.slug])
     if due := next((due for study in demos for due in rounds.owed(study).filter(match__round__state="open")), None):
         paths["A judge's ballot (simulated)"] = reverse("judge:home", args=[due.judge.link_token])
     if spoken := demos.filter(recordings__isnull=False).first():
         paths["Remarks to review (simulated)"] = f"{reverse('review:worklist')}?study={spoken.slug}"
+    if watched := demos.filter(protocol="third-person").first():
+        paths["Clips for a crowd (simulated)"] = reverse("viewer:start", args=[links.crowd_token(watched)])
     return paths
 
 
 def _simulate(script: Script) -> None:
     chance = random.Random(script.seed)
     study = _set_up(script)
+    if study.rules.scheduler is None:
+        play_clip_study(study, script.humans | script.bots, script.viewers, chance)
+        return
     *earlier, last = study.rounds.all()
     for round_ in earlier:
         _play(round_, script, chance)
@@ -88,7 +94,8 @@ def _set_up(script: Script) -> Study:
     roster.add_participants(study, entries, by=OPERATOR)
     for context in script.contexts:
         roster.add_context(study, context, by=OPERATOR)
-    schedules.make_schedule(study, Options(script.seed, games=script.games), by=OPERATOR, release=True)
+    if study.rules.scheduler:
+        schedules.make_schedule(study, Options(script.seed, games=script.games), by=OPERATOR, release=True)
     return study
 
 

@@ -17,7 +17,7 @@ class ParticipantAdmin(OrganiserAdmin[Participant]):
     """Edits one participant's details. People are added, listed and removed on their study's roster page."""
 
     def get_fields(self, request: HttpRequest, obj: Participant | None = None) -> list[Any]:
-        judges = obj is not None and obj.role == Role.JUDGE
+        judges = obj is not None and obj.role not in (Role.HUMAN, Role.BOT)
         return ["name", "experience", "judge_group"] if judges else ["name", "version", "notes"]
 
     def save_model(self, request: HttpRequest, obj: Participant, form: ModelForm[Participant], change: bool) -> None:

@@ -2,7 +2,7 @@ from typing import Any, NoReturn
 
 from rest_framework import serializers
 
-from judging.addresses import private_link
+from judging.addresses import crowd_link, private_link
 from judging.models import Match, Participant, Round, Seat, Study
 from judging.scheduling.design import Check, Options
 
@@ -20,11 +20,15 @@ class Choice(serializers.ChoiceField):
 class StudySerializer(serializers.ModelSerializer[Study]):
     serializer_choice_field = Choice
     state = serializers.CharField(read_only=True)
+    crowd_url = serializers.SerializerMethodField(help_text="The public link for viewers, where a study has clips.")
     time_zone = serializers.CharField(required=False, help_text="An IANA name, such as Europe/Madrid.")
 
     class Meta:
         model = Study
-        fields = ["slug", "name", "protocol", "instructions", "margin", "time_zone", "state", "simulated"]
+        fields = ["slug", "name", "protocol", "instructions", "margin", "time_zone", "state", "simulated", "crowd_url"]
+
+    def get_crowd_url(self, study: Study) -> str | None:
+        return crowd_link(self.context["request"], study)
 
 
 class ParticipantSerializer(serializers.ModelSerializer[Participant]):

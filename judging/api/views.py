@@ -85,9 +85,9 @@ class Matches(StudyView):
 
     @extend_schema(responses=serializer_class(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        """Matches in playing order. Those of a free slot appear once a judge takes it."""
+        """Matches in playing order, without clips. Those of a free slot appear once a judge takes it."""
         matches = identities.revealed_matches(self.study, by=self.actor)
-        return self.paged(matches.exclude(source=None, assignments=None))
+        return self.paged(matches.exclude(source=None, assignments=None).exclude(source=None, round=None))
 
 
 class Rounds(StudyView):

@@ -14,6 +14,9 @@ from judging.models import Assignment, Ballot, Judgement, Measure, Round, Seat
 MAX_REASON = 2_000
 MAX_VERSIONS = 100
 
+#: A ballot's answers, by seat and measure.
+Values = Mapping[tuple[Seat, str], int]
+
 
 def seats_to_judge(assignment: Assignment) -> list[Seat]:
     """The seats on the ballot, in the order shown. Judges who play do not judge themselves."""
@@ -30,36 +33,40 @@ def submit_ballot(assignment: Assignment, answers: Mapping[Seat, int], *, reason
     `nonce` names one filling-in of the form. Sending it again with the same answers returns the first ballot, even
     after a correction, so that a delayed repeat cannot undo one.
     """
-    study = assignment.judge.study
     _check_answers(assignment, answers, reason)
-    values = {seat.pk: value for seat, value in answers.items()}
-    submission_id = _submission_id(assignment, answers, reason, nonce)
+    measure = assignment.judge.study.rules.measure
+    values = {(seat, measure): value for seat, value in answers.items()}
     with transaction.atomic():
-        state = _state_of_new_ballot(assignment)
-        versions = list(assignment.ballots.order_by("pk"))
-        if _was_late(versions, submission_id) and state == Ballot.State.CURRENT:
-            # The round has been reopened, and the same form now counts.
-            submission_id = _submission_id(assignment, answers, reason, submission_id)
-        if repeat := _repeat_among(versions, submission_id, values, reason, state):
-            return repeat
-        if len(versions) >= MAX_VERSIONS:
-            raise StudyError(_("This ballot has been changed too many times. Please speak to the organiser."))
-        current = next((ballot for ballot in versions if ballot.state == Ballot.State.CURRENT), None)
-        if current and state == Ballot.State.CURRENT:
-            Ballot.objects.filter(pk=current.pk).update(state=Ballot.State.SUPERSEDED)
-        ballot = Ballot.objects.create(
-            assignment=assignment,
-            submission_id=submission_id,
-            state=state,
-            reason=reason,
-            # A correction must not lift an organiser's exclusion.
-            excluded_because=current.excluded_because if current else "",
-        )
-        Judgement.objects.bulk_create(
-            Judgement(ballot=ballot, seat=seat, measure=study.rules.measure, value=value)
-            for seat, value in answers.items()
-        )
-        audit.record("ballot.stored", ballot, study_id=study.pk, by=actors.for_judge(assignment.judge), state=state)
+        return store_ballot(assignment, values, _state_of_new_ballot(assignment), reason=reason, nonce=nonce)
+
+
+def store_ballot(assignment: Assignment, values: Values, state: Ballot.State, *, reason: str, nonce: str) -> Ballot:
+    """Add a version, unless it is a repeat. The caller has checked the values, and holds a lock that orders twins."""
+    versions = list(assignment.ballots.order_by("pk"))
+    submission_id = _submission_id(assignment, values, reason, nonce)
+    if _was_late(versions, submission_id) and state == Ballot.State.CURRENT:
+        # The round has been reopened, and the same form now counts.
+        submission_id = _submission_id(assignment, values, reason, submission_id)
+    if repeat := _repeat_among(versions, submission_id, values, reason, state):
+        return repeat
+    if len(versions) >= MAX_VERSIONS:
+        raise StudyError(_("This ballot has been changed too many times. Please speak to the organiser."))
+    current = next((ballot for ballot in versions if ballot.state == Ballot.State.CURRENT), None)
+    if current and state == Ballot.State.CURRENT:
+        Ballot.objects.filter(pk=current.pk).update(state=Ballot.State.SUPERSEDED)
+    ballot = Ballot.objects.create(
+        assignment=assignment,
+        submission_id=submission_id,
+        state=state,
+        reason=reason,
+        # A correction must not lift an organiser's exclusion.
+        excluded_because=current.excluded_because if current else "",
+    )
+    Judgement.objects.bulk_create(
+        Judgement(ballot=ballot, seat=seat, measure=measure, value=value) for (seat, measure), value in values.items()
+    )
+    judge = assignment.judge
+    audit.record("ballot.stored", ballot, study_id=judge.study_id, by=actors.for_judge(judge), state=state)
     return ballot
 
 
@@ -75,9 +82,9 @@ def _check_answers(assignment: Assignment, answers: Mapping[Seat, int], reason: 
         raise InputError(_("Shorten the reason to %(limit)d characters.") % {"limit": MAX_REASON})
 
 
-def _submission_id(assignment: Assignment, answers: Mapping[Seat, int], reason: str, nonce: str) -> str:
+def _submission_id(assignment: Assignment, values: Values, reason: str, nonce: str) -> str:
     # The judge sees part of this id as the receipt, so it is made only of what they already know.
-    shown = sorted((seat.position, value) for seat, value in answers.items())
+    shown = sorted((seat.position, value) for (seat, _measure), value in values.items())
     content = [assignment.match.key, assignment.judge.link_token, nonce, shown, reason]
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
@@ -98,7 +105,7 @@ def _was_late(versions: list[Ballot], submission_id: str) -> bool:
 
 
 def _repeat_among(
-    versions: list[Ballot], submission_id: str, values: Mapping[int, int], reason: str, state: Ballot.State
+    versions: list[Ballot], submission_id: str, values: Values, reason: str, state: Ballot.State
 ) -> Ballot | None:
     for ballot in versions:
         if ballot.submission_id == submission_id:
@@ -110,4 +117,5 @@ def _repeat_among(
     counts_anew = latest.state == Ballot.State.LATE and state == Ballot.State.CURRENT
     if counts_anew or latest.reason != reason:
         return None
-    return latest if dict(latest.judgements.values_list("seat_id", "value")) == values else None
+    stored = set(latest.judgements.values_list("seat_id", "measure", "value"))
+    return latest if stored == {(seat.pk, measure, value) for (seat, measure), value in values.items()} else None

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from judging.domain import audit
 from judging.domain.actors import Actor
 from judging.errors import StudyError
-from judging.models import Participant, Study
+from judging.models import Participant, Role, Study
 
 
 def new_token() -> str:
@@ -17,7 +17,23 @@ def new_token() -> str:
 
 
 def judges_with_links(study: Study) -> QuerySet[Participant]:
-    return study.participants.filter(link_token__isnull=False)
+    """Those whose link the organiser hands out."""
+    return study.participants.filter(link_token__isnull=False).exclude(role=Role.VIEWER)
+
+
+def crowd_token(study: Study) -> str:
+    if not study.crowd_token:
+        Study.objects.filter(pk=study.pk, crowd_token=None).update(crowd_token=new_token())
+        study.refresh_from_db(fields=["crowd_token"])
+    return str(study.crowd_token)
+
+
+@transaction.atomic
+def replace_crowd_link(study: Study, *, by: Actor) -> None:
+    """Stop the public link from working and make another. Viewers who have joined keep their private links."""
+    study.crowd_token = new_token()
+    study.save(update_fields=["crowd_token"])
+    audit.record("crowd_link.replaced", study, study_id=study.pk, by=by)
 
 
 @transaction.atomic

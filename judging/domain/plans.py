@@ -4,12 +4,20 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models import QuerySet
 
+from judging.errors import StudyError
 from judging.models import Assignment, Context, Match, Participant, Role, Round, Seat, Study
+from judging.protocols import Scheduler
 from judging.scheduling.design import PlannedMatch, Roster
 
 
+def scheduler_of(study: Study) -> Scheduler:
+    if study.rules.scheduler is None:
+        raise StudyError(f"A {study.protocol} study needs no schedule. Add its clips, then open round 1.")
+    return study.rules.scheduler
+
+
 def on_roster(study: Study) -> QuerySet[Participant]:
-    return study.participants.filter(source=None)
+    return study.participants.filter(source=None).exclude(role=Role.VIEWER)
 
 
 def planned_contexts(study: Study) -> QuerySet[Context]:

@@ -44,6 +44,8 @@ def round_progress(study: Study) -> list[RoundProgress]:
 
 
 def next_step(study: Study, progress: list[RoundProgress]) -> Step:
+    if study.rules.scheduler is None and not study.closed_at:
+        return _clip_step(study, progress[0].round)
     match study.state:
         case "closed":
             return Step("results", "The study is closed, and its results are final.")
@@ -57,7 +59,7 @@ def next_step(study: Study, progress: list[RoundProgress]) -> Step:
 def names_shown_to_judges(study: Study) -> list[str]:
     """Players named in the text that the organiser wrote for judges, which may give the blinding away."""
     text = "\n".join([study.name, study.instructions, *plans.planned_contexts(study).values_list("name", flat=True)])
-    players = plans.on_roster(study).exclude(role=Role.JUDGE).values_list("name", flat=True)
+    players = plans.on_roster(study).filter(role__in=[Role.HUMAN, Role.BOT]).values_list("name", flat=True)
     # Shorter names, such as "A", are words of their own too often.
     return [name for name in players if len(name) > 2 and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text)]
 
@@ -68,6 +70,18 @@ def _preparing_step(study: Study) -> Step:
     if study.imports.filter(state=Import.State.COMPLETE).exists():
         return Step("close-study", "The study holds imported judgements. Close it to make its results final.")
     return Step("roster", f"Add the roster. {study.rules.roster_advice}")
+
+
+def _clip_step(study: Study, round_: Round) -> Step:
+    if round_.state == Round.State.OPEN:
+        return Step("close-round", "Viewers are let in. Close the round when enough have finished.", round_)
+    if round_.state == Round.State.CLOSED:
+        return Step("close-study", "Viewers are shut out. Close the study to make its results final.")
+    if not plans.on_roster(study).exists():
+        return _preparing_step(study)
+    if not study.matches.filter(source=None).exists():
+        return Step("clips", "Upload each player's clips.")
+    return Step("open-round", "Check the clips and the viewers' rules, then open the round to let viewers in.", round_)
 
 
 def _round_step(study: Study, progress: list[RoundProgress]) -> Step:

@@ -24,8 +24,11 @@ def add_participants(study: Study, entries: Sequence[Entry], *, by: Actor) -> li
     if plans.on_roster(study).count() + len(entries) > MAX_ROSTER_ENTRIES:
         raise InputError(f"A roster holds at most {MAX_ROSTER_ENTRIES:,} names.")
     newcomers = _unsaved(study, entries)
-    take_slots = study.rules.has_slots and all(entry.role == Role.JUDGE for entry in entries)
-    if not take_slots:
+    roles = {entry.role for entry in entries}
+    if Role.VIEWER in roles or (Role.EXPERT in roles and not study.rules.has_clips):
+        raise InputError("Viewers join by the crowd's link, and experts need a study with clips. Give another role.")
+    take_slots = study.rules.has_slots and roles == {Role.JUDGE}
+    if not take_slots and roles != {Role.EXPERT}:
         _drop_draft(study, by=by)
     Participant.objects.bulk_create(newcomers)
     if take_slots and study.schedule_options:
@@ -51,9 +54,10 @@ def change_participant(person: Participant, changes: Mapping[str, Any], *, by: A
 @transaction.atomic
 def remove_participant(person: Participant, *, by: Actor) -> None:
     lock_unclosed(person.study)
-    _drop_draft(person.study, by=by)
+    if person.role != Role.EXPERT:
+        _drop_draft(person.study, by=by)
     if person.seats.exists() or person.assignments.exists():
-        raise StudyError(f"{person.name} appears in imported judgements, and so cannot be removed.")
+        raise StudyError(f"{person.name} appears in clips or imported judgements, and so cannot be removed.")
     audit.record("participant.removed", person, study_id=person.study_id, by=by)
     person.delete()
 
@@ -93,7 +97,7 @@ def remove_context(context: Context, *, by: Actor) -> None:
     lock_unclosed(context.study)
     _drop_draft(context.study, by=by)
     if context.matches.exists():
-        raise StudyError(f"“{context.name}” appears in imported judgements, and so cannot be removed.")
+        raise StudyError(f"“{context.name}” appears in clips or imported judgements, and so cannot be removed.")
     audit.record("context.removed", context, study_id=context.study_id, by=by)
     context.delete()
 
@@ -116,7 +120,7 @@ def _unsaved(study: Study, entries: Sequence[Entry]) -> list[Participant]:
             role=entry.role,
             version=entry.version,
             notes=entry.notes,
-            link_token=links.new_token() if entry.role == Role.JUDGE else None,
+            link_token=links.new_token() if entry.role in (Role.JUDGE, Role.EXPERT) else None,
         )
         for name, entry in zip(places, entries, strict=True)
     ]
@@ -128,6 +132,8 @@ def _already_there(name: str) -> InputError:
 
 def _drop_draft(study: Study, *, by: Actor) -> None:
     """A draft drawn from another roster would be wrong, and a released schedule must not change unnoticed."""
+    if study.rules.scheduler is None:
+        return
     if study.opened_at:
         raise StudyError("A round has been opened, so the players and contexts are fixed.")
     if study.released_at:

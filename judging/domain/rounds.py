@@ -19,7 +19,7 @@ def open_round(round_: Round, *, by: Actor) -> None:
     """Start taking ballots, for the first time or again. The first round to open locks the margin."""
     study = round_.study
     lock_unclosed(study)
-    if not study.released_at:
+    if study.rules.scheduler and not study.released_at:
         raise StudyError("Release the schedule before opening a round.")
     if not Round.objects.filter(pk=round_.pk).exclude(state=Round.State.OPEN).update(state=Round.State.OPEN):
         raise StudyError(f"Round {round_.number} is already open.")

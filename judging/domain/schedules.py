@@ -19,7 +19,7 @@ def make_schedule(study: Study, options: Options, *, by: Actor, release: bool = 
     _refuse_foreign_options(study, options)
     # Planning can take seconds, so it happens before the write lock is taken.
     protocol, roster = study.protocol, plans.roster_of(study)
-    plan = study.rules.scheduler.plan(roster, options)
+    plan = plans.scheduler_of(study).plan(roster, options)
     with transaction.atomic():
         _lock_unplayed(study)
         if (study.protocol, plans.roster_of(study)) != (protocol, roster):
@@ -79,7 +79,7 @@ def scheduled_matches(study: Study, *, by: Actor) -> QuerySet[Match]:
 def check_schedule(study: Study, *, by: Actor) -> list[Check]:
     """How balanced the schedule is as it stands, swaps included."""
     plan = plans.as_plan(scheduled_matches(study, by=by))
-    return study.rules.scheduler.check(plans.roster_of(study), plan) if plan else []
+    return plans.scheduler_of(study).check(plans.roster_of(study), plan) if plan else []
 
 
 def _refuse_foreign_options(study: Study, options: Options) -> None:

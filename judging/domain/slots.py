@@ -37,5 +37,5 @@ def _add_slots(study: Study) -> None:
     # A slot depends on the seed and its own number alone, so a longer plan continues the stored one.
     last = study.matches.aggregate(last=Max("station"))["last"]
     options = replace(Options(**study.schedule_options or {}), slots=last + 1)
-    plan = study.rules.scheduler.plan(replace(plans.roster_of(study), judges=()), options)
+    plan = plans.scheduler_of(study).plan(replace(plans.roster_of(study), judges=()), options)
     plans.store(study, [planned for planned in plan if planned.station > last])

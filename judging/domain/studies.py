@@ -10,6 +10,7 @@ from judging.domain.actors import Actor
 from judging.domain.validation import require_valid
 from judging.errors import InputError, StudyError
 from judging.models import Ballot, Hit, Round, Study
+from judging.protocols import PROTOCOLS
 
 #: Asks higher apps, with `study`, whether they hold anything that judges gave. A receiver answers True or False.
 answers_sought = Signal()
@@ -38,6 +39,8 @@ def lock_unclosed(study: Study) -> None:
 def create_study(study: Study, *, by: Actor) -> Study:
     require_valid(study)
     study.save()
+    if study.rules.scheduler is None:
+        Round.objects.create(study=study, number=1, minutes=study.rules.minutes)
     audit.record("study.created", study, study_id=study.pk, by=by, margin=study.margin)
     return study
 
@@ -47,6 +50,8 @@ def locked_settings(study: Study) -> dict[str, str]:
     locked = {}
     if study.schedule_options:
         locked["protocol"] = "The protocol cannot change while the study has a schedule."
+    if study.rules.scheduler is None or study.matches.filter(round=None, source=None).exists():
+        locked["protocol"] = "The protocol of a study of clips cannot change."
     if study.opened_at:
         locked["margin"] = "The margin locked when the first round opened."
     elif study.margin_locked:
@@ -61,6 +66,8 @@ def change_study(study: Study, changes: Mapping[str, Any], *, by: Actor) -> None
     for name, reason in locked_settings(study).items():
         if name in changed:
             raise StudyError(reason)
+    if "protocol" in changed and changes["protocol"] in PROTOCOLS and not PROTOCOLS[changes["protocol"]].scheduler:
+        raise StudyError("A study of live matches cannot become one of clips alone. Make a new study.")
     if not changed:
         return
     for name in changed:

@@ -33,7 +33,7 @@ class Round(models.Model):
 
 
 class Match(models.Model):
-    """One sitting of judges and players."""
+    """One sitting of judges and players. With neither a round nor a source, it is a clip and has one seat."""
 
     #: The id in the API and in exports. It is random, so it says nothing of the schedule.
     key = models.CharField(max_length=32, unique=True, default=new_match_key)

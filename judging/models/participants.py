@@ -8,6 +8,10 @@ class Role(models.TextChoices):
     JUDGE = "judge"
     HUMAN = "human"
     BOT = "bot"
+    #: Invited to watch clips.
+    EXPERT = "expert"
+    #: Came to watch clips by the public link.
+    VIEWER = "viewer"
 
 
 class Participant(models.Model):
@@ -40,3 +44,7 @@ class Participant(models.Model):
     @property
     def kind(self) -> str:
         return "bot" if self.role == Role.BOT else "human"
+
+    @property
+    def watches_clips(self) -> bool:
+        return self.role in (Role.EXPERT, Role.VIEWER) or self.study.rules.scheduler is None

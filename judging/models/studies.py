@@ -36,6 +36,8 @@ class Study(models.Model):
     simulated = models.BooleanField(default=False, editable=False)
     #: The seed and options of the present schedule; null while there is none.
     schedule_options = models.JSONField(null=True, blank=True, editable=False)
+    #: In the public link for viewers. It is made when first asked for.
+    crowd_token = models.CharField(max_length=64, null=True, blank=True, unique=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     released_at = models.DateTimeField(null=True, blank=True, editable=False)
     opened_at = models.DateTimeField(null=True, blank=True, editable=False)

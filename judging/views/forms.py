@@ -12,6 +12,7 @@ from judging.models import Measure, Seat
 from judging.protocols import Protocol
 
 RATINGS = [(str(value), str(value)) for value in range(5)]
+RATING_ENDS = (_("0: a bot, no doubt"), _("4: a human"))
 VOTES = [("human", _("Human")), ("bot", _("Bot"))]
 NO_VOTE = ("", _("Did not meet"))
 
@@ -29,6 +30,7 @@ class BallotForm(forms.Form):
     def __init__(self, data: QueryDict | None, seats: Sequence[Seat], rules: Protocol, earlier: Receipt | None) -> None:
         super().__init__(data, initial={"nonce": secrets.token_hex(16), "reason": earlier.reason if earlier else ""})
         self.is_rating = rules.measure == Measure.RATING
+        self.ends = RATING_ENDS if self.is_rating else ()
         prefix, choices = ("rating", RATINGS) if self.is_rating else ("vote", VOTES)
         self._seats = {f"{prefix}-{number}": seat for number, seat in enumerate(seats, start=1)}
         mend = _("Choose a number from 0 to 4.") if self.is_rating else _("Choose human or bot.")

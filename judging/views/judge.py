@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from judging.addresses import private_path
 from judging.domain import agenda as agendas
 from judging.domain import ballots
 from judging.domain.agenda import Agenda, Fixture
@@ -21,6 +22,8 @@ from judging.views.forms import BallotForm
 @judge_page
 def home(request: HttpRequest, judge: Participant) -> HttpResponse:
     """The latest receipt, above the ballot that is due or the wait for one."""
+    if judge.watches_clips:
+        return redirect(private_path(judge))
     agenda = agendas.agenda_of(judge)
     if request.method == "POST":
         return _take_ballot(request, judge, agenda)

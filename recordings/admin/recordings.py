@@ -3,16 +3,17 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.db.models import Count, Q
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.template.defaultfilters import pluralize
 
 from judging.admin.pages.access import back, page_of, require_valid, show, study_page
 from judging.domain.actors import Actor
-from judging.errors import BotprizeError, InputError
+from judging.errors import InputError
 from judging.models import Assignment, Study
 from recordings import downloads
+from recordings.admin.uploading import answer_upload
 from recordings.domain import jobs, recordings, think_aloud, uploads
 from recordings.models import Job, Part, Recording, ThinkAloud
 from recordings.speech import limits
@@ -28,7 +29,8 @@ class SettingsForm(forms.ModelForm[ThinkAloud]):
 @study_page("GET")
 def recordings_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     listed = (
-        study.recordings.select_related("assignment__judge", "assignment__match__round")
+        study.recordings.exclude(origin=Recording.Origin.REASON)
+        .select_related("assignment__judge", "assignment__match__round")
         .defer("peaks")
         .prefetch_related("parts")
         .annotate(
@@ -63,16 +65,11 @@ def change_settings(request: HttpRequest, study: Study, by: Actor) -> HttpRespon
 
 @study_page("POST")
 def upload(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
-    """Takes a plain form, or one file at a time from the script that shows progress."""
-    from_script = not request.accepts("text/html")
-    try:
+    def store() -> list[Recording]:
         assignment = _assignment(study, request.POST.get("assignment", ""))
-        added = uploads.add_recordings(study, request.FILES.getlist("file"), assignment, by=by)
-    except BotprizeError as error:
-        if from_script:
-            return JsonResponse({"detail": str(error)}, status=400)
-        raise
-    return JsonResponse({}, status=201) if from_script else back(request, study, f"Added {_count(added, 'file')}.")
+        return uploads.add_recordings(study, request.FILES.getlist("file"), assignment, by=by)
+
+    return answer_upload(request, study, store)
 
 
 @study_page("POST")
@@ -86,7 +83,7 @@ def tie(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
                 messages.warning(
                     request, f"“{recording.file_name}” is not the only recording of its match. Exclude any duplicate."
                 )
-    return back(request, study, f"Tied {_count(tied, 'recording')}.")
+    return back(request, study, f"Tied {len(tied)} recording{pluralize(tied)}.")
 
 
 @study_page("POST")
@@ -144,7 +141,3 @@ def _assignment(study: Study, chosen: str) -> Assignment | None:
     if chosen.isdecimal() and (found := recordings.tiable_assignments(study).filter(pk=int(chosen)).first()):
         return found
     raise InputError("That match is no longer in the schedule. Reload the page and choose again.")
-
-
-def _count(things: list[Recording], noun: str) -> str:
-    return f"{len(things)} {noun}{pluralize(things)}"

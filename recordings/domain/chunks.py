@@ -63,8 +63,8 @@ def receive_chunk(assignment: Assignment, delivery: Delivery) -> None:
 
 def is_over(assignment: Assignment) -> bool:
     """Whether a recorder should stop, because the round has closed or the ballot has come from another device."""
-    is_open = Round.objects.filter(matches=assignment.match_id, state=Round.State.OPEN).exists()
-    return not is_open or assignment.ballots.filter(state=Ballot.State.CURRENT).exists()
+    has_closed = Round.objects.filter(matches=assignment.match_id, state=Round.State.CLOSED).exists()
+    return has_closed or assignment.ballots.filter(state=Ballot.State.CURRENT).exists()
 
 
 def _parts(assignment: Assignment) -> QuerySet[Part]:

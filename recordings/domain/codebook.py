@@ -14,7 +14,7 @@ from judging.domain.validation import require_valid
 from judging.errors import InputError, StudyError
 from judging.models import Study
 from recordings.domain import suggestions, think_aloud
-from recordings.models import Factor, Suggestion, Tag
+from recordings.models import Factor, Mark, Suggestion, Tag
 
 MAX_FACTORS = 60
 #: Hirono and Thawonmas kept what this many observers raised.
@@ -82,9 +82,11 @@ def remove_factor(factor: Factor, *, into: Factor | None = None, by: Actor) -> N
     tags = Tag.objects.filter(factor=factor)
     if into == factor:
         raise InputError("Choose another factor to merge it into.")
-    if into is None and tags.filter(coding__current=True).exists():
-        raise StudyError(f"Some tags use “{factor.name}”. Merge it into another factor instead.")
+    marks = Mark.objects.filter(factor=factor)
+    if into is None and (tags.filter(coding__current=True).exists() or marks.exists()):
+        raise StudyError(f"Some tags or marks use “{factor.name}”. Merge it into another factor instead.")
     tags.update(factor=into)
+    marks.update(factor=into)
     Suggestion.objects.filter(factor=factor).update(factor=into)
     _changed(factor, "removed", by, into=into.pk if into else None)
     factor.delete()

@@ -62,8 +62,8 @@ def _words(text: str) -> str:
 @transaction.atomic
 def tie(recording: Recording, assignment: Assignment, *, by: Actor) -> None:
     lock(recording)
-    if recording.origin == Recording.Origin.BROWSER:
-        raise StudyError("What a judge's page recorded stays with that judge and match.")
+    if not recording.file_name:
+        raise StudyError("What came from a judge's page stays with that judge and match.")
     require_tiable(recording.study, assignment)
     recording.assignment = assignment
     tags = Tag.objects.filter(coding__utterance__recording=recording, coding__current=True)
@@ -76,8 +76,8 @@ def tie(recording: Recording, assignment: Assignment, *, by: Actor) -> None:
 
 @transaction.atomic
 def transcribe_again(recording: Recording, *, by: Actor) -> None:
-    if recording.origin == Recording.Origin.TRANSCRIPT:
-        raise StudyError("An imported transcript has no sound to transcribe.")
+    if recording.origin in (Recording.Origin.TRANSCRIPT, Recording.Origin.REASON):
+        raise StudyError("This is text, and has no sound to transcribe.")
     jobs.request(Job.Kind.TRANSCRIBE, recording.pk, study_id=recording.study_id, restart=True)
     audit.record("recording.queued", recording, study_id=recording.study_id, by=by)
 
@@ -101,8 +101,10 @@ def delete_upload(recording: Recording, *, by: Actor) -> None:
     """Take back an upload. What exists nowhere else, a browser's recording or a person's review, is only excluded."""
     lock(recording)
     reviewed = recording.utterances.filter(Q(edited=True) | Q(codings__isnull=False)).exists()
-    if reviewed or recording.origin == Recording.Origin.BROWSER:
-        raise StudyError("Only an upload that nobody has reviewed can be deleted. Exclude this one instead.")
+    if reviewed or not recording.file_name or recording.parts.filter(clips__isnull=False).exists():
+        raise StudyError(
+            "Only an upload that nobody has reviewed or cut clips from can be deleted. Exclude this one instead."
+        )
     audit.record("recording.deleted", recording, study_id=recording.study_id, by=by)
     Job.objects.filter(kind=Job.Kind.TRANSCRIBE, subject_id=recording.pk).delete()
     recording.delete()

@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.db.models import Count, Q
 
 from judging.models import Study
-from recordings.domain import codings, outcomes, think_aloud
+from recordings.domain import codings, outcomes, remarks, think_aloud
 from recordings.domain.outcomes import Label
 from recordings.models import Recording, Utterance
 
@@ -65,8 +65,8 @@ def worklist(study: Study, coder: User) -> list[Listing]:
     done = Q(utterances__codings__current=True)
     if think_aloud.settings_of(study).double_coding:
         done &= Q(utterances__codings__coder=coder, utterances__codings__settles=False)
-    ready = study.recordings.filter(assignment__isnull=False, excluded_because="", duration_ms__gt=0)
-    counted = ready.only("key", "duration_ms", "study").annotate(
+    ready = remarks.counted_recordings(study).filter(duration_ms__gt=0)
+    counted = ready.only("key", "origin", "duration_ms", "study").annotate(
         total=Count("utterances", distinct=True), coded=Count("utterances", filter=done, distinct=True)
     )
     listed = [Listing(row.key, str(row), row.duration_ms, row.total, row.coded) for row in counted]

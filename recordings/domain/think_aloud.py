@@ -11,6 +11,7 @@ from judging.domain.actors import Actor
 from judging.domain.validation import require_valid
 from judging.models import Study
 from recordings.models import Factor, ThinkAloud
+from recordings.speech.settings import Settings
 from recordings.tagging.codebook import standard_factors
 
 
@@ -31,6 +32,8 @@ def change_settings(study: Study, changes: Mapping[str, Any], *, by: Actor) -> T
     for name, value in changes.items():
         setattr(settings, name, value)
     require_valid(settings)
+    # Refuses a language that the model lacks.
+    Settings(model=settings.model or "small", language=settings.language)
     settings.save(update_fields=list(changes))
     audit.record("think_aloud.changed", settings, study_id=study.pk, by=by, fields=list(changes))
     return settings

@@ -1,6 +1,5 @@
 """Takes organisers' files: audio, video and transcripts. What a file is comes from its bytes."""
 
-import hashlib
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -57,18 +56,11 @@ def _check(file: File[Any]) -> Checked:
     file.seek(0)
     if subtitles.is_subtitles(head):
         cues = subtitles.read_subtitles(file.read(limits.MAX_SUBTITLE_BYTES + 1), name)
-        return Checked(name, file.size, _digest(file), ".txt", cues=cues)
+        return Checked(name, file.size, storage.digest(file), ".txt", cues=cues)
     from recordings.speech.media import probe
 
     found = probe(cast(BinaryIO, file), name)
-    return Checked(name, file.size, _digest(file), found.suffix, found.has_video)
-
-
-def _digest(file: File[Any]) -> str:
-    digest = hashlib.sha256()
-    for piece in file.chunks():
-        digest.update(piece)
-    return digest.hexdigest()
+    return Checked(name, file.size, storage.digest(file), found.suffix, found.has_video)
 
 
 def _store(study: Study, assignment: Assignment | None, upload: Checked, stored_as: str, *, by: Actor) -> Recording:

@@ -1,15 +1,26 @@
+from recordings.models.clips import Clip, Footage, GameLog
 from recordings.models.codes import Coder, Coding, Factor, Polarity, Suggestion, Tag
+from recordings.models.crowds import Arrival, Asking, Crowd, Flag, Mark, PanelId, Viewer, Viewing
 from recordings.models.jobs import Job
 from recordings.models.recordings import Chunk, Part, Recording
 from recordings.models.think_aloud import ThinkAloud
 from recordings.models.utterances import Utterance
 
 __all__ = [
+    "Arrival",
+    "Asking",
     "Chunk",
+    "Clip",
     "Coder",
     "Coding",
+    "Crowd",
     "Factor",
+    "Flag",
+    "Footage",
+    "GameLog",
     "Job",
+    "Mark",
+    "PanelId",
     "Part",
     "Polarity",
     "Recording",
@@ -17,4 +28,6 @@ __all__ = [
     "Tag",
     "ThinkAloud",
     "Utterance",
+    "Viewer",
+    "Viewing",
 ]

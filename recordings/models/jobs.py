@@ -9,6 +9,8 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         TRANSCRIBE = "transcribe"
         SUGGEST = "suggest"
+        ENCODE = "encode"
+        PREVIEW = "preview"
 
     class State(models.TextChoices):
         WAITING = "waiting"

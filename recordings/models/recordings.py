@@ -17,6 +17,7 @@ class Recording(models.Model):
         BROWSER = "browser", "Recorded in the browser"
         UPLOAD = "upload", "Uploaded"
         TRANSCRIPT = "transcript", "Imported transcript"
+        REASON = "reason", "A viewer's written reason"
 
     key = models.CharField(max_length=32, unique=True, default=new_recording_key)
     study = models.ForeignKey(Study, models.CASCADE, related_name="recordings")
@@ -45,7 +46,7 @@ class Recording(models.Model):
 
     def __str__(self) -> str:
         """A name that is safe to show to coders."""
-        return f"Recording {self.key[1:7]}"
+        return f"{'Reason' if self.origin == self.Origin.REASON else 'Recording'} {self.key[1:7]}"
 
 
 class Part(models.Model):

@@ -5,8 +5,13 @@ from tests.recordings.factories import coder_of, configure, transcript
 
 
 @pytest.fixture
-def study(db, settings, tmp_path):
+def media(db, settings, tmp_path):
+    """The database, with a folder of media for this test alone."""
     settings.MEDIA_ROOT = tmp_path / "media"
+
+
+@pytest.fixture
+def study(media):
     study = running_study("comparison")
     configure(study, capture="microphone", model="tiny", language="en")
     return study

@@ -1,6 +1,7 @@
 import sys
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import CommandParser
 
 from botprize.management.base import BotprizeCommand
@@ -12,15 +13,18 @@ class Command(BotprizeCommand):
     help = "Download the speech and tagging models, so that transcribing and tagging need no network."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--model", action="append", help=f"{', '.join(MODELS)}; may be repeated; default: small")
+        parser.add_argument("--model", action="append", help=f"{', '.join(MODELS)}; may be repeated; default: the server's")
         parser.add_argument("--engine", choices=ENGINES, default=ENGINES[0])
 
     def handle(self, *args: Any, model: list[str] | None, engine: str, **options: Any) -> None:
         from recordings.speech import store
         from recordings.tagging import encoder
+        from recordings.tagging.tagger import Tagger
 
-        for name in model or ["small"]:
+        for name in model or [settings.WHISPER_MODEL]:
             with ProgressBar(sys.stderr) as bar:
                 folder = store.fetch(name, engine, bar)
             self.stdout.write(f"Whisper {name}: {folder}")
         self.stdout.write(f"Tagging: {encoder.fetch(self.note)}")
+        # The first tagger encodes the built-in remarks, and keeps the result.
+        Tagger(progress=self.note)

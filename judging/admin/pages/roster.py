@@ -12,7 +12,7 @@ from judging.domain import exclusions, plans, roster
 from judging.domain.actors import Actor
 from judging.errors import BotprizeError
 from judging.formats.rosters import Entry, read_roster
-from judging.models import Import, Study
+from judging.models import Import, Role, Study
 
 MAX_ROSTER_BYTES = 2_000_000
 
@@ -51,7 +51,8 @@ def roster_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
         else:
             messages.success(request, f"Added {len(added)} participant{pluralize(added)}.")
             return redirect("organise:roster", study.slug)
-    people = study.participants.filter(Q(source=None) | Q(source__state=Import.State.COMPLETE)).order_by("-role", "pk")
+    counted = Q(source=None) | Q(source__state=Import.State.COMPLETE)
+    people = study.participants.filter(counted).exclude(role=Role.VIEWER).order_by("-role", "pk")
     context = {"form": form, "page": page_of(request, people), "contexts": plans.planned_contexts(study)}
     return show(request, study, "judging/admin/roster.html", "Roster and contexts", **context)
 

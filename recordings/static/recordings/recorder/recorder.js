@@ -13,8 +13,10 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const skew = Number(panel.dataset.now) - performance.timeOrigin - performance.getEntriesByType("navigation")[0].responseStart;
 const now = () => Math.round(Date.now() + skew);
 const unable = !isSecureContext ? "insecure" : !(navigator.mediaDevices && window.MediaRecorder) ? "unsupported" : "";
-const wantsScreen = "screen" in panel.dataset && Boolean(navigator.mediaDevices?.getDisplayMedia);
-const resumeKey = `recording ${owner} ${match}`;
+const isViewer = Boolean(document.querySelector("#clip"));
+const wantsScreen = !isViewer && "screen" in panel.dataset && Boolean(navigator.mediaDevices?.getDisplayMedia);
+// A viewer starts once, and goes on recording from clip to clip.
+const resumeKey = `recording ${owner} ${isViewer ? "" : match}`;
 
 let microphone, stopMeter, voice, screen, wakeLock, hasRecorded, isOpening, isSubmitting;
 

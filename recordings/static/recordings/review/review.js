@@ -69,7 +69,7 @@ function retag(change) {
     const base = ownCodings.has(line?.coding) ? line : seen;
     return line && { utterance_id: line.id, version: line.version, replaces: base.coding, labels: change(base.tags, focusedTag) };
   };
-  saver.change("code", describe).then((saved) => saved && ownCodings.add(saver.line(seen.id)?.coding));
+  return saver.change("code", describe).then((saved) => saved && ownCodings.add(saver.line(seen.id)?.coding));
 }
 
 function newTag(tags) {
@@ -89,9 +89,11 @@ function amend(change) {
   });
 }
 
-function decide(change) {
-  retag(change);
+async function decide(change) {
+  const saved = retag(change);
   goTo(neighbour(1));
+  // A viewer's reason is one line, so going on means going to the next.
+  if (lines().length === 1 && (await saved)) find("#next")?.click();
 }
 
 function edit() {

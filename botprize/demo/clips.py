@@ -1,0 +1,66 @@
+"""A simulated study of clips, left open so that the visitor can be a viewer."""
+
+import random
+import tempfile
+from collections.abc import Mapping
+from datetime import timedelta
+
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.db.models import F
+
+from botprize.demo.footage import as_log, simulate_play
+from judging.domain import rounds
+from judging.domain.actors import OPERATOR
+from judging.models import Study
+from recordings import storage
+from recordings.domain import admission, clips, crowds, dealing, game_logs, viewings
+from recordings.domain.viewings import Answer, Moment
+from recordings.models import Clip, Job, Polarity, Viewing
+from recordings.video.clips import encode_clip
+from recordings.video.settings import Edit, Format
+
+CLIPS_A_PLAYER = 3
+SMALL = Format(height=360)
+
+
+def play_clip_study(study: Study, seems_human: Mapping[str, float], viewers: int, chance: random.Random) -> None:
+    crowds.change_crowd(study, {"height": SMALL.height, "clips_each": 4, "completion_code": "SIMULATED"}, by=OPERATOR)
+    scripts = {
+        clip.pk: (seems_human[player], stuck_at)
+        for player in seems_human
+        for clip, stuck_at in (_add_clip(study, player, chance) for _ in range(CLIPS_A_PLAYER))
+    }
+    rounds.open_round(study.rounds.get(), by=OPERATOR)
+    for number in range(viewers):
+        viewer = admission.join(study, nonce=str(number), address="simulated", panellist=None)
+        viewings.go_on(viewer)
+        while viewing := dealing.pending_viewing(viewer):
+            Viewing.objects.filter(pk=viewing.pk).update(given_at=F("given_at") - timedelta(seconds=20))
+            viewing.refresh_from_db()
+            viewings.answer(viewing, _answer(viewing.clip, *scripts[viewing.clip_id], chance), nonce="demo")
+
+
+def _add_clip(study: Study, player: str, chance: random.Random) -> tuple[Clip, float | None]:
+    subject = clips.find_subject(study, player)
+    video, events = simulate_play(subject.player.kind == "bot", chance)
+    source = ContentFile(video, "A simulated video")
+    [clip] = clips.upload_clips(study, [source], subject, muted=False, by=OPERATOR)
+    game_logs.attach_log(clip.match, ContentFile(as_log(events), "A simulated log"), by=OPERATOR)
+    # The simulated viewers cannot wait for the worker, which has not started yet.
+    with tempfile.TemporaryFile() as made:
+        duration_ms = encode_clip(source.file, made, "A simulated video", SMALL, Edit())  # type: ignore[arg-type]
+        with storage.saved(File(made), ".mp4") as name:
+            Clip.objects.filter(pk=clip.pk).update(video=name, duration_ms=duration_ms)
+    Job.objects.filter(kind=Job.Kind.ENCODE, subject_id=clip.pk).update(state=Job.State.DONE, due_at=None)
+    return clip, next((second for second, name in events if name == "stuck"), None)
+
+
+def _answer(clip: Clip, seems_human: float, stuck_at: float | None, chance: random.Random) -> Answer:
+    marks = []
+    if stuck_at is not None and chance.random() < 0.7:
+        note = chance.choice(["", "", "It shakes on the spot.", "Stuck on nothing."])
+        marks.append(Moment(round(1000 * (stuck_at + chance.uniform(0.5, 1.4))), Polarity.BOTLIKE, "movement", note))
+    if chance.random() < 0.3:
+        marks.append(Moment(chance.randrange(clip.duration_ms), chance.choice([Polarity.BOTLIKE, Polarity.HUMANLIKE])))
+    return Answer(is_human=chance.random() < seems_human, watched_ms=clip.duration_ms, marks=marks)

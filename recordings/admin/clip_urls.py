@@ -1,0 +1,28 @@
+from django.urls import path, re_path
+
+from recordings.admin import clip, clips, cutting, viewers
+
+app_name = "clips"
+urlpatterns = [
+    path("clips/", clips.clips_page, name="list"),
+    path("clips/upload/", clips.upload, name="upload"),
+    path("clips/<slug:key>/", clip.clip_page, name="clip"),
+    path("clips/<slug:key>/video/", clip.video, name="video"),
+    path("clips/<slug:key>/disguise/", clip.disguise, name="disguise"),
+    path("clips/<slug:key>/reassign/", clip.reassign, name="reassign"),
+    path("clips/<slug:key>/retry/", clip.retry, name="retry"),
+    path("clips/<slug:key>/retire/", clip.retire, name="retire"),
+    path("clips/<slug:key>/delete/", clip.delete, name="delete"),
+    path("clips/<slug:key>/log/", clip.change_log, name="log"),
+    path("footage/", cutting.footage_page, name="footage"),
+    path("footage/upload/", cutting.upload, name="upload-footage"),
+    path("footage/<int:pk>/delete/", cutting.delete, name="delete-footage"),
+    path("cut/<slug:kind>/<int:pk>/", cutting.cut_page, name="cut"),
+    path("cut/<slug:kind>/<int:pk>/video/", cutting.video, name="source"),
+    path("viewers/", viewers.viewers_page, name="viewers"),
+    path("viewers/rules/", viewers.change_rules, name="rules"),
+    path("viewers/admission/", viewers.change_admission, name="admission"),
+    path("viewers/invite/", viewers.invite, name="invite"),
+    path("viewers/link/", viewers.replace_link, name="replace-link"),
+    re_path(r"^(?P<table>payments|viewings|marks)\.csv$", viewers.export, name="export"),
+]

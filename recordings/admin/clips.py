@@ -1,0 +1,42 @@
+from django.http import HttpRequest, HttpResponse
+
+from judging.admin.pages.access import page_of, require_valid, show, study_page
+from judging.domain.actors import Actor
+from judging.models import Study
+from recordings.admin.clip_forms import UploadForm
+from recordings.admin.uploading import answer_upload
+from recordings.domain import clips, crowds, jobs
+from recordings.models import Clip, Job
+from recordings.speech.limits import MAX_MEDIA_BYTES
+from recordings.video.settings import MAX_CLIP_SECONDS
+
+
+@study_page("GET")
+def clips_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
+    crowds.crowd_of(study)
+    page = page_of(request, clips.revealed_clips(study, by=by))
+    job_of = jobs.jobs_of(Job.Kind.ENCODE, (clip.pk for clip in page))
+    looks = clips.ready_clips(study).filter(is_practice=False).values_list("muted", "mask")
+    return show(
+        request,
+        study,
+        "recordings/admin/clips.html",
+        "Clips",
+        form=UploadForm(study),
+        has_players=clips.players_of(study).exists(),
+        page=page,
+        rows=[(clip, job_of.get(clip.pk)) for clip in page],
+        busy=any(job.is_pending for job in job_of.values()),
+        is_uneven=len({repr(look) for look in looks}) > 1,
+        max_bytes=MAX_MEDIA_BYTES,
+        max_minutes=MAX_CLIP_SECONDS // 60,
+    )
+
+
+@study_page("POST")
+def upload(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
+    def store() -> list[Clip]:
+        muted = require_valid(form := UploadForm(study, request.POST))["muted"]
+        return clips.upload_clips(study, request.FILES.getlist("file"), form.subject(), muted=muted, by=by)
+
+    return answer_upload(request, study, store)

@@ -1,0 +1,77 @@
+"""Which clip a viewer is given next. These functions read no database."""
+
+from bisect import bisect
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+
+#: A clip that is this far ahead of the least judged waits, even if the viewer's own mix then suffers.
+MAX_LEAD = 0.9
+#: A viewer's chance of answering halves each time that this many who were served later have answered.
+OVERTAKEN_HALF_LIFE = 8
+#: The share of viewers at work who are expected to see their set through.
+STAYING = 0.8
+
+
+@dataclass(frozen=True)
+class Candidate:
+    id: int
+    player: int
+    context: int | None
+
+
+@dataclass(frozen=True)
+class Watcher:
+    """Someone who has been given a clip and has not answered yet."""
+
+    #: Rises with each clip that is given to anyone.
+    turn: int
+    clip: int
+    #: All the clips that they have been given, this one too.
+    given: Collection[int]
+
+
+def expected_loads(
+    votes: Mapping[int, int], watchers: Iterable[Watcher], answered_turns: Sequence[int], wanted: int
+) -> dict[int, float]:
+    """Each clip's votes, with those that the viewers at work will probably add, less a constant.
+
+    A drop-out is spotted by being overtaken and not by the clock, which works as well in a rush as on a slow day.
+    """
+    loads = {clip: float(count) for clip, count in votes.items()}
+    turns = sorted(answered_turns)
+    for watcher in watchers:
+        chance = 0.5 ** ((len(turns) - bisect(turns, watcher.turn)) / OVERTAKEN_HALF_LIFE)
+        unseen = len(votes) - len(watcher.given)
+        each_unseen = STAYING * min(1, max(0, wanted - len(watcher.given)) / unseen) if unseen > 0 else STAYING
+        for clip in loads.keys() & watcher.given:
+            loads[clip] += chance * ((clip == watcher.clip) - each_unseen)
+    return loads
+
+
+def next_clip(
+    clips: Sequence[Candidate], loads: Mapping[int, float], given: Collection[int], wanted: int, chance: Random
+) -> int | None:
+    """The least judged clip that is new to the viewer and keeps their `wanted` clips even over players and contexts."""
+    unseen = [clip for clip in clips if clip.id not in given]
+    if not unseen:
+        return None
+    seen = [clip for clip in clips if clip.id in given]
+    players = _with_room([clip.player for clip in seen], {clip.player for clip in clips}, wanted)
+    contexts = _with_room([clip.context for clip in seen], {clip.context for clip in clips}, wanted)
+    ceiling = min(loads[clip.id] for clip in unseen) + MAX_LEAD
+
+    def unfitness(clip: Candidate) -> tuple[float, ...]:
+        load = loads[clip.id]
+        return load > ceiling, clip.player not in players, clip.context not in contexts, round(load, 1), chance.random()
+
+    return min(unseen, key=unfitness).id
+
+
+def _with_room(seen: Sequence[Hashable], groups: set[Hashable], wanted: int) -> set[Hashable]:
+    """The groups that have not had their share. Shares hold for the whole set, as taking turns would be a pattern."""
+    share, spare = divmod(wanted, len(groups))
+    counts = Counter(seen)
+    spare_is_left = sum(max(0, count - share) for count in counts.values()) < spare
+    return {group for group in groups if counts[group] < share + spare_is_left}

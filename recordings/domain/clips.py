@@ -1,0 +1,211 @@
+"""Adding, cutting and changing clips."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import Any, BinaryIO, cast
+
+from django.core.files import File
+from django.db import transaction
+from django.db.models import Count, F, Q, QuerySet
+
+from judging.domain import audit, identities, plans, studies
+from judging.domain.actors import Actor
+from judging.errors import InputError, StudyError
+from judging.models import Context, Match, Participant, Role, Seat, Study
+from recordings import storage
+from recordings.domain import crowds, jobs
+from recordings.domain.uploads import MAX_FILES
+from recordings.models import Clip, Footage, Job, Part, Viewing
+from recordings.video.settings import MAX_CLIP_SECONDS
+
+ALIAS = "The player"
+MAX_CLIPS = 2_000
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Whom a clip shows, and what it is for."""
+
+    player: Participant
+    context: Context | None = None
+    is_practice: bool = False
+
+
+def players_of(study: Study) -> QuerySet[Participant]:
+    # Where there are live matches, the judges play too.
+    roles = [Role.HUMAN, Role.BOT, *([Role.JUDGE] if study.rules.scheduler else [])]
+    return plans.on_roster(study).filter(role__in=roles)
+
+
+def find_subject(study: Study, player: str, context: str = "", *, is_practice: bool = False) -> Subject:
+    found = players_of(study).filter(name=player).first()
+    if found is None:
+        raise InputError(f"“{player}” is no human or bot on the roster of {study.slug}. Add them first.")
+    named = plans.planned_contexts(study).filter(name=context).first()
+    if context and named is None:
+        raise InputError(f"The study has no context “{context}”. Add it first.")
+    return Subject(found, named, is_practice)
+
+
+def ready_clips(study: Study) -> QuerySet[Clip]:
+    return Clip.objects.filter(match__study=study, is_retired=False).exclude(video="")
+
+
+def revealed_clips(study: Study, *, by: Actor) -> QuerySet[Clip]:
+    """Clips with their `player`, the `votes` that count and how many viewers found them `unplayable`."""
+    identities.require_sight(study, by=by)
+    counted = Q(viewings__state=Viewing.State.ANSWERED, viewings__viewer__participant__excluded_because="")
+    return (
+        Clip.objects.filter(match__study=study)
+        .select_related("match__context", "footage")
+        .annotate(
+            player=F("match__seats__player__name"),
+            votes=Count("viewings", filter=counted),
+            unplayable=Count("viewings", filter=Q(viewings__state=Viewing.State.UNPLAYABLE)),
+        )
+        .order_by("pk")
+    )
+
+
+def upload_clips(study: Study, files: Sequence[File[Any]], subject: Subject, *, muted: bool, by: Actor) -> list[Clip]:
+    """Make a clip of each file, or of none."""
+    with _uploaded(study, files, MAX_CLIP_SECONDS) as uploads:
+        for footage in uploads:
+            if twin := study.footage.filter(sha256=footage.sha256, clips__match__seats__player=subject.player).first():
+                raise InputError(f"{footage.file_name} is the same file as {twin}, already a clip of that player.")
+            footage.save()
+            _add(study, subject, Clip(footage=footage, muted=muted), by)
+        return list(Clip.objects.filter(footage__in=uploads))
+
+
+def upload_footage(study: Study, files: Sequence[File[Any]], match: Match | None, *, by: Actor) -> list[Footage]:
+    """Keep long videos to cut clips from."""
+    with _uploaded(study, files, None) as uploads:
+        for footage in uploads:
+            footage.for_cutting, footage.match = True, match
+            footage.save()
+            jobs.request(Job.Kind.PREVIEW, footage.pk, study_id=study.pk)
+            audit.record("footage.uploaded", footage, study_id=study.pk, by=by)
+        return uploads
+
+
+@transaction.atomic
+def cut_clip(study: Study, source: Footage | Part, subject: Subject, start_ms: int, end_ms: int, *, by: Actor) -> Clip:
+    studies.lock_unclosed(study)
+    if not 0 <= start_ms < end_ms <= source.picture_ms:
+        raise InputError(
+            f"Choose a start before the end, both within the video's {source.picture_ms / 1000:g} seconds."
+        )
+    if end_ms - start_ms > MAX_CLIP_SECONDS * 1000:
+        raise InputError(f"A clip lasts at most {MAX_CLIP_SECONDS // 60} minutes. Choose an earlier end.")
+    # A judge's recording has their voice, which would tell viewers what to think.
+    clip = Clip(footage=source) if isinstance(source, Footage) else Clip(part=source, muted=True)
+    clip.start_ms, clip.end_ms, clip.cut_from = start_ms, end_ms, match_shown(source)
+    if clip.cut_from and not clip.cut_from.seats.filter(player=subject.player).exists():
+        raise InputError(f"{subject.player.name} did not play in that match. Choose one of its players.")
+    return _add(study, subject, clip, by)
+
+
+def match_shown(source: Footage | Part) -> Match | None:
+    if isinstance(source, Footage):
+        return source.match
+    return source.recording.assignment.match if source.recording.assignment else None
+
+
+@transaction.atomic
+def disguise(study: Study, clips: Sequence[Clip], *, muted: bool, mask: Sequence[float] | None, by: Actor) -> None:
+    """Set the sound and the masked region, and make the videos again."""
+    crowds.locked_crowd(study)
+    if mask and not (min(mask[:2]) >= 0 and min(mask[2:]) > 0 and max(mask[0] + mask[2], mask[1] + mask[3]) <= 1.001):
+        raise InputError("The mask must lie within the picture, and have a width and a height.")
+    for clip in clips:
+        clip.refresh_from_db()
+        if (clip.muted, clip.mask) == (muted, mask and list(mask)):
+            continue
+        _require_unseen(clip)
+        # Whatever the box says, a judge's voice stays out.
+        clip.muted, clip.mask = muted or clip.part_id is not None, mask and list(mask)
+        crowds.remake(clip)
+        audit.record("clip.changed", clip, study_id=study.pk, by=by)
+
+
+@transaction.atomic
+def reassign(clip: Clip, subject: Subject, *, by: Actor) -> None:
+    crowds.locked_crowd(clip.match.study)
+    _require_unseen(clip)
+    Match.objects.filter(pk=clip.match_id).update(context=subject.context)
+    clip.match.seats.update(player=subject.player)
+    Clip.objects.filter(pk=clip.pk).update(is_practice=subject.is_practice)
+    audit.record("clip.reassigned", clip, study_id=clip.match.study_id, by=by, player=subject.player.pk)
+
+
+@transaction.atomic
+def retry(clip: Clip, *, by: Actor) -> None:
+    crowds.locked_crowd(clip.match.study)
+    _require_unseen(clip)
+    crowds.remake(clip)
+    audit.record("clip.queued", clip, study_id=clip.match.study_id, by=by)
+
+
+@transaction.atomic
+def set_retired(clip: Clip, retired: bool, *, by: Actor) -> None:
+    Clip.objects.filter(pk=clip.pk).update(is_retired=retired)
+    audit.record("clip.retired" if retired else "clip.returned", clip, study_id=clip.match.study_id, by=by)
+
+
+@transaction.atomic
+def delete_clip(clip: Clip, *, by: Actor) -> None:
+    crowds.locked_crowd(clip.match.study)
+    _require_unseen(clip)
+    audit.record("clip.deleted", clip, study_id=clip.match.study_id, by=by)
+    Job.objects.filter(kind=Job.Kind.ENCODE, subject_id=clip.pk).delete()
+    clip.match.delete()
+    Footage.objects.filter(pk=clip.footage_id or 0, for_cutting=False).delete()
+
+
+@transaction.atomic
+def delete_footage(footage: Footage, *, by: Actor) -> None:
+    if footage.clips.exists():
+        raise StudyError("Clips were cut from this video. Delete them first.")
+    audit.record("footage.deleted", footage, study_id=footage.study_id, by=by)
+    Job.objects.filter(kind=Job.Kind.PREVIEW, subject_id=footage.pk).delete()
+    footage.delete()
+
+
+def _require_unseen(clip: Clip) -> None:
+    if clip.viewings.exists():
+        raise StudyError(f"Viewers have been shown {clip}, so it cannot change. Retire it and add another.")
+
+
+def _add(study: Study, subject: Subject, clip: Clip, by: Actor) -> Clip:
+    if Clip.objects.filter(match__study=study).count() >= MAX_CLIPS:
+        raise InputError(f"A study has at most {MAX_CLIPS:,} clips.")
+    clip.match = Match.objects.create(study=study, context=subject.context)
+    Seat.objects.create(match=clip.match, position=1, alias=ALIAS, player=subject.player)
+    clip.is_practice = subject.is_practice
+    crowds.remake(clip)
+    audit.record("clip.added", clip, study_id=study.pk, by=by, player=subject.player.pk)
+    return clip
+
+
+@contextmanager
+def _uploaded(study: Study, files: Sequence[File[Any]], max_seconds: int | None) -> Iterator[list[Footage]]:
+    """Check and store the files, and give them as unsaved rows inside a transaction."""
+    from recordings.video.clips import probe_video
+
+    crowds.crowd_of(study)
+    if not 1 <= len(files) <= MAX_FILES:
+        raise InputError(f"Choose from 1 to {MAX_FILES} videos.")
+    with ExitStack() as stack:
+        uploads = []
+        for file in files:
+            name = file.name or "The file"
+            found = probe_video(cast(BinaryIO, file), name)
+            if max_seconds and (found.duration_ms or 0) > max_seconds * 1000:
+                raise InputError(f"{name} is over a clip's limit of {max_seconds // 60} minutes. Cut clips from it.")
+            stored = stack.enter_context(storage.saved(file, found.suffix))
+            uploads.append(Footage(study=study, file=stored, file_name=name, sha256=storage.digest(file)))
+        with transaction.atomic():
+            studies.lock_unclosed(study)
+            yield uploads

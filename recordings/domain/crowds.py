@@ -1,0 +1,89 @@
+"""A study's settings for clips and viewers."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+
+from judging.domain import audit
+from judging.domain.actors import Actor
+from judging.domain.validation import require_valid
+from judging.errors import InputError, StudyError
+from judging.models import Round, Study
+from recordings import storage
+from recordings.domain import jobs, think_aloud
+from recordings.models import Clip, Crowd, Flag, Job, Viewer
+
+#: What viewers are asked, and what excludes them. Choosing these after seeing the answers would bias the results.
+RULES = (
+    "height", "clips_each", "rating", "confidence", "reason", "marking", "must_watch",
+    "checks", "checks_allowed", "least_share", "uniform_from", "excluding",
+)  # fmt: skip
+#: How viewers are let in and paid, which can change at any time.
+ADMISSION = (
+    "quota", "hold_minutes", "joins_limit", "is_paused", "id_parameter", "needs_id",
+    "completion_code", "completion_url",
+)  # fmt: skip
+
+
+def crowd_of(study: Study) -> Crowd:
+    if not study.rules.has_clips:
+        raise StudyError(f"A {study.protocol} study has no clips. Make a third-person study for them.")
+    crowd, created = Crowd.objects.get_or_create(study=study)
+    if created:
+        # Marks use the codebook.
+        think_aloud.settings_of(study)
+    crowd.study = study
+    return crowd
+
+
+def locked_crowd(study: Study) -> Crowd:
+    """The crowd, with its clips and places held against others until the transaction ends."""
+    crowd = Crowd.objects.select_for_update().filter(study=study).first() or crowd_of(study)
+    crowd.study = study
+    return crowd
+
+
+def is_open(study: Study) -> bool:
+    """Whether viewers' answers count. Beside live matches, they do from the first round until the study closes."""
+    if study.rules.scheduler is None:
+        return study.rounds.filter(state=Round.State.OPEN).exists()
+    return Study.objects.filter(pk=study.pk, opened_at__isnull=False, closed_at=None).exists()
+
+
+def rules_are_locked(study: Study) -> bool:
+    if study.rules.scheduler is None:
+        return study.opened_at is not None
+    return Viewer.objects.filter(participant__study=study).exists()
+
+
+@transaction.atomic
+def change_crowd(study: Study, changes: Mapping[str, Any], *, by: Actor) -> Crowd:
+    crowd = locked_crowd(study)
+    changed = [name for name, value in changes.items() if getattr(crowd, name) != value]
+    if set(changed) & set(RULES) and rules_are_locked(study):
+        raise StudyError("The questions and rules locked when viewers were let in.")
+    for name in changed:
+        setattr(crowd, name, changes[name])
+    require_valid(crowd)
+    if not isinstance(crowd.excluding, list) or any(flag not in Flag.values for flag in crowd.excluding):
+        raise InputError(f"The flags that can exclude are {', '.join(Flag.values)}.")
+    if crowd.checks > crowd.clips_each or (
+        Flag.INATTENTIVE in crowd.excluding and crowd.checks <= crowd.checks_allowed
+    ):
+        raise InputError("Give more attention checks than the failures allowed, and no more than a viewer's clips.")
+    crowd.save()
+    if "height" in changed:
+        for clip in Clip.objects.filter(match__study=study):
+            remake(clip)
+    rules = {name: getattr(crowd, name) for name in changed if name in RULES}
+    audit.record("crowd.changed", crowd, study_id=study.pk, by=by, fields=changed, **rules)
+    return crowd
+
+
+def remake(clip: Clip) -> None:
+    """Save the clip without its video, so that nobody is shown the old one, and have the worker make it."""
+    storage.discard(clip.video.name)
+    clip.video, clip.duration_ms = "", 0
+    clip.save()
+    jobs.request(Job.Kind.ENCODE, clip.pk, study_id=clip.match.study_id, restart=True)

@@ -1,0 +1,71 @@
+"""Tables about viewers. The one for payment has panel ids and no answers; the others have answers and no ids."""
+
+from typing import Any
+
+from django.db.models import F, QuerySet
+
+from judging.domain import identities
+from judging.domain.actors import Actor
+from judging.models import Role, Study
+from recordings.domain import admission, crowds
+from recordings.models import Mark, Viewer, Viewing
+
+Table = tuple[list[str], list[tuple[Any, ...]]]
+
+
+def viewers_of(study: Study, *, by: Actor) -> QuerySet[Viewer]:
+    identities.require_sight(study, by=by)
+    return Viewer.objects.filter(participant__study=study).select_related("participant", "panel")
+
+
+def standing(study: Study) -> dict[str, int | None]:
+    crowd = crowds.crowd_of(study)
+    joined = Viewer.objects.filter(participant__study=study, participant__role=Role.VIEWER)
+    at_work = admission.viewers_at_work(crowd).count()
+    return {
+        "quota": crowd.quota,
+        "finished": admission.finished_viewers(study).count(),
+        "at_work": at_work,
+        "dropped_out": joined.filter(finished_at=None).count() - at_work,
+        "excluded": joined.exclude(participant__excluded_because="").count(),
+    }
+
+
+def payment(viewer: Viewer) -> str:
+    """An exclusion is about the data. Whether it also withholds pay is for the organiser, under the panel's terms."""
+    if not (viewer.finished_at and viewer.answers):
+        return "unfinished"
+    return "decide" if viewer.participant.excluded_because else "pay"
+
+
+def payments(study: Study, *, by: Actor) -> Table:
+    paid = viewers_of(study, by=by).filter(panel__isnull=False).order_by("panel__person")
+    rows = [(v.panel.person, v.panel.panel_study, v.panel.session, payment(v), " ".join(v.flags)) for v in paid]
+    return ["participant_id", "study_id", "session_id", "payment", "flags"], rows
+
+
+def viewings(study: Study, *, by: Actor) -> Table:
+    identities.require_sight(study, by=by)
+    own = ["state", "given_at", "answered_at", "watched_ms", "confidence", "passed_check"]
+    columns = _about_viewing("") | {name: F(name) for name in own} | {"clip_ms": F("clip__duration_ms")}
+    return list(columns), list(Viewing.objects.filter(clip__match__study=study).values_list(*columns.values()))
+
+
+def marks(study: Study, *, by: Actor) -> Table:
+    identities.require_sight(study, by=by)
+    own = {"at_ms": F("at_ms"), "polarity": F("polarity"), "factor": F("factor__key"), "note": F("note")}
+    columns = _about_viewing("viewing__") | own
+    rows = Mark.objects.filter(viewing__clip__match__study=study).order_by("viewing", "at_ms")
+    return list(columns), list(rows.values_list(*columns.values()))
+
+
+def _about_viewing(path: str) -> dict[str, F]:
+    return {
+        "judge": F(f"{path}viewer__participant__name"),
+        "match": F(f"{path}clip__match__key"),
+        "player": F(f"{path}clip__match__seats__player__name"),
+        "excluded_because": F(f"{path}viewer__participant__excluded_because"),
+    }
+
+
+TABLES = {"payments": payments, "viewings": viewings, "marks": marks}

@@ -1,0 +1,72 @@
+from django.db import models
+
+from judging.models import Match, Study
+from recordings.models.recordings import Part
+
+
+class Footage(models.Model):
+    """An uploaded video, kept as it came: one clip, or a whole match to cut clips from."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="footage")
+    file = models.FileField()
+    #: As uploaded. It may name a player, so viewers never see it.
+    file_name = models.CharField(max_length=255)
+    sha256 = models.CharField(max_length=64)
+    for_cutting = models.BooleanField(default=False)
+    #: The live match that it shows, if that is known.
+    match = models.ForeignKey(Match, models.RESTRICT, null=True, blank=True, related_name="+")
+    #: As on a recording's part, for the organiser to choose cuts by.
+    picture = models.FileField(blank=True)
+    picture_type = models.CharField(max_length=40, blank=True)
+    picture_ms = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.file_name
+
+
+class Clip(models.Model):
+    """The video of a one-seat match, and how it is made from its source."""
+
+    match = models.OneToOneField(Match, models.CASCADE, related_name="clip")
+    footage = models.ForeignKey(Footage, models.RESTRICT, null=True, blank=True, related_name="clips")
+    part = models.ForeignKey(Part, models.RESTRICT, null=True, blank=True, related_name="clips")
+    #: The live match that it was cut from.
+    cut_from = models.ForeignKey(Match, models.RESTRICT, null=True, blank=True, related_name="cuts")
+    start_ms = models.PositiveIntegerField(default=0)
+    end_ms = models.PositiveIntegerField(null=True, blank=True)
+    muted = models.BooleanField(default=False)
+    #: Left, top, width and height of a black box, as fractions of the finished picture.
+    mask = models.JSONField(null=True, blank=True)
+    #: Shown first, and never counted.
+    is_practice = models.BooleanField(default=False)
+    #: Given to no further viewer. Its votes still count.
+    is_retired = models.BooleanField(default=False)
+    #: Empty until the worker has made it.
+    video = models.FileField(blank=True)
+    duration_ms = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(condition=models.Q(footage=None) ^ models.Q(part=None), name="clip_has_one_source")
+        ]
+
+    def __str__(self) -> str:
+        return f"Clip {self.match.key[1:7]}"
+
+
+class GameLog(models.Model):
+    """What happened in a match or a clip, by the game's own account."""
+
+    match = models.OneToOneField(Match, models.CASCADE, related_name="game_log")
+    file = models.FileField()
+    file_name = models.CharField(max_length=255)
+    #: Where in the video the log's time 0 lies. It is negative when the log began first.
+    offset_ms = models.BigIntegerField(default=0)
+    event_count = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return self.file_name

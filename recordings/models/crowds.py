@@ -1,0 +1,180 @@
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator, URLValidator
+from django.db import models
+from django.utils import timezone
+
+from judging.models import Assignment, Participant, Study
+from recordings.models.clips import Clip
+from recordings.models.codes import Factor, Polarity
+from recordings.video.settings import HEIGHTS
+
+
+class Asking(models.TextChoices):
+    NO = "no", "Not asked"
+    OPTIONAL = "optional"
+    REQUIRED = "required"
+
+
+class Flag(models.TextChoices):
+    RUSHED = "rushed", "Rushing"
+    UNWATCHED = "unwatched", "Not watching"
+    UNIFORM = "uniform", "One answer throughout"
+    INATTENTIVE = "inattentive", "Failed attention checks"
+
+
+def _between(low: int, high: int) -> list[MinValueValidator | MaxValueValidator]:
+    return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+class Crowd(models.Model):
+    """How a study shows its clips, and the rules for its viewers."""
+
+    class Marking(models.TextChoices):
+        OFF = "off", "No"
+        PLAIN = "plain", "Yes, with a note"
+        FACTORS = "factors", "Yes, with a factor and a note"
+
+    study = models.OneToOneField(Study, models.CASCADE, related_name="crowd")
+
+    height = models.PositiveIntegerField("picture", default=720, choices=[(lines, f"{lines}p") for lines in HEIGHTS])
+    clips_each = models.PositiveIntegerField(
+        "clips for each viewer", default=10, validators=_between(1, 200), help_text="Or all, if there are fewer."
+    )
+    rating = models.CharField("a rating from 0 to 4", max_length=10, choices=Asking, default=Asking.NO)
+    confidence = models.CharField(max_length=10, choices=Asking, default=Asking.NO)
+    reason = models.CharField("a written reason", max_length=10, choices=Asking, default=Asking.OPTIONAL)
+    marking = models.CharField("viewers mark moments", max_length=10, choices=Marking, default=Marking.FACTORS)
+    must_watch = models.BooleanField("each clip must be seen through", default=False)
+
+    checks = models.PositiveIntegerField(
+        "attention checks",
+        default=0,
+        validators=_between(0, 10),
+        help_text="Ballots that also say which word to choose.",
+    )
+    checks_allowed = models.PositiveIntegerField("failures allowed", default=1, validators=_between(0, 10))
+    least_share = models.PositiveIntegerField(
+        "least share of a clip, in %",
+        default=50,
+        validators=_between(1, 100),
+        help_text="Spending or watching less, on most clips, is rushing or not watching.",
+    )
+    uniform_from = models.PositiveIntegerField(
+        "the same vote is flagged from", default=8, validators=_between(2, 200), help_text="This many clips."
+    )
+    #: The flags that exclude a viewer. The others only show.
+    excluding = models.JSONField(default=list, blank=True)
+
+    quota = models.PositiveIntegerField(
+        null=True, blank=True, validators=_between(1, 10**6), help_text="Viewers who must finish. Empty: no limit."
+    )
+    hold_minutes = models.PositiveIntegerField(
+        "minutes before a place is refilled", default=30, validators=_between(1, 10_080)
+    )
+    joins_limit = models.PositiveIntegerField(
+        "joins from one address in ten minutes", default=600, validators=_between(1, 10**6)
+    )
+    is_paused = models.BooleanField("paused", default=False, help_text="Lets no new viewer join.")
+    id_parameter = models.CharField(
+        "the panel's id parameter", max_length=40, default="PROLIFIC_PID", validators=[RegexValidator(r"^[\w.-]+\Z")]
+    )
+    needs_id = models.BooleanField("refuse viewers without an id", default=False)
+    completion_code = models.CharField(max_length=100, blank=True)
+    completion_url = models.CharField(
+        "completion address",
+        max_length=500,
+        blank=True,
+        validators=[URLValidator(["http", "https"])],
+        help_text="Viewers are sent there when they finish.",
+    )
+
+    def __str__(self) -> str:
+        return f"Crowd of study {self.study_id}"
+
+
+class Viewer(models.Model):
+    """One person's way through their clips."""
+
+    participant = models.OneToOneField(Participant, models.CASCADE, related_name="viewer")
+    #: From the start page's form, so that sending it twice joins once.
+    join_key = models.CharField(max_length=64, unique=True)
+    joined_at = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True, blank=True)
+    answers = models.PositiveIntegerField(default=0)
+    flags = models.JSONField(default=list, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Viewer {self.pk}"
+
+
+class PanelId(models.Model):
+    """Who a viewer is to the panel that pays them. No report or export of answers reads this table."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+", db_index=False)
+    viewer = models.OneToOneField(Viewer, models.CASCADE, related_name="panel")
+    person = models.CharField(max_length=100)
+    panel_study = models.CharField(max_length=100, blank=True)
+    session = models.CharField(max_length=100, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "person"], name="panel_id_once_a_study")]
+
+    def __str__(self) -> str:
+        return f"Panel id of viewer {self.viewer_id}"
+
+
+class Arrival(models.Model):
+    """A recent join, kept for the rate limit alone and tied to no viewer."""
+
+    #: A keyed hash of the study and the address.
+    origin = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Arrival at {self.at}"
+
+
+class Viewing(models.Model):
+    """One clip given to one viewer. The vote itself is on the assignment's ballot."""
+
+    class State(models.TextChoices):
+        GIVEN = "given"
+        ANSWERED = "answered"
+        PRACTISED = "practised"
+        UNPLAYABLE = "unplayable"
+
+    viewer = models.ForeignKey(Viewer, models.CASCADE, related_name="viewings")
+    clip = models.ForeignKey(Clip, models.RESTRICT, related_name="viewings")
+    assignment = models.OneToOneField(Assignment, models.CASCADE, related_name="viewing")
+    state = models.CharField(max_length=10, choices=State, default=State.GIVEN)
+    given_at = models.DateTimeField(default=timezone.now)
+    answered_at = models.DateTimeField(null=True, blank=True)
+    #: How much of the clip was played. Null where the browser ran no script.
+    watched_ms = models.PositiveIntegerField(null=True, blank=True)
+    confidence = models.PositiveSmallIntegerField(null=True, blank=True)
+    #: The word that an attention check on this ballot asks for.
+    check_word = models.CharField(max_length=20, blank=True)
+    passed_check = models.BooleanField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Viewing {self.pk}"
+
+
+class Mark(models.Model):
+    viewing = models.ForeignKey(Viewing, models.CASCADE, related_name="marks")
+    at_ms = models.PositiveIntegerField()
+    polarity = models.CharField(max_length=10, choices=Polarity)
+    factor = models.ForeignKey(Factor, models.RESTRICT, null=True, blank=True, related_name="+")
+    note = models.CharField(max_length=300, blank=True)
+
+    class Meta:
+        ordering = ["at_ms", "pk"]
+
+    def __str__(self) -> str:
+        return f"Mark {self.pk}"

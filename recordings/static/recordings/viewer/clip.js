@@ -1,0 +1,80 @@
+// Measures how much of the clip was played, and takes marks. Both go to the server with the ballot.
+import { loadDraft, saveDraft } from "./draft.js";
+
+const MAX_MARKS = 200;
+const KEYS = { b: "botlike", h: "humanlike" };
+const find = (selector) => document.querySelector(selector);
+const video = find("#clip");
+const fields = find("#ballot").elements;
+const clip = fields.match.value;
+const draft = loadDraft(clip) ?? { clip, played: [], marks: JSON.parse(fields.marks?.value || "null") ?? [] };
+const playedBefore = draft.played;
+
+/** Join overlapping spans, so that watching one part twice counts once. */
+function joined(spans) {
+  return spans.sort((a, b) => a[0] - b[0]).reduce((all, [start, end]) => {
+    const last = all.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else all.push([start, end]);
+    return all;
+  }, []);
+}
+
+function update() {
+  const now = Array.from({ length: video.played.length }, (_, i) => [video.played.start(i), video.played.end(i)]);
+  draft.played = joined([...playedBefore, ...now]);
+  const watched = Math.round(1000 * draft.played.reduce((sum, [start, end]) => sum + end - start, 0));
+  fields.watched.value = watched;
+  if (fields.marks) fields.marks.value = JSON.stringify(draft.marks);
+  if (video.dataset.needed) {
+    const isSeen = watched >= Number(video.dataset.needed);
+    find("#ballot [type=submit]").disabled = !isSeen;
+    find("#unwatched").hidden = isSeen;
+  }
+  saveDraft(draft);
+}
+
+function showMark(mark) {
+  const item = find("#mark").content.firstElementChild.cloneNode(true);
+  const seconds = mark.at_ms / 1000;
+  item.classList.add(mark.polarity);
+  item.querySelector("[data-when]").textContent = `${Math.floor(seconds / 60)}:${(seconds % 60).toFixed(1).padStart(4, "0")}`;
+  for (const word of item.querySelectorAll("[data-is]")) word.hidden = word.dataset.is !== mark.polarity;
+  for (const input of item.querySelectorAll("[name]")) {
+    input.value = mark[input.name] ?? "";
+    input.oninput = () => {
+      mark[input.name] = input.value;
+      update();
+    };
+  }
+  item.querySelector("[data-undo]").onclick = () => {
+    draft.marks.splice(draft.marks.indexOf(mark), 1);
+    item.remove();
+    update();
+  };
+  find("#marks").prepend(item);
+}
+
+function mark(polarity) {
+  if (draft.marks.length >= MAX_MARKS) return;
+  draft.marks.push({ at_ms: Math.round(video.currentTime * 1000), polarity });
+  showMark(draft.marks.at(-1));
+  update();
+}
+
+if (fields.marks) {
+  find("#marking").hidden = false;
+  draft.marks.forEach(showMark);
+  find("#marking").addEventListener("click", ({ target }) => target.closest("button") && mark(target.closest("button").dataset.mark));
+  document.addEventListener("keydown", (event) => {
+    if (event.repeat || event.altKey || event.target.matches("textarea, select, [type=text]")) return;
+    const key = event.key.toLowerCase();
+    if (key === "z") find("#marks [data-undo]")?.click();
+    else if (KEYS[key] && !event.ctrlKey && !event.metaKey) mark(KEYS[key]);
+  });
+}
+
+for (const name of ["timeupdate", "pause", "ended"]) video.addEventListener(name, update);
+video.addEventListener("error", () => (find("#broken").hidden = false));
+find("#broken").hidden = !video.error;
+update();

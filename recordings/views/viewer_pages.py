@@ -1,0 +1,36 @@
+"""What the viewers' pages have in common. Templates get plain values, through which nothing can reach a player."""
+
+import math
+from typing import Any
+
+from django.db.models import Avg
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from recordings.domain import clips, think_aloud
+from recordings.models import Crowd, ThinkAloud
+
+ANSWERING_SECONDS = 20
+
+
+def page(request: HttpRequest, name: str, crowd: Crowd, *, status: int = 200, **context: Any) -> HttpResponse:
+    study = crowd.study
+    context["study"] = {"name": study.name, "instructions": study.instructions, "simulated": study.simulated}
+    return render(request, f"recordings/viewer/{name}.html", context, status=status)
+
+
+def clips_wanted(crowd: Crowd) -> int:
+    return min(crowd.clips_each, clips.ready_clips(crowd.study).filter(is_practice=False).count())
+
+
+def outline(crowd: Crowd) -> dict[str, Any]:
+    """What a viewer is about to take on."""
+    ready = clips.ready_clips(crowd.study)
+    count, practice = clips_wanted(crowd), ready.filter(is_practice=True).count()
+    seconds = ready.aggregate(mean=Avg("duration_ms", default=0))["mean"] / 1000 + ANSWERING_SECONDS
+    return {
+        "clips": count,
+        "has_practice": practice > 0,
+        "minutes": math.ceil((count + practice) * seconds / 60),
+        "records": think_aloud.settings_of(crowd.study).capture != ThinkAloud.Capture.OFF,
+    }
