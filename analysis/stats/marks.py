@@ -31,6 +31,7 @@ COLUMNS = {
 }
 
 _STEP_MS = 100
+_TREND_DEGREE = 2
 _TOLERANCE = 1e-9
 Indices = NDArray[np.intp]
 
@@ -54,20 +55,23 @@ class _Tally:
         self._weights, self._random = 1 / marks_by_viewer, np.random.default_rng(seed)
         self.clips, self.preceded = np.zeros(kinds, dtype=np.int64), np.zeros(kinds)
         self.share, self.excess = np.zeros((2, len(marks_by_viewer), kinds))
-        self.shifted = np.zeros((SHIFTS, kinds))
+        #: The stretches' excesses and their squares. Row 0 is as observed, and each other row is one random shifting.
+        self.sums, self.squares = np.zeros((2, 1 + SHIFTS, kinds))
 
     def add(self, clip: _Clip) -> None:
         weights = self._weights[clip.viewers]
-        density = np.bincount(clip.steps, weights, len(clip.preceded))
-        stretches = list(_stretches(density))
-        surprise = _without_trend(clip.preceded, degree=min(len(stretches), 2))
-        shifted = np.zeros((SHIFTS, len(clip.kinds)))
-        for stretch in stretches:
+        density = np.bincount(clip.steps, weights, len(clip.preceded)).astype(np.float64)
+        surprise = _without_trend(clip.preceded)
+        sums, squares = np.zeros((2, 1 + SHIFTS, len(clip.kinds)))
+        for stretch in _stretches(density):
             surprise[stretch] -= surprise[stretch].mean(axis=0)
             if density[stretch].any():
-                sums = _under_every_shift(density[stretch], surprise[stretch])
-                shifted += sums[self._random.integers(len(sums), size=SHIFTS)]
-        self.shifted[:, clip.kinds] += shifted
+                by_shift = _under_every_shift(density[stretch], surprise[stretch])
+                drawn = by_shift[np.append(0, self._random.integers(len(by_shift), size=SHIFTS))]
+                sums += drawn
+                squares += drawn**2
+        self.sums[:, clip.kinds] += sums
+        self.squares[:, clip.kinds] += squares
         self.clips[clip.kinds] += 1
         self.preceded[clip.kinds] += clip.preceded[clip.steps].sum(axis=0)
         for total, values in ((self.share, clip.preceded), (self.excess, surprise)):
@@ -145,9 +149,9 @@ def _stretches(density: Floats) -> Iterator[slice]:
     return (slice(*ends) for ends in pairwise([0, *cuts, len(density)]))
 
 
-def _without_trend(values: Floats, degree: int) -> Floats:
+def _without_trend(values: Floats) -> Floats:
     """Marks and events that both grow denser through a clip would otherwise meet within each stretch too."""
-    basis = np.linalg.qr(np.vander(np.linspace(-1, 1, len(values)), degree + 1))[0]
+    basis = np.linalg.qr(np.vander(np.linspace(-1, 1, len(values)), _TREND_DEGREE + 1))[0]
     return np.asarray(values - basis @ (basis.T @ values))
 
 
@@ -160,7 +164,7 @@ def _result(tally: _Tally, kind: int) -> Row:
     row: Row = {"clips": tally.clips[kind], "preceded": tally.preceded[kind]}
     if not tally.clips[kind]:
         return row | {"status": Status.NO_MARKS.value}
-    excesses, shifted = tally.excess[:, kind], tally.shifted[:, kind]
+    excesses, sums = tally.excess[:, kind], tally.sums[:, kind]
     share = tally.share[:, kind].mean()
     chance = np.clip(share - excesses.mean(), 0, 1)
     row |= {"share": share, "chance": chance, "excess": share - chance}
@@ -168,11 +172,11 @@ def _result(tally: _Tally, kind: int) -> Row:
     faults = {
         Status.ONE_JUDGE: len(excesses) == 1,
         Status.ONE_MATCH: tally.clips[kind] == 1,
-        Status.ZERO_VARIANCE: np.ptp(shifted) < _TOLERANCE,
+        Status.ZERO_VARIANCE: np.ptp(sums) < _TOLERANCE,
     }
     if status := next((status for status, applies in faults.items() if applies), None):
         return row | {"status": status.value}
-    p_moments = (1 + np.count_nonzero(shifted >= excesses.sum() - _TOLERANCE)) / (1 + SHIFTS)
+    p_moments = _shift_p(sums, tally.squares[:, kind])
     p_viewers = _above_zero_p(excesses)
     return row | {
         "p_moments": p_moments,
@@ -180,6 +184,15 @@ def _result(tally: _Tally, kind: int) -> Row:
         "p": max(p_moments, p_viewers),
         "status": Status.OK.value,
     }
+
+
+def _shift_p(sums: Floats, squares: Floats) -> float:
+    """Dividing by the stretches' own spread keeps the test honest where marks fall in the most eventful parts.
+
+    The mean spread is added to it, or two stretches that happened to agree would outscore any evidence.
+    """
+    scores = sums / np.sqrt(squares + squares.mean())
+    return float(np.mean(scores >= scores[0] - _TOLERANCE))
 
 
 def _above_zero_p(values: Floats) -> float:

@@ -49,6 +49,11 @@ def _from_table(content: bytes, name: str) -> Iterator[Event]:
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     columns = [column.tolist() for _, column in table.cells.items()]
+    if (place := log_fields.doubtful_seconds(columns[layout.time])) is not None:
+        raise InputError(
+            f"{name}, row {table.cells.index[place]}: the comma in the time {quoted(columns[layout.time][place])} "
+            "could be a decimal mark or a thousands mark. Write times with a decimal point and no thousands mark."
+        )
     for line, *cells in zip(table.cells.index, *columns, strict=True):
         yield _event(layout, cells, log_fields.cell_value, f"{name}, row {line}, column")
 

@@ -65,6 +65,13 @@ def seconds(cell: object) -> int:
     return _in_range(1000 * _number(text, "Write seconds, as 83.5, or minutes and seconds, as 1:23.5."))
 
 
+def doubtful_seconds(cells: Sequence[str]) -> int | None:
+    """Find a time such as 1,200 in a column where nothing shows the comma to be a decimal mark."""
+    commas = [place for place, cell in enumerate(cells) if "," in cell]
+    grouped = 0 < len(commas) < len(cells) and all(_THOUSANDS.fullmatch(cells[place]) for place in commas)
+    return commas[0] if grouped else None
+
+
 def milliseconds(cell: object) -> int:
     mend = "Write whole milliseconds in digits alone, as 83500."
     if isinstance(cell, str) and _THOUSANDS.fullmatch(cell):

@@ -1,5 +1,6 @@
 """Checks an uploaded video, and makes a clip of it."""
 
+import errno
 import io
 import shutil
 from collections.abc import Iterator
@@ -25,6 +26,8 @@ from recordings.video.source import Source
 _STAGE = "Encoding the clip"
 #: Progress is reported after this many frames have been read or written.
 _STEPS_A_REPORT = 30
+#: A full disk is not the video's fault.
+_MACHINE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.ENOMEM, errno.EMFILE)
 
 
 def probe_video(file: BinaryIO, name: str) -> MediaInfo:
@@ -65,7 +68,7 @@ def _source(file: BinaryIO, name: str) -> Iterator[Source]:
     try:
         yield Source(file, name)
     except av.FFmpegError as error:
-        if isinstance(error, OSError | MemoryError):  # A full disk is not the video's fault.
+        if error.errno in _MACHINE_FAULTS:
             raise
         raise InputError(f"{name} has a picture or sound that cannot be converted. Export it again as MP4.") from error
     finally:

@@ -55,7 +55,7 @@ def _blocks(source: Source, container: InputContainer, start: float) -> Iterator
     origin = containers.start_seconds(container) + start
     resampler, shape, reached, position = None, None, 0.0, 0
     for frame in _frames(source, container, start):
-        stamped = reached if frame.pts is None else frame.time - origin
+        stamped = reached if frame.time is None else frame.time - origin
         now = (frame.format.name, frame.layout.name, frame.sample_rate)
         if resampler is None or now != shape or abs(stamped - reached) > _JITTER_SECONDS:
             resampler, shape = av.AudioResampler(SAMPLES, LAYOUT, RATE), now

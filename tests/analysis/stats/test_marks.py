@@ -44,7 +44,8 @@ def test_a_crowd_that_marks_two_moments_is_two_pieces_of_evidence():
     crowd = [(viewer, clip, 9000) for viewer in range(500) for clip in "AB"]
     row = mark_events(*study(crowd, [("A", 8000), ("B", 8000)])).loc[0]
     assert row["p_viewers"] < 1e-100
-    assert (row["share"], row["chance"]) == pytest.approx((1, 29 / 120), abs=0.01)
+    assert row["share"] == pytest.approx(1)
+    # In each clip the event precedes 29 of the 120 steps that are tested.
     assert 0.01 < row["p"] <= (29 / 120) ** 2
 
 

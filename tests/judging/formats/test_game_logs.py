@@ -61,6 +61,7 @@ def test_values_keep_ids_as_text_and_are_strict_json():
         ("time,event\n1700000000,a", "Count from the start of the match"),
         ("time_ms,event\n1:05,a", "Write whole milliseconds"),
         ("time_ms;event\n1.500;a", "a decimal mark or a thousands mark"),
+        ('time,event\n950,a\n"1,200",b', 'row 3: the comma in the time "1,200"'),
         ("time,event\n1,", 'row 2, column "event": The event is empty'),
         ("time,event,values\n1,a,{hp: 3}", 'column "values": .* is not a JSON object'),
         ('{"time": 1, "event": "a"}\n{"time": 2,', "log, line 2: .* is not a JSON object"),
