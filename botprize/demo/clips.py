@@ -1,15 +1,13 @@
 """A simulated study of clips, left open so that the visitor can be a viewer."""
 
 import random
-import tempfile
 from collections.abc import Mapping
 from datetime import timedelta
 
-from django.core.files import File
 from django.core.files.base import ContentFile
 from django.db.models import F
 
-from botprize.demo.footage import as_log, simulate_play
+from botprize.demo.footage import SECONDS, as_log, simulate_play
 from judging.domain import rounds
 from judging.domain.actors import OPERATOR
 from judging.models import Study
@@ -17,15 +15,12 @@ from recordings import storage
 from recordings.domain import admission, clips, crowds, dealing, game_logs, viewings
 from recordings.domain.viewings import Answer, Moment
 from recordings.models import Clip, Job, Polarity, Viewing
-from recordings.video.clips import encode_clip
-from recordings.video.settings import Edit, Format
 
 CLIPS_A_PLAYER = 3
-SMALL = Format(height=360)
 
 
 def play_clip_study(study: Study, seems_human: Mapping[str, float], viewers: int, chance: random.Random) -> None:
-    crowds.change_crowd(study, {"height": SMALL.height, "clips_each": 4, "completion_code": "SIMULATED"}, by=OPERATOR)
+    crowds.change_crowd(study, {"height": 360, "clips_each": 4, "completion_code": "SIMULATED"}, by=OPERATOR)
     scripts = {
         clip.pk: (seems_human[player], stuck_at)
         for player in seems_human
@@ -47,11 +42,9 @@ def _add_clip(study: Study, player: str, chance: random.Random) -> tuple[Clip, f
     source = ContentFile(video, "A simulated video")
     [clip] = clips.upload_clips(study, [source], subject, muted=False, by=OPERATOR)
     game_logs.attach_log(clip.match, ContentFile(as_log(events), "A simulated log"), by=OPERATOR)
-    # The simulated viewers cannot wait for the worker, which has not started yet.
-    with tempfile.TemporaryFile() as made:
-        duration_ms = encode_clip(source.file, made, "A simulated video", SMALL, Edit())  # type: ignore[arg-type]
-        with storage.saved(File(made), ".mp4") as name:
-            Clip.objects.filter(pk=clip.pk).update(video=name, duration_ms=duration_ms)
+    # The simulated videos are alike already. Encoding them again would hold up the first start.
+    with storage.saved(source, ".mp4") as name:
+        Clip.objects.filter(pk=clip.pk).update(video=name, duration_ms=SECONDS * 1000)
     Job.objects.filter(kind=Job.Kind.ENCODE, subject_id=clip.pk).update(state=Job.State.DONE, due_at=None)
     return clip, next((second for second, name in events if name == "stuck"), None)
 

@@ -10,6 +10,8 @@ import numpy as np
 
 WIDTH, HEIGHT, RATE, SECONDS = 320, 180, 15, 10
 STUCK_SECONDS = 1.5
+RADIUS = 8
+DOT = np.hypot(*np.mgrid[-RADIUS : RADIUS + 1, -RADIUS : RADIUS + 1]) <= RADIUS
 
 
 def simulate_play(gets_stuck: bool, chance: random.Random) -> tuple[bytes, list[tuple[float, str]]]:
@@ -37,8 +39,11 @@ def as_log(events: list[tuple[float, str]]) -> bytes:
 
 
 def _frame(x: float, y: float) -> av.VideoFrame:
-    rows, columns = np.ogrid[:HEIGHT, :WIDTH]
-    picture = np.full((HEIGHT, WIDTH, 3), (38, 42, 77), np.uint8)
-    picture[::30] = picture[:, ::40] = (56, 61, 107)
-    picture[(columns - x) ** 2 + (rows - y) ** 2 < 64] = 240
-    return av.VideoFrame.from_ndarray(picture, "rgb24")
+    # Brightness, above the two planes of colour.
+    picture = np.full((HEIGHT * 3 // 2, WIDTH), 128, np.uint8)
+    arena = picture[:HEIGHT]
+    arena[:] = 45
+    arena[::30] = arena[:, ::40] = 70
+    left, top = round(x) - RADIUS, round(y) - RADIUS
+    arena[top : top + 2 * RADIUS + 1, left : left + 2 * RADIUS + 1][DOT] = 235
+    return av.VideoFrame.from_ndarray(picture, "yuv420p")
