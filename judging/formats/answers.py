@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from judging.errors import InputError
-from judging.formats.cells import check_calculated, is_missing, parse_number
+from judging.formats.cells import check_calculated, is_missing, narrowed, parse_number
 from judging.formats.names import keyword, quoted
 from judging.formats.synonyms import KINDS, TRUTHS, UNSURE
 
@@ -71,6 +71,7 @@ def _spelling(text: str) -> str:
 
 
 def _parse(text: str) -> Answer:
+    text = narrowed(text)
     if is_missing(text):
         return Answer(Form.MISSING)
     check_calculated(text)

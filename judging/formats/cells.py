@@ -9,6 +9,7 @@ from judging.formats.names import quoted
 
 # Only where a number is expected: in a column of names, these are names.
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", "—", "."})
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
 #: Stands for a formula that was saved without its result.
 UNCALCULATED = "#NOT CALCULATED!"
@@ -22,6 +23,11 @@ def check_calculated(text: str) -> None:
         raise InputError(f"{quoted(text)} is left by a formula that failed. Mend the formula, or type the value.")
 
 
+def narrowed(text: str) -> str:
+    """Turn the full-width digits and letters of East Asian keyboards into plain ones."""
+    return text.translate(_FULL_WIDTH)
+
+
 def is_missing(text: str) -> bool:
     return text.casefold() in _MISSING
 
@@ -30,6 +36,7 @@ def parse_number(text: str) -> float:
     """Read a number with a decimal point or a decimal comma. A missing one is NaN."""
     if is_missing(text):
         return math.nan
+    text = narrowed(text)
     if len(text) < 40 and _NUMBER.fullmatch(text) and math.isfinite(number := float(text.replace(",", "."))):
         return number
     check_calculated(text)
@@ -40,8 +47,8 @@ def one_of(meanings: Mapping[str, str], expected: str) -> Callable[[str], str]:
     """Make a cleaner that takes the given words in any case and returns what they mean."""
 
     def clean(text: str) -> str:
-        if text.casefold() in meanings:
-            return meanings[text.casefold()]
+        if (word := narrowed(text).casefold()) in meanings:
+            return meanings[word]
         problem = f"{quoted(text)} is not understood" if text else "The cell is empty"
         raise InputError(f"{problem}. Write {expected}.")
 

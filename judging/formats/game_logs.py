@@ -18,6 +18,8 @@ MAX_KINDS = 200
 
 #: The opening of a JSON object or list in any encoding, after a byte-order mark or none.
 _JSON = re.compile(rb'[\s\0\xef\xbb\xbf\xfe\xff]*(\[[\s\0]*)?\{[\s\0]*["}\']')
+#: JSON lines under a title or a comment, which is then named as the fault.
+_JSON_BELOW = re.compile(rb'(?:.*\n){1,5}\{"\w')
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,8 @@ def read_game_log(content: bytes, name: str) -> list[Event]:
     """Return the events in order of time. The content, not the name, tells a table from JSON lines."""
     if len(content) > MAX_LOG_BYTES:
         raise InputError(f"{name} is over the limit of {MAX_LOG_BYTES // 10**6} MB. Log fewer events or values.")
-    events = _within_limits((_from_lines if _JSON.match(content) else _from_table)(content, name), name)
+    read = _from_lines if _JSON.match(content) or _JSON_BELOW.match(content) else _from_table
+    events = _within_limits(read(content, name), name)
     if not events:
         raise InputError(f"{name} holds no events. Add a row for each, with its time, player and event.")
     return sorted(events, key=lambda event: event.at_ms)

@@ -56,11 +56,11 @@ def _whole(sheet: Sheet, place: int) -> AnswerColumn:
 
 def _split(sheet: Sheet, place: int) -> AnswerColumn:
     whole = _whole(sheet, place)
-    if sheet.tool == QUALTRICS and " - " in whole.player:
+    if sheet.tool == QUALTRICS and " - " in (heading := whole.player.replace(" – ", " - ")):
         if _LOOP_CODE.fullmatch(sheet.codes.get(place, "")):
-            player, _, question = whole.player.partition(" - ")
+            player, _, question = heading.partition(" - ")
         else:
-            question, _, player = whole.player.rpartition(" - ")
+            question, _, player = heading.rpartition(" - ")
         return AnswerColumn(place, question, player=player)
     # A Google Forms grid with no title leaves only the brackets.
     if found := _BRACKETED.fullmatch(whole.player[-2000:]):

@@ -64,9 +64,9 @@ class Sheet:
 def sheet_of(grid: Grid, landmarks: Collection[str]) -> Sheet:
     for position, row in enumerate(grid.cells.head(OPENING_ROWS).to_numpy().tolist()):
         words = set(map(keyword, row))
-        if {"startdate", "enddate", "responseid"} <= words or ({"v1", "v2", "v10"} <= words and _is_legacy(grid)):
+        if _is_qualtrics(words) or ({"v1", "v2", "v10"} <= words and _is_legacy(grid)):
             return _qualtrics(table_under(grid, position))
-        if len(_LIMESURVEY_MARKS & {cell.partition(". ")[0] for cell in row}) > 1:
+        if len(_LIMESURVEY_MARKS & {cell.partition(". ")[0].casefold() for cell in row}) > 1:
             return recognise(table_under(grid, position))
     return recognise(table_under(grid, find_header(grid, landmarks)))
 
@@ -74,15 +74,20 @@ def sheet_of(grid: Grid, landmarks: Collection[str]) -> Sheet:
 def recognise(table: Table) -> Sheet:
     """For a table whose header is known."""
     words = set(map(keyword, table.header))
-    if {"startdate", "enddate", "responseid"} <= words:
+    if _is_qualtrics(words):
         return _qualtrics(table)
     split = {place: found for place, name in enumerate(table.header) if (found := _CODE_AND_TEXT.fullmatch(name))}
-    if len(_LIMESURVEY_MARKS & {found[1] for found in split.values()}) > 1:
+    if len(_LIMESURVEY_MARKS & {found[1].casefold() for found in split.values()}) > 1:
         header = tuple(split[place][2] if place in split else name for place, name in enumerate(table.header))
         return Sheet(replace(table, header=header), LIMESURVEY, {place: found[1] for place, found in split.items()})
     if len(_LIMESURVEY_MARKS & words) > 1:
         return Sheet(table, LIMESURVEY)
     return Sheet(table, GOOGLE_FORMS if _TIMESTAMPS & set(map(keyword, table.header[:2])) else "")
+
+
+def _is_qualtrics(words: set[str]) -> bool:
+    # People delete some of these columns to make the answers anonymous.
+    return {"startdate", "enddate"} <= words and not words.isdisjoint({"responseid", "recordeddate", "finished"})
 
 
 def _is_legacy(grid: Grid) -> bool:

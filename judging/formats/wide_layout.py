@@ -123,6 +123,13 @@ def _found_columns(roles: Roles, sheet: Sheet, options: ReadOptions, read: Answe
     answered = [c for c in columns if any(understands(read, text) for text in texts[c.place])]
     if not answered:  # Then the first cell's message says what is wrong with it.
         answered = [column for column in columns if texts[column.place]] or columns
+    if len(answered) == 1:  # More likely a table with a row for each judgement, under headings of its own.
+        heading = sheet.table.title(answered[0].place)
+        raise InputError(
+            f'{sheet.table.source} has no column "player", and only {quoted(heading)} holds answers. If a column names '
+            f"the players, give --column player=NAME --column {quoted(f'value={heading}')}. If that one column is a "
+            "player's, name it with --player."
+        )
     if all(understands(read, column.player) and not column.player.isalpha() for column in answered):
         raise InputError(
             f"{sheet.table.source}: the header holds {roles.shown([c.place for c in answered])}, which look like "

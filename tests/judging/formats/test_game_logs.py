@@ -66,6 +66,7 @@ def test_values_keep_ids_as_text_and_are_strict_json():
         ("time,event,values\n1,a,{hp: 3}", 'column "values": .* is not a JSON object'),
         ('{"time": 1, "event": "a"}\n{"time": 2,', "log, line 2: .* is not a JSON object"),
         ('[{"time": 1, "event": "a"}]', "line 1: .*one object a line"),
+        ('# Match 4\n{"time": 1, "event": "a"}', 'line 1: "# Match 4" is not a JSON object'),
         ('{"time": 1}', 'line 1: There is no key "event"'),
         ('{"time": true, "event": "a"}', 'line 1, key "time": "true" is neither'),
         ('{"time": 1, "time": 2, "event": "a"}', 'The key "time" comes twice'),
