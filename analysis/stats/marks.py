@@ -67,7 +67,7 @@ class _Tally:
             surprise[stretch] -= surprise[stretch].mean(axis=0)
             if density[stretch].any():
                 by_shift = _under_every_shift(density[stretch], surprise[stretch])
-                drawn = by_shift[np.append(0, self._random.integers(len(by_shift), size=SHIFTS))]
+                drawn = by_shift.take(np.append(0, self._random.integers(len(by_shift), size=SHIFTS)), axis=0)
                 sums += drawn
                 squares += drawn**2
         self.sums[:, clip.kinds] += sums

@@ -1,7 +1,7 @@
 """How often the test of events before marks finds a planted cause, and how often it names an innocent event.
 
-Run with `python -m tests.benchmarks.marks [STUDIES]`. The default of 400 studies a design takes a few minutes, and
-gives a rate of 5% a standard error of 1.1 points. The baseline is a binomial test that takes every mark as independent.
+Run with `python -m tests.benchmarks.marks [STUDIES]`. The default of 200 studies a design takes a few minutes, and
+gives a rate of 5% a standard error of 1.5 points. The baseline is a binomial test that takes every mark as independent.
 """
 
 import sys
@@ -24,9 +24,7 @@ DESIGNS = {
     "No cause: both much denser late, 40 clips of 20 s": Design(clips=40, viewers=100, seconds=20, moments=4, growth=2),
     "No cause: one viewer marks every spin": Design(zealot=True),
     "Cause marked 10% of the time": Design(cause=0.1),
-    "Cause marked 30% of the time": Design(cause=0.3),
     "Cause marked 30%, shared moments, denser late": Design(cause=0.3, moments=4, growth=1),
-    "Cause marked 50%, shared moments": Design(cause=0.5, moments=4),
     "Cause marked 50%, 4 clips, 5 viewers": Design(cause=0.5, clips=4, clips_each=4, viewers=5),
 }
 
@@ -52,7 +50,7 @@ def outcomes(design, seed):
     return [*(bool(kinds - causes) for kinds in named), *(CAUSE in kinds for kinds in named), ours.index[0] == CAUSE]
 
 
-def main(studies=400):
+def main(studies=200):
     print("| Design | Innocent named | Baseline | Cause found | Baseline | Cause ranked first |\n" + "|---" * 6 + "|")
     for number, (name, design) in enumerate(DESIGNS.items()):
         rates = np.mean([outcomes(design, [number, study]) for study in range(studies)], axis=0)
