@@ -24,6 +24,13 @@ class Tally:
     def counts(self) -> list[int]:
         return [count for row in self.rows.values() for count in row.values()]
 
+    @property
+    def excess(self) -> int:
+        """Return 0 if each owner's counts differ by one at most, and more the further they are from that."""
+        shares = ((len(row), *divmod(sum(row.values()), len(row))) for row in self.rows.values())
+        least = sum(options * share**2 + extra * (2 * share + 1) for options, share, extra in shares)
+        return sum(count**2 for count in self.counts) - least
+
     def gaps(self, tolerance: int = 1) -> list["Gap"]:
         """Return the owners whose counts differ by more than the tolerance, the worst first."""
         gaps = [_gap(owner, row) for owner, row in self.rows.items()]

@@ -17,6 +17,7 @@ from judging.scheduling.checks import (
 )
 from judging.scheduling.design import Check, PlannedMatch, Roster
 from judging.scheduling.squares import MOST_PAIRS
+from judging.scheduling.turnover import departed, note_departures, with_departed_duellists
 
 _HUMANS_LAST = "Judges and bots are balanced first, which may leave no way to balance the humans too."
 
@@ -25,10 +26,11 @@ def check(roster: Roster, matches: Sequence[PlannedMatch]) -> list[Check]:
     """Describe the balance of any list of matches, planned or edited by hand."""
     if not matches:
         return nothing_scheduled()
-    everyone = roster.judges + roster.humans + roster.bots
+    ever, gone = with_departed_duellists(roster, matches), departed(roster, matches)
+    everyone = (*roster.judges, *roster.humans, *roster.bots, *gone)
     meetings = [(judge, player) for match in matches for judge in match.judges for player in match.seats]
     return [
-        line_up([match for match in matches if not _is_duel(match, roster)], "one judge, one human and one bot"),
+        line_up([match for match in matches if not _is_duel(match, ever)], "one judge, one human and one bot"),
         no_clashes(matches, everyone, "Nobody is in two matches of a round."),
         _workload(roster, matches),
         _bots_met(roster, Tally(roster.judges, roster.bots, meetings)),
@@ -36,7 +38,24 @@ def check(roster: Roster, matches: Sequence[PlannedMatch]) -> list[Check]:
         _pairings(roster, matches),
         *_seat_order(roster, matches),
         *_contexts(roster, matches),
+        *note_departures(roster, matches),
     ]
+
+
+def imbalance(roster: Roster, matches: Sequence[PlannedMatch]) -> int:
+    """Return 0 if all that `check` counts is even, and more the further it is from that."""
+    together = [(a, b) for match in matches for a in match.judges + match.seats for b in match.seats]
+    sat = [("", name) for match in matches for name in match.seats]
+    visits = [(name, match.context) for match in matches for name in match.judges + match.seats]
+    tallies = [
+        *(Tally([""], role, sat) for role in (roster.humans, roster.bots)),
+        Tally(roster.judges, roster.bots, together),
+        Tally(roster.judges + roster.bots, roster.humans, together),
+        _bot_aliases(roster, matches),
+        seat_tally(roster.humans + roster.bots, matches),
+        Tally(roster.judges + roster.humans + roster.bots, roster.contexts, visits),
+    ]
+    return sum(tally.excess for tally in tallies)
 
 
 def _is_duel(match: PlannedMatch, roster: Roster) -> bool:
@@ -44,7 +63,9 @@ def _is_duel(match: PlannedMatch, roster: Roster) -> bool:
         sum(name in role for name in names)
         for role, names in ((roster.judges, match.judges), (roster.humans, match.seats), (roster.bots, match.seats))
     ]
-    return filled == [1, 1, 1] and len(match.judges + match.seats) == 3
+    # Two players who have both left may be of unknown kinds.
+    unknown = len(set(match.seats).difference(roster.judges, roster.humans, roster.bots)) == 2
+    return filled == ([1, 0, 0] if unknown else [1, 1, 1]) and len(match.judges + match.seats) == 3
 
 
 def _workload(roster: Roster, matches: Sequence[PlannedMatch]) -> Check:
@@ -70,7 +91,7 @@ def _pairings(roster: Roster, matches: Sequence[PlannedMatch]) -> Check:
     paired = evenness(tally, "Each bot is paired with each human", "is paired with")
     order = len(roster.judges)
     square = len(roster.humans) == len(roster.bots) == order and len(matches) == order**2
-    if square and sum(map(bool, tally.counts)) == MOST_PAIRS.get(order):
+    if square and not departed(roster, matches) and sum(map(bool, tally.counts)) == MOST_PAIRS.get(order):
         return with_note(
             paired,
             f"This is the best possible: with {order} of each role, no schedule in which each judge meets everyone "
@@ -79,16 +100,21 @@ def _pairings(roster: Roster, matches: Sequence[PlannedMatch]) -> Check:
     return paired
 
 
-def _seat_order(roster: Roster, matches: Sequence[PlannedMatch]) -> Iterator[Check]:
+def _bot_aliases(roster: Roster, matches: Sequence[PlannedMatch]) -> Tally:
+    """Count where each judge finds the bot. One that has since left still taught the judge where to look."""
+    bots = with_departed_duellists(roster, matches).bots
     faced = [
         (judge, alias(seat))
         for match in matches
         for judge in match.judges
         for seat, player in enumerate(match.seats)
-        if player in roster.bots
+        if player in bots
     ]
-    by_judge = Tally(roster.judges, map(alias, range(2)), faced)
-    yield evenness(by_judge, "Each judge finds the bot under each alias", "finds the bot as")
+    return Tally(roster.judges, map(alias, range(2)), faced)
+
+
+def _seat_order(roster: Roster, matches: Sequence[PlannedMatch]) -> Iterator[Check]:
+    yield evenness(_bot_aliases(roster, matches), "Each judge finds the bot under each alias", "finds the bot as")
     yield evenness(seat_tally(roster.bots, matches), "Each bot plays under each alias", "is")
     by_human = evenness(seat_tally(roster.humans, matches), "Each human plays under each alias", "is")
     yield with_note(by_human, _HUMANS_LAST)

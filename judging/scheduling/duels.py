@@ -10,9 +10,10 @@ from judging.scheduling.chance import Chance
 from judging.scheduling.dealing import deal, unevenness
 from judging.scheduling.design import Options, PlannedMatch, Roster
 from judging.scheduling.duel_checks import check
+from judging.scheduling.duel_replanning import remaining_duels
 from judging.scheduling.squares import MOST_PAIRS, graeco_latin
 
-__all__ = ["check", "plan"]
+__all__ = ["check", "plan", "replan"]
 
 # A small design can defeat one search and yield to the next. Attempts are as many as fit in this many matches.
 _MATCHES_TO_TRY = 300
@@ -30,16 +31,27 @@ class Duel(NamedTuple):
 
 def plan(roster: Roster, options: Options) -> list[PlannedMatch]:
     """Give each judge `games` matches, by default one against each bot, in as few rounds as can be found."""
+    games = _games(roster, options)
+    chance = Chance(options.seed, "duels")
+    duels = _pair(len(roster.judges), len(roster.humans), len(roster.bots), games, chance)
+    return _name(sorted(chance.shuffled(duels), key=lambda duel: duel.round), roster, chance)
+
+
+def replan(roster: Roster, played: Sequence[PlannedMatch], options: Options) -> list[PlannedMatch]:
+    """Return the matches that those now on the roster still need after `played`, in rounds numbered from 1."""
+    _games(roster, options)
+    return remaining_duels(roster, played, options, plan) if played else plan(roster, options)
+
+
+def _games(roster: Roster, options: Options) -> int:
+    """Return the games a judge, or refuse the roster or the options."""
     limits.check_roster(roster)
     limits.require_roles(
         "Each match needs a judge, a human and a bot.", judge=roster.judges, human=roster.humans, bot=roster.bots
     )
     limits.refuse_option("slots", options.slots, only_for="comparison")
     limits.refuse_option("bots a match", options.bots_per_match, only_for="botprize-2014")
-    games = limits.count_or_default("games", options.games, default=len(roster.bots), most=limits.MAX_GAMES)
-    chance = Chance(options.seed, "duels")
-    duels = _pair(len(roster.judges), len(roster.humans), len(roster.bots), games, chance)
-    return _name(sorted(chance.shuffled(duels), key=lambda duel: duel.round), roster, chance)
+    return limits.count_or_default("games", options.games, default=len(roster.bots), most=limits.MAX_GAMES)
 
 
 def _pair(judges: int, humans: int, bots: int, games: int, chance: Chance) -> list[Duel]:

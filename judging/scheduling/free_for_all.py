@@ -1,6 +1,7 @@
 """The `botprize-2014` design: one match a round, in which the judges play and judge at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from math import ceil, gcd
 
 from judging.errors import InputError
@@ -11,6 +12,7 @@ from judging.scheduling.checks import (
     alias,
     evenness,
     line_up,
+    listed,
     no_clashes,
     nothing_scheduled,
     seat_tally,
@@ -18,18 +20,15 @@ from judging.scheduling.checks import (
 )
 from judging.scheduling.dealing import deal
 from judging.scheduling.design import Check, Options, PlannedMatch, Roster
+from judging.scheduling.free_for_all_replanning import remaining_games, rest_of
+from judging.scheduling.turnover import departed, note_departures
 
 FEWEST_DEFAULT_GAMES = 4
 
 
 def plan(roster: Roster, options: Options) -> list[PlannedMatch]:
     """Seat every judge and human in every match, with all the bots or with `bots_per_match` of them in turn."""
-    limits.check_roster(roster)
-    limits.require_roles("A free-for-all sets judges among bots.", judge=roster.judges, bot=roster.bots)
-    limits.refuse_option("slots", options.slots, only_for="comparison")
-    bots = len(roster.bots)
-    bots_per_match = limits.count_or_default("bots a match", options.bots_per_match, default=bots, most=bots)
-    games = _games(options.games, _cycle(roster, bots_per_match))
+    games, bots_per_match = _size(roster, options)
     chance = Chance(options.seed, "free-for-all")
     contexts = _rotate(sorted(roster.contexts) or [""], games, chance)
     people = sorted(roster.judges + roster.humans)
@@ -40,20 +39,43 @@ def plan(roster: Roster, options: Options) -> list[PlannedMatch]:
     ]
 
 
+def replan(roster: Roster, played: Sequence[PlannedMatch], options: Options) -> list[PlannedMatch]:
+    """Return the matches that those now on the roster still need after `played`, in rounds numbered from 1."""
+    if options.bots_per_match is not None and options.bots_per_match > len(roster.bots):
+        options = replace(options, bots_per_match=None)  # Bots have left, so all the others play.
+    games, bots_per_match = _size(roster, options)
+    if not departed(roster, played) and (rest := rest_of(plan(roster, options), played)) is not None:
+        return rest
+    return remaining_games(roster, played, games, bots_per_match, Chance(options.seed, "free-for-all again"))
+
+
 def check(roster: Roster, matches: Sequence[PlannedMatch]) -> list[Check]:
     """Describe the balance of any list of matches, planned or edited by hand."""
     if not matches:
         return nothing_scheduled()
     everyone = roster.judges + roster.humans + roster.bots
-    wrong = [match for match in matches if not _is_free_for_all(match, roster)]
+    gone, arrivals = departed(roster, matches), _late_arrivals(roster, matches)
+    wrong = [match for match in matches if not _is_free_for_all(match, roster, gone, arrivals)]
     return [
         line_up(wrong, "every judge and human in one seat each, among bots"),
-        no_clashes(matches, everyone, "Nobody is in two matches of a round."),
+        no_clashes(matches, (*everyone, *gone), "Nobody is in two matches of a round."),
         _humans_to_judge(roster),
         _meetings(roster, matches),
         evenness(seat_tally(everyone, matches), "Each player has each alias", "is"),
         _aliases(roster, matches),
+        *note_departures(roster, matches),
+        *([Check(True, f"Joined after the first match: {listed(list(arrivals))}.")] if arrivals else []),
     ]
+
+
+def _size(roster: Roster, options: Options) -> tuple[int, int]:
+    """Return the games and the bots a match, or refuse the roster or the options."""
+    limits.check_roster(roster)
+    limits.require_roles("A free-for-all sets judges among bots.", judge=roster.judges, bot=roster.bots)
+    limits.refuse_option("slots", options.slots, only_for="comparison")
+    bots = len(roster.bots)
+    bots_per_match = limits.count_or_default("bots a match", options.bots_per_match, default=bots, most=bots)
+    return _games(options.games, _cycle(roster, bots_per_match)), bots_per_match
 
 
 def _cycle(roster: Roster, bots_per_match: int) -> int:
@@ -92,12 +114,23 @@ def _seat(line_ups: Sequence[Sequence[str]], roster: Roster, chance: Chance) -> 
     return [tuple(seated[game, seat] for seat in range(len(players))) for game, players in enumerate(line_ups)]
 
 
-def _is_free_for_all(match: PlannedMatch, roster: Roster) -> bool:
-    people = [player for player in match.seats if player not in roster.bots]
+def _late_arrivals(roster: Roster, matches: Sequence[PlannedMatch]) -> dict[str, int]:
+    """Return the first round of each judge or human who was not there at the start."""
+    in_order = sorted(matches, key=lambda match: match.round)
+    first = {name: match.round for match in reversed(in_order) for name in match.judges + match.seats}
+    start = in_order[0].round
+    return {name: first[name] for name in roster.judges + roster.humans if first.get(name, start) > start}
+
+
+def _is_free_for_all(match: PlannedMatch, roster: Roster, gone: Sequence[str], arrivals: Mapping[str, int]) -> bool:
+    """Expect those who had arrived by then. A player who has left and did not judge may have been a bot."""
+    due = {name for name in roster.judges + roster.humans if arrivals.get(name, match.round) <= match.round}
+    people = due.union(match.judges)
     return (
-        sorted(match.judges) == sorted(roster.judges)
-        and sorted(people) == sorted(roster.judges + roster.humans)
-        and len(people) < len(match.seats) == len(set(match.seats))
+        bool(match.judges)
+        and sorted(judge for judge in match.judges if judge not in gone) == sorted(due.intersection(roster.judges))
+        and people < set(match.seats)
+        and len(match.seats) == len(set(match.seats))
     )
 
 
@@ -124,6 +157,8 @@ def _meetings(roster: Roster, matches: Sequence[PlannedMatch]) -> Check:
         ),
     )
     met = evenness(tally, f"Each judge meets each bot{' in each context' if several else ''}", "meets", tolerance=0)
+    if departed(roster, matches) or len({len(match.seats) for match in matches}) > 1:
+        return met  # After a change of roster, no number of games is sure to even it out.
     cycle = _cycle(roster, sum(name in roster.bots for name in matches[0].seats)) if roster.bots else 1
     if len(matches) % cycle and not tally.gaps():
         return with_note(met, f"This is the best possible with that many games. A multiple of {cycle} would be even.")
@@ -133,7 +168,12 @@ def _meetings(roster: Roster, matches: Sequence[PlannedMatch]) -> Check:
 def _aliases(roster: Roster, matches: Sequence[PlannedMatch]) -> Check:
     """Check that no alias hides a bot more often than another does."""
     seats = [alias(seat) for seat in range(max(len(match.seats) for match in matches))]
+    judges = {judge for match in matches for judge in match.judges}
+    bot = "a bot" if judges.issuperset(departed(roster, matches)) else "a bot that is still on the roster"
     hidden = (
-        ("A bot", alias(seat)) for match in matches for seat, name in enumerate(match.seats) if name in roster.bots
+        (bot.capitalize(), alias(seat))
+        for match in matches
+        for seat, name in enumerate(match.seats)
+        if name in roster.bots
     )
-    return evenness(Tally(["A bot"], seats, hidden), "Each alias hides a bot", "is")
+    return evenness(Tally([bot.capitalize()], seats, hidden), f"Each alias hides {bot}", "is")
