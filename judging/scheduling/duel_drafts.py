@@ -22,12 +22,18 @@ def draft(
     played: Sequence[PlannedMatch],
     judges: Sequence[str],
     chance: Chance,
+    *,
     like: Sequence[PlannedMatch] = (),
+    hurried: bool = False,
 ) -> list[PlannedMatch]:
-    """Make a match for each entry of `judges`. The search starts from the matches of `like` where they fit."""
+    """Make a match for each entry of `judges`. The search starts from the matches of `like` where they fit.
+
+    A `hurried` draft cares less whom the humans meet, which can save a round and at times costs nothing.
+    """
     bots = _choose(sorted(roster.bots), played, chance, [judges], weight=BINDING)
     models = _models(judges, bots, like)
-    humans = _choose(sorted(roster.humans), played, chance, [judges, bots], models=models)
+    heeded = chance.pick([[judges], [bots], [judges, bots]]) if hurried else [judges, bots]
+    humans = _choose(sorted(roster.humans), played, chance, heeded, models=models, hurried=hurried)
     bot_seats = _bot_seats(roster, played, chance, (judges, bots, humans), models)
     contexts = _contexts(roster, played, chance, (judges, bots, humans), models)
     matches = [
@@ -67,12 +73,14 @@ def _choose(
     *,
     weight: int = _MEETING,
     models: Models = (),
+    hurried: bool = False,
 ) -> list[str]:
     """Choose a player for each match, so that players share the matches and meet the `others` evenly."""
     label = {name: place for place, name in enumerate(players)}
     sat = [(match, label[name]) for match in played for name in match.seats if name in label]
     met = [(name, player) for match, player in sat for name in match.judges + match.seats]
-    workload = Aim([""] * len(others[0]), [("", player) for _, player in sat], _MEETING, surcharge=1)
+    surcharge = 2 * _MEETING + 1 if hurried else 1
+    workload = Aim([""] * len(others[0]), [("", player) for _, player in sat], _MEETING, surcharge)
     hints = [_first(label.get(name) for name in model.seats) if model else None for model in models]
     aims = [*(Aim(names, met, weight) for names in others), workload]
     return [players[chosen] for chosen in top_up(len(players), aims, chance, hints)]

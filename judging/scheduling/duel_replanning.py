@@ -1,14 +1,15 @@
 """The rest of a `botprize-2008` contest, once some of it has been played."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from math import ceil
 
 from judging.scheduling.chance import Chance
+from judging.scheduling.checks import Tally
 from judging.scheduling.design import Options, PlannedMatch, Roster
 from judging.scheduling.duel_checks import check, imbalance
 from judging.scheduling.duel_drafts import draft, in_rounds
-from judging.scheduling.timetable import fewest_rounds
 from judging.scheduling.turnover import departed, with_departed_duellists
 
 Planner = Callable[[Roster, Options], list[PlannedMatch]]
@@ -25,16 +26,37 @@ def remaining_duels(
     owed = _owed(roster, played, options.games)
     if not owed:
         return []
+    chance = Chance(options.seed, "duels again")
+    first_roster, stand_ins = _square_roster(roster, played)
+    first = plan(first_roster, options) if first_roster else []
+    if first_roster != roster and not departed(roster, played) and not _all_from(first, played):
+        first_roster, first = roster, plan(roster, options)
+    rest = [_with_stand_ins(match, stand_ins) for match in _unplayed(first, played)]
+    rest = [match for match in rest if match.judges[0] in roster.judges]
+    if first_roster == roster and _all_from(first, played) and _judges(rest) == owed:
+        return in_rounds(rest, chance)  # Nothing has changed, so nobody need learn a new timetable.
+    return _best(roster, played, _candidates(roster, played, owed, rest, chance))
+
+
+def _best(
+    roster: Roster, played: Sequence[PlannedMatch], candidates: Iterator[list[PlannedMatch]]
+) -> list[PlannedMatch]:
     best: tuple[tuple[int, int, int], list[PlannedMatch]] | None = None
-    for new in _candidates(roster, played, owed, options, plan):
+    for new in candidates:
         whole = _after(played, new)
         warnings = sum(not found.holds for found in check(roster, whole))
         rank = (warnings, imbalance(roster, whole), new[-1].round)
         if best is None or rank < best[0]:
             best = rank, new
-        if rank == (0, 0, fewest_rounds([match.judges + match.seats for match in new])):
+        if rank == (0, 0, _fewest_rounds(roster, new)):
             break
     return best[1] if best else []
+
+
+def _fewest_rounds(roster: Roster, new: Sequence[PlannedMatch]) -> int:
+    """Return a bound that holds however the humans are chosen."""
+    loads = Counter(name for match in new for name in match.judges + match.seats)
+    return max(ceil(len(new) / len(roster.humans)), *(loads[name] for name in roster.judges + roster.bots))
 
 
 def _owed(roster: Roster, played: Sequence[PlannedMatch], games: int | None) -> list[str]:
@@ -51,46 +73,45 @@ def _owed(roster: Roster, played: Sequence[PlannedMatch], games: int | None) -> 
 
 
 def _candidates(
-    roster: Roster, played: Sequence[PlannedMatch], owed: Sequence[str], options: Options, plan: Planner
+    roster: Roster, played: Sequence[PlannedMatch], owed: list[str], rest: Sequence[PlannedMatch], chance: Chance
 ) -> Iterator[list[PlannedMatch]]:
-    chance = Chance(options.seed, "duels again")
-    if rest := _rest_of_first_plan(roster, played, options, plan):
-        if not departed(roster, rest) and sorted(match.judges[0] for match in rest) == owed:
-            yield from _if_it_meets_the_bots(roster, played, in_rounds(rest, chance))
+    if rest:
+        if _judges(rest) == owed and not departed(roster, rest) and _meets_bots_evenly(roster, [*played, *rest]):
+            yield in_rounds(rest, chance)
         yield draft(roster, played, owed, chance, like=rest)
-    for _ in range(min(max(_MATCHES_TO_TRY // len(owed), 1), _MAX_ATTEMPTS)):
-        yield draft(roster, played, owed, chance)
+    for attempt in range(min(max(_MATCHES_TO_TRY // len(owed), 1), _MAX_ATTEMPTS)):
+        yield draft(roster, played, owed, chance, hurried=attempt % 2 == 1)
 
 
-def _if_it_meets_the_bots(
-    roster: Roster, played: Sequence[PlannedMatch], new: list[PlannedMatch]
-) -> Iterator[list[PlannedMatch]]:
-    """Pass on the rest of a plan only if each judge then meets the bots evenly, as a draft would see to."""
-    met = Counter((judge, name) for match in (*played, *new) for judge in match.judges for name in match.seats)
-    rows = ([met[judge, bot] for bot in roster.bots] for judge in roster.judges)
-    if all(max(row) - min(row) <= 1 for row in rows):
-        yield new
+def _meets_bots_evenly(roster: Roster, matches: Sequence[PlannedMatch]) -> bool:
+    meetings = ((judge, name) for match in matches for judge in match.judges for name in match.seats)
+    return not Tally(roster.judges, roster.bots, meetings).gaps()
 
 
-def _rest_of_first_plan(
-    roster: Roster, played: Sequence[PlannedMatch], options: Options, plan: Planner
-) -> list[PlannedMatch]:
-    """Return what is unplayed of the plan that was probably being followed, with newcomers for those who left."""
-    first, stand_ins = _first_roster(roster, played)
-    if first is None:
-        return []
-    done = Counter(_line_up(match) for match in played)
-    rest = []
-    for match in plan(first, options):
+def _unplayed(first: Sequence[PlannedMatch], played: Sequence[PlannedMatch]) -> Iterator[PlannedMatch]:
+    done = Counter(map(_line_up, played))
+    for match in first:
         done[_line_up(match)] -= 1
         if done[_line_up(match)] < 0:
-            judges, seats = (tuple(stand_ins.get(n, n) for n in names) for names in (match.judges, match.seats))
-            rest.append(replace(match, judges=judges, seats=seats))
-    return [match for match in rest if match.judges[0] in roster.judges]
+            yield match
 
 
-def _first_roster(roster: Roster, played: Sequence[PlannedMatch]) -> tuple[Roster | None, dict[str, str]]:
-    """Guess the roster of the first plan, and who stands in for whom. After a change, only a square is worth it."""
+def _all_from(first: Sequence[PlannedMatch], played: Sequence[PlannedMatch]) -> bool:
+    planned, done = (Counter((m.judges, m.seats, m.context) for m in matches) for matches in (first, played))
+    return done <= planned
+
+
+def _with_stand_ins(match: PlannedMatch, stand_ins: Mapping[str, str]) -> PlannedMatch:
+    judges, seats = (tuple(stand_ins.get(name, name) for name in names) for names in (match.judges, match.seats))
+    return replace(match, judges=judges, seats=seats)
+
+
+def _judges(matches: Sequence[PlannedMatch]) -> list[str]:
+    return sorted(judge for match in matches for judge in match.judges)
+
+
+def _square_roster(roster: Roster, played: Sequence[PlannedMatch]) -> tuple[Roster | None, dict[str, str]]:
+    """Guess the roster of the first plan, if it may have been a square, and who now stands in for whom."""
     seen = {name for match in played for name in match.judges + match.seats}
     ever = with_departed_duellists(roster, played)
     roles = [ever.judges, ever.humans, ever.bots]
@@ -98,7 +119,7 @@ def _first_roster(roster: Roster, played: Sequence[PlannedMatch]) -> tuple[Roste
     veterans = [names if len(names) == order else tuple(name for name in names if name in seen) for names in roles]
     gone = departed(roster, played)
     if len(set(map(len, veterans))) > 1 or not veterans[0]:
-        return None if gone else roster, {}
+        return None, {}
     stand_ins: dict[str, str] = {}
     for names, kept in zip(roles, veterans, strict=True):
         stand_ins |= zip(sorted(set(names).intersection(gone)), sorted(set(names).difference(kept)), strict=False)

@@ -15,17 +15,17 @@ Party = Sequence[str]
 
 
 def timetable(parties: Sequence[Party], chance: Chance, hints: Sequence[int | None]) -> list[int]:
-    """Return each match's round, counting from 1 with the fullest first. Nobody is in two matches of a round.
+    """Return each match's round, counting from 1. Nobody is in two matches of a round.
 
     Matches with the same hint start in the same round where they can.
     """
     rounds = _first_fit(parties, hints)
-    while len(set(rounds)) > fewest_rounds(parties) and (fewer := _without_last_round(parties, rounds, chance)):
+    while len(set(rounds)) > _fewest_rounds(parties) and (fewer := _without_last_round(parties, rounds, chance)):
         rounds = fewer
     return [round_ + 1 for round_ in rounds]
 
 
-def fewest_rounds(parties: Sequence[Party]) -> int:
+def _fewest_rounds(parties: Sequence[Party]) -> int:
     """Return a lower bound: the matches of whoever has the most."""
     return max(Counter(name for party in parties for name in party).values(), default=0)
 
@@ -39,19 +39,22 @@ def _first_fit(parties: Sequence[Party], hints: Sequence[int | None]) -> list[in
             round_ += 1
         rounds[match] = round_
         taken.update((name, round_) for name in parties[match])
-    return _fullest_first(rounds)
+    return _renumbered(rounds, sorted(set(rounds)))
 
 
 def _fullest_first(rounds: Sequence[int]) -> list[int]:
     sizes = Counter(rounds)
-    order = sorted(sizes, key=lambda round_: (-sizes[round_], round_))
+    return _renumbered(rounds, sorted(sizes, key=lambda round_: (-sizes[round_], round_)))
+
+
+def _renumbered(rounds: Sequence[int], order: Sequence[int]) -> list[int]:
     places = {round_: place for place, round_ in enumerate(order)}
     return [places[round_] for round_ in rounds]
 
 
 def _without_last_round(parties: Sequence[Party], start: Sequence[int], chance: Chance) -> list[int] | None:
     """Put each homeless match where it turns out the fewest others, until none is homeless or the steps run out."""
-    rounds, last = list(start), max(start)
+    rounds, last = _fullest_first(start), max(start)
     board = _Board(parties, last)
     homeless = [match for match, round_ in enumerate(rounds) if round_ == last]
     for match, round_ in enumerate(rounds):
