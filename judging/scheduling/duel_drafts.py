@@ -24,16 +24,17 @@ def draft(
     chance: Chance,
     *,
     like: Sequence[PlannedMatch] = (),
-    hurried: bool = False,
+    rash: bool = False,
 ) -> list[PlannedMatch]:
     """Make a match for each entry of `judges`. The search starts from the matches of `like` where they fit.
 
-    A `hurried` draft cares less whom the humans meet, which can save a round and at times costs nothing.
+    A `rash` draft gives up the best choice of humans, which at times buys as much in seats, or saves a round.
     """
     bots = _choose(sorted(roster.bots), played, chance, [judges], weight=BINDING)
     models = _models(judges, bots, like)
-    heeded = chance.pick([[judges], [bots], [judges, bots]]) if hurried else [judges, bots]
-    humans = _choose(sorted(roster.humans), played, chance, heeded, models=models, hurried=hurried)
+    humans = _choose(sorted(roster.humans), played, chance, [judges, bots], models=models)
+    if rash:
+        humans = _upset(humans, sorted(roster.humans), chance)
     bot_seats = _bot_seats(roster, played, chance, (judges, bots, humans), models)
     contexts = _contexts(roster, played, chance, (judges, bots, humans), models)
     matches = [
@@ -73,17 +74,26 @@ def _choose(
     *,
     weight: int = _MEETING,
     models: Models = (),
-    hurried: bool = False,
 ) -> list[str]:
     """Choose a player for each match, so that players share the matches and meet the `others` evenly."""
     label = {name: place for place, name in enumerate(players)}
     sat = [(match, label[name]) for match in played for name in match.seats if name in label]
     met = [(name, player) for match, player in sat for name in match.judges + match.seats]
-    surcharge = 2 * _MEETING + 1 if hurried else 1
-    workload = Aim([""] * len(others[0]), [("", player) for _, player in sat], _MEETING, surcharge)
+    workload = Aim([""] * len(others[0]), [("", player) for _, player in sat], _MEETING, surcharge=1)
     hints = [_first(label.get(name) for name in model.seats) if model else None for model in models]
     aims = [*(Aim(names, met, weight) for names in others), workload]
     return [players[chosen] for chosen in top_up(len(players), aims, chance, hints)]
+
+
+def _upset(chosen: Sequence[str], players: Sequence[str], chance: Chance) -> list[str]:
+    """Give one match another player, or have two matches exchange theirs."""
+    upset = list(chosen)
+    one, other = (chance.pick(range(len(upset))) for _ in range(2))
+    if one == other or chance.happens(0.5):
+        upset[one] = chance.pick(players)
+    else:
+        upset[one], upset[other] = upset[other], upset[one]
+    return upset
 
 
 def _bot_seats(

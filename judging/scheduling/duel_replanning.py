@@ -16,7 +16,8 @@ Planner = Callable[[Roster, Options], list[PlannedMatch]]
 
 # A small design can defeat one search and yield to the next. Attempts are as many as fit in this many matches.
 _MATCHES_TO_TRY = 300
-_MAX_ATTEMPTS = 20
+_MAX_ATTEMPTS = 60
+_CAREFUL_ATTEMPTS = 15
 
 
 def remaining_duels(
@@ -80,7 +81,7 @@ def _candidates(
             yield in_rounds(rest, chance)
         yield draft(roster, played, owed, chance, like=rest)
     for attempt in range(min(max(_MATCHES_TO_TRY // len(owed), 1), _MAX_ATTEMPTS)):
-        yield draft(roster, played, owed, chance, hurried=attempt % 2 == 1)
+        yield draft(roster, played, owed, chance, rash=attempt >= _CAREFUL_ATTEMPTS)
 
 
 def _meets_bots_evenly(roster: Roster, matches: Sequence[PlannedMatch]) -> bool:
