@@ -9,4 +9,5 @@ class AnalysisConfig(AppConfig):
     def ready(self) -> None:
         page_slots.fill("study.results", "analysis/_study_results.html")
         page_slots.fill("study.tabs", "analysis/_tab.html")
+        page_slots.fill("projector.standings", "analysis/_standings.html")
         page_slots.fill("coding.agreement", "analysis/_coder_agreement.html")

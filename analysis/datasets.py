@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 import pandas as pd
-from django.db.models import Case, F, Model, Q, QuerySet, TextField, Value, When
+from django.db.models import Case, Exists, F, Model, OuterRef, Q, QuerySet, TextField, Value, When
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce, NullIf
 
@@ -12,11 +12,13 @@ from analysis.reports.build import prepared
 from analysis.reports.facts import StudyFacts
 from analysis.reports.material import Material
 from analysis.reports.options import NO_OPTIONS, Options
-from judging.domain import identities
+from judging.domain import rights
 from judging.domain.actors import Actor
+from judging.domain.rights import Right
 from judging.formats.evidence import JUDGEMENT_COLUMNS, Evidence
 from judging.formats.last_tags import with_last_tags
-from judging.models import Ballot, Hit, Import, Judgement, Role, Study
+from judging.models import Ballot, Hit, Import, Judgement, Match, Role, Study
+from judging.models.matches import PRACTICE
 from recordings.domain import screening
 
 _NUMBERS = {"value": "int64", "vote": "int64", "at": "int64", "experience": "float64"}
@@ -36,20 +38,24 @@ def study_facts(study: Study) -> StudyFacts:
 
 def study_evidence(study: Study, *, by: Actor, include_excluded: bool = False) -> Evidence:
     """Everything that counts in a study, under real names. Late and replaced ballots never do."""
-    identities.require_sight(study, by=by)
+    rights.require(study, Right.ANALYSE, by=by)
     # Read once, so that an import which completes meanwhile is in every table or in none.
     imports = list(study.imports.filter(state=Import.State.COMPLETE))
-    matches = study.matches.filter(Q(source=None) | Q(source__in=imports))
+    played = study.matches.filter(Q(source=None) | Q(source__in=imports)).exclude(round__number=PRACTICE)
+    matches = played.filter(voided_because="")
     judgements = Judgement.objects.filter(ballot__assignment__match__in=matches)
     hits = Hit.objects.filter(match__in=matches)
     left_out = sum((Counter(record.left_out) for record in imports), Counter[str]())
     ballots = Ballot.objects.filter(assignment__match__in=matches)
-    left_out += _uncounted_ballots(ballots)
+    left_out += _uncounted_ballots(ballots) + _set_aside(study, played)
+    on_the_form = _answered_on_a_ballot()
+    left_out += Counter({"hits overruled by the judge's ballot": hits.filter(on_the_form).count()})
+    hits = hits.exclude(on_the_form)
     counted = judgements.filter(ballot__state=Ballot.State.CURRENT)
     if not include_excluded:
         left_out += _exclusions(ballots, hits)
         counted = counted.filter(ballot__excluded_because="", ballot__assignment__judge__excluded_because="")
-        hits = hits.filter(shooter__player__excluded_because="")
+        hits = hits.filter(shooter__player__excluded_because="").exclude(_ballot_is_excluded())
     return Evidence(
         judgements=_judgement_frame(counted),
         hits=_hit_frame(hits),
@@ -65,11 +71,11 @@ def has_exclusions(evidence: Evidence) -> bool:
 
 def filter_choices(study: Study, *, by: Actor) -> dict[str, list[str]]:
     """The values that each filter could take, by its column."""
-    identities.require_sight(study, by=by)
+    rights.require(study, Right.ANALYSE, by=by)
     groups = study.participants.exclude(judge_group="").order_by("judge_group").values_list("judge_group", flat=True)
     return {
         "context": list(study.contexts.order_by("name").values_list("name", flat=True)),
-        "round": [str(number) for number in study.rounds.order_by("number").values_list("number", flat=True)],
+        "round": [str(number) for number in study.rounds.exclude(number=PRACTICE).values_list("number", flat=True)],
         "judge_group": list(groups.distinct()),
     }
 
@@ -84,6 +90,33 @@ def judgement_table(study: Study, *, by: Actor, options: Options = NO_OPTIONS) -
         # Rows in the order of the real names would give them away.
         table = table.sort_values(list(JUDGEMENT_COLUMNS), ignore_index=True)
     return table.assign(simulated="yes") if study.simulated else table
+
+
+def _set_aside(study: Study, played: QuerySet[Match]) -> Counter[str]:
+    void = played.exclude(voided_because="")
+    return Counter(
+        {
+            "void matches": void.count(),
+            "ballots on void matches": Ballot.objects.filter(
+                assignment__match__in=void, state=Ballot.State.CURRENT
+            ).count(),
+            "participants who withdrew": study.participants.exclude(withdrawn_at=None).count(),
+        }
+    )
+
+
+def _shooters_ballots() -> QuerySet[Ballot]:
+    own = Ballot.objects.filter(assignment__match=OuterRef("match"), assignment__judge=OuterRef("shooter__player"))
+    return own.filter(state=Ballot.State.CURRENT, assignment__match__source=None)
+
+
+def _answered_on_a_ballot() -> Exists:
+    """The form is filled in after the match and at leisure, so it outranks the gun."""
+    return Exists(_shooters_ballots().filter(judgements__seat=OuterRef("target")))
+
+
+def _ballot_is_excluded() -> Exists:
+    return Exists(_shooters_ballots().exclude(excluded_because=""))
 
 
 def _uncounted_ballots(ballots: QuerySet[Ballot]) -> Counter[str]:
@@ -144,6 +177,8 @@ def _hit_frame(hits: QuerySet[Hit]) -> pd.DataFrame:
             "round": F("match__round__number"),
             "judge_group": F("shooter__player__judge_group"),
         },
+        # Hits of the same instant must not be decided by which batch came first.
+        first_by="sender_id",
     )
 
 
@@ -158,8 +193,8 @@ def _kind(player: str) -> Case:
     )
 
 
-def _frame(rows: QuerySet[Model], columns: Mapping[str, Combinable]) -> pd.DataFrame:
-    records = rows.order_by("pk").values_list(*columns.values()).iterator(chunk_size=10_000)
+def _frame(rows: QuerySet[Model], columns: Mapping[str, Combinable], first_by: str = "pk") -> pd.DataFrame:
+    records = rows.order_by(first_by, "pk").values_list(*columns.values()).iterator(chunk_size=10_000)
     frame = pd.DataFrame(records, columns=list(columns), dtype=object)
     texts = {name: frame[name].fillna("").astype("str").astype("category") for name in columns if name not in _NUMBERS}
     return frame.assign(**texts).astype({name: _NUMBERS[name] for name in columns if name in _NUMBERS})

@@ -4,8 +4,9 @@ import pandas as pd
 from django.db.models import Count
 
 from analysis.reports.facts import Marks
-from judging.domain import identities
+from judging.domain import rights
 from judging.domain.actors import Actor
+from judging.domain.rights import Right
 from judging.models import Seat, Study
 from recordings.domain import game_logs
 from recordings.domain.marks import counted_viewings
@@ -14,7 +15,7 @@ from recordings.models import Clip, Mark
 
 def study_marks(study: Study, *, by: Actor) -> Marks | None:
     """None for a study in which nobody has marked anything."""
-    identities.require_sight(study, by=by)
+    rights.require(study, Right.ANALYSE, by=by)
     viewings = counted_viewings(study)
     marks = Mark.objects.filter(viewing__in=viewings).values_list(
         "viewing__viewer__participant__name", "viewing__clip__match__key", "at_ms", "polarity", "factor__key", "note"

@@ -21,6 +21,7 @@ def study_remarks(study: Study, *, by: Actor, base_url: str = "") -> Remarks | N
             "factor": remark.factor if remark.factor in factors else "",
             "link": base_url and f"{base_url}{reverse('review:review', args=[remark.recording])}#u{remark.utterance}",
         }
+        | ({} if remark.may_quote else {"text": "", "link": ""})
         for remark in remarks.remarks_of(study, by=by)
         if remark.polarity
     ]

@@ -1,10 +1,10 @@
 """The report, the export and the planner, as pages of the admin."""
 
+from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_GET
@@ -14,7 +14,9 @@ from analysis.downloads import csv_response, report_response
 from analysis.forms import PlanForm, ReportForm, options_of
 from judging.admin.acting import actor_of
 from judging.admin.pages.access import require_valid, show, study_page
+from judging.domain import rights
 from judging.domain.actors import Actor
+from judging.domain.rights import Right
 from judging.errors import InputError
 from judging.models import Study
 
@@ -22,34 +24,49 @@ if TYPE_CHECKING:
     from analysis.reports.plan import Plan
 
 
-@study_page("GET")
+@study_page("GET", right=Right.ANALYSE)
 def report(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     """Show the report as a page or, when a format is named, offer it as a file."""
     asked = require_valid(ReportForm(request.GET))
     return report_response(request, study, asked, by=by, as_file=bool(asked["format"]))
 
 
-@study_page("GET")
+@study_page("GET", right=Right.ANALYSE)
 def export(request: HttpRequest, study: Study, by: Actor) -> HttpResponseBase:
     options = options_of(require_valid(ReportForm(request.GET)))
     return csv_response(study, by=by, for_spreadsheet=True, options=options)
 
 
-@study_page("GET")
+@study_page("GET", right=Right.ANALYSE)
 def report_options(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     form = ReportForm()
     form.offer(results.filter_choices(study, by=by))
     return show(request, study, "analysis/report_options.html", "Report", form=form)
 
 
+@study_page("GET", right=Right.ANALYSE)
+def package(request: HttpRequest, study: Study, by: Actor) -> HttpResponseBase:
+    from analysis.package import publication_package
+
+    return FileResponse(
+        BytesIO(publication_package(study, by=by)), as_attachment=True, filename=f"{study.slug}-public.zip"
+    )
+
+
+@study_page("GET", right=Right.INSPECT)
+def replies(request: HttpRequest, study: Study, by: Actor) -> HttpResponseBase:
+    content = BytesIO(b"".join(results.replies_csv(study, by=by)))
+    return FileResponse(content, as_attachment=True, filename=f"{study.slug}-replies.csv")
+
+
 @admin.site.admin_view
 @require_GET
 def planner(request: HttpRequest) -> HttpResponse:
-    if not (by := actor_of(request)).organises:
-        raise PermissionDenied("Only organisers may plan a study.")
+    by = actor_of(request)
     # A link may name the pilot without asking anything yet.
     asked = bool(request.GET.keys() - {"pilot"})
     form, plan = PlanForm(request.GET if asked else None, initial=request.GET.dict()), None
+    form.fields["pilot"].queryset = rights.studies_of(by, Right.ANALYSE)  # type: ignore[attr-defined]
     if form.is_valid():
         try:
             plan = _plan(form.cleaned_data, by)

@@ -26,7 +26,17 @@ usage: botprize COMMAND [options]
 `botprize COMMAND --help` explains one command. `botprize help` lists Django's too.
 """
 #: These leave no trace, so the data folder is not made for them.
-WITHOUT_HOME = {"analyse", "check", "fetch_models", "help", "makemessages", "makemigrations", "plan", "tag", "transcribe"}
+WITHOUT_HOME = {
+    "analyse",
+    "check",
+    "fetch_models",
+    "help",
+    "makemessages",
+    "makemigrations",
+    "plan",
+    "tag",
+    "transcribe",
+}
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 import logging
 import re
 
-_CREDENTIAL = re.compile(r"(/(?:j|v|crowd|welcome)/)[^\s\"']+")
+_CREDENTIAL = re.compile(r"(/(?:j|v|c|me|crowd|show|welcome)/)[^\s\"']+")
 
 
 class RedactingFormatter(logging.Formatter):

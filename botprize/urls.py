@@ -4,7 +4,8 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from botprize import views
+from botprize import own_data_views, views
+from judging.views import others
 
 admin.site.site_header = admin.site.site_title = "botprize"
 admin.site.index_title = "Home"
@@ -15,6 +16,14 @@ api_page = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularS
 
 urlpatterns = [
     path("j/", include("judging.views.urls")),
+    path("c/<slug:token>/", others.confederate, name="confederate"),
+    path("show/<slug:token>/", others.projector, name="projector"),
+    path("me/<slug:token>/", own_data_views.own_data, name="own-data"),
+    path("me/<slug:token>/consent/", own_data_views.own_consent, name="own-consent"),
+    path("me/<slug:token>/data.zip", own_data_views.download, name="own-download"),
+    path(
+        "admin/studies/<slug:slug>/people/<int:pk>/", own_data_views.withdraw_participant, name="withdraw-participant"
+    ),
     path("healthz", views.health, name="health"),
     path("", views.home, name="home"),
     path("", include("recordings.urls")),

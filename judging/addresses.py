@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from judging.domain import links
-from judging.models import Participant, Study
+from judging.models import Participant, Role, Study
 
 
 def is_local(url: str) -> bool:
@@ -38,7 +38,8 @@ def private_link(request: HttpRequest, judge: Participant) -> str:
 
 
 def private_path(judge: Participant) -> str:
-    return reverse("viewer:home" if judge.watches_clips else "judge:home", args=[judge.link_token])
+    page = "confederate" if judge.role == Role.HUMAN else "viewer:home" if judge.watches_clips else "judge:home"
+    return reverse(page, args=[judge.link_token])
 
 
 def crowd_link(request: HttpRequest, study: Study) -> str | None:

@@ -1,6 +1,7 @@
 """The ways to run a study. Each is data plus a scheduler, so that no page needs to know one by name."""
 
 import typing
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from judging.scheduling import comparison, duels, free_for_all
@@ -32,6 +33,8 @@ class Protocol:
     has_slots: bool = False
     #: Viewers judge clips, in the third person.
     has_clips: bool = False
+    #: Plans what is left of a contest, around the matches that have been played.
+    replan: Callable[[Roster, list[PlannedMatch], Options], list[PlannedMatch]] | None = None
 
 
 PROTOCOLS = {
@@ -43,6 +46,7 @@ PROTOCOLS = {
             summary="each judge plays one human and one bot a round, and rates both from 0 to 4",
             roster_advice="This protocol needs judges, humans and bots. Equal numbers give the best design.",
             scheduler=duels,
+            replan=duels.replan,
             options=("games",),
             measure="rating",
         ),
@@ -63,6 +67,7 @@ PROTOCOLS = {
             summary="judges and bots play free-for-all, and judges vote human or bot on each opponent",
             roster_advice="This protocol needs judges and bots. The judges also play, as the humans.",
             scheduler=free_for_all,
+            replan=free_for_all.replan,
             options=("games", "bots_per_match"),
             measure="fpa",
             may_skip_seats=True,

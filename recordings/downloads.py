@@ -39,7 +39,9 @@ def subtitle_file(recording: Recording, ending: str, *, with_tags: bool) -> Http
 
 def original_file(part: Part) -> StreamingHttpResponse:
     recording = part.recording
-    name = PurePath(recording.file_name).name or f"{recording.key}-{part.track}-{part.offset_ms}{_ending(part)}"
+    name = (
+        PurePath(recording.file_name).name or f"{recording.key}-{part.track}-{part.offset_ms}{originals.ending(part)}"
+    )
     return StreamingHttpResponse(
         originals.pieces(part), content_type="application/octet-stream", headers=_attachment(name)
     )
@@ -58,11 +60,6 @@ def _csv(
         content_type="text/csv; charset=utf-8",
         headers=_attachment(f"{study.slug}-{name}.csv"),
     )
-
-
-def _ending(part: Part) -> str:
-    head = next(originals.pieces(part), b"")
-    return ".mp4" if head[4:8] == b"ftyp" else ".ogg" if head.startswith(b"OggS") else ".webm"
 
 
 def _tagged(utterance: Utterance) -> str:

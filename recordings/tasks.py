@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from judging.models import Study
-from recordings.domain import suggestions
+from recordings.domain import erasure, suggestions
 from recordings.domain.jobs import Lease
 from recordings.models import Clip, Footage, Job, Recording
 from recordings.speech.progress import Progress
@@ -32,9 +32,14 @@ def preview(lease: Lease, progress: Progress) -> None:
     encoding.make_preview(Footage.objects.get(pk=lease.subject_id), lease)
 
 
+def expire(lease: Lease, progress: Progress) -> None:
+    erasure.expire_audio(Study.objects.get(pk=lease.subject_id), lease)
+
+
 TASKS: dict[str, Callable[[Lease, Progress], None]] = {
     Job.Kind.TRANSCRIBE: transcribe,
     Job.Kind.SUGGEST: suggest,
     Job.Kind.ENCODE: encode,
     Job.Kind.PREVIEW: preview,
+    Job.Kind.EXPIRE: expire,
 }

@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from recordings.api import game
 from recordings.views import recorder
 
 urlpatterns = [
@@ -7,6 +8,8 @@ urlpatterns = [
     path("v/<slug:token>/recordings/<slug:key>/", recorder.take_chunk),
     path("", include("recordings.views.viewer_urls")),
     path("admin/studies/<slug:slug>/", include("recordings.admin.clip_urls")),
+    path("api/v1/matches/<slug:key>/log/", game.Log.as_view()),
+    path("api/v1/matches/<slug:key>/recording/", game.Video.as_view()),
     path("review/", include("recordings.views.urls")),
     path("admin/studies/<slug:slug>/", include("recordings.admin.urls")),
     path("api/v1/studies/<slug:slug>/", include("recordings.api.urls")),

@@ -1,14 +1,22 @@
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 
 from analysis.reports.options import NO_OPTIONS, Options
-from judging.domain.actors import Actor
-from judging.models import Study
+from judging.domain import rights
+from judging.domain.actors import OPERATOR, Actor
+from judging.domain.rights import Right
+from judging.models import Reply, Study
 
 if TYPE_CHECKING:
     from analysis.reports.report import Report
+
+
+def permitted(study: Study, options: Options) -> Options:
+    """A sealed study gives its results under pseudonyms, whoever asks."""
+    return replace(options, pseudonyms=True, sealed=True) if study.is_under_seal else options
 
 
 def study_report(
@@ -35,7 +43,7 @@ def study_report(
         margin=margin,
         study=datasets.study_facts(study),
         remarks=remarks,
-        options=options,
+        options=permitted(study, options),
         with_excluded=with_excluded,
         progress=progress,
     )
@@ -45,10 +53,39 @@ def study_csv(study: Study, *, by: Actor, for_spreadsheet: bool, options: Option
     from analysis import datasets
     from judging.formats.export import csv_chunks
 
-    return csv_chunks(datasets.judgement_table(study, by=by, options=options), for_spreadsheet=for_spreadsheet)
+    return csv_chunks(
+        datasets.judgement_table(study, by=by, options=permitted(study, options)), for_spreadsheet=for_spreadsheet
+    )
 
 
 def filter_choices(study: Study, *, by: Actor) -> dict[str, list[str]]:
     from analysis import datasets
 
     return datasets.filter_choices(study, by=by)
+
+
+def published_standings(study: Study) -> list[dict[str, Any]]:
+    """Each measure's players, best first. Nothing, unless the organiser has published the study."""
+    if not study.is_published:
+        return []
+    from analysis.reports.wording import records
+
+    report = study_report(study, by=OPERATOR)
+    titles = {"rating": "Ratings, from 0 to 4", "fpa": "First-person votes", "tpa": "Third-person votes"}
+    rows = [row | {"title": "Humanness (H)", "score": row["h"]} for row in records(report.humanness)]
+    rows += [row | {"title": titles[row["measure"]], "score": row["mean"]} for row in records(report.scores)]
+    order = list(dict.fromkeys(row["title"] for row in rows))
+    return sorted(rows, key=lambda row: (order.index(row["title"]), -row["score"]))
+
+
+def replies_csv(study: Study, *, by: Actor) -> Iterator[bytes]:
+    """Answers to the questions before and after the study, one to a row."""
+    import pandas as pd
+
+    from judging.formats.export import csv_chunks
+
+    rights.require(study, Right.INSPECT, by=by)
+    rows = Reply.objects.filter(question__study=study).values_list(
+        "participant__name", "question__when", "question__text", "value"
+    )
+    return csv_chunks(pd.DataFrame(rows, columns=["judge", "asked", "question", "answer"]), for_spreadsheet=True)

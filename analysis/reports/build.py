@@ -61,7 +61,9 @@ def build_report(
 
 def prepared(material: Material, options: Options) -> Material:
     """Pseudonyms come first, so that a person has the same one under every filter."""
-    return filtered(with_pseudonyms(material) if options.pseudonyms else material, options.filters)
+    return filtered(
+        with_pseudonyms(material, bots_too=options.sealed) if options.pseudonyms else material, options.filters
+    )
 
 
 def _scoring(name: str, options: Options) -> Scoring:

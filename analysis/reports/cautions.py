@@ -93,7 +93,7 @@ def notices(about: About) -> Iterator[str]:
     if about.study and about.study.margin_locked and about.margin != about.study.margin:
         yield (
             f"This report uses a margin of {about.margin:g}, not the {about.study.margin:g} that was locked before "
-            "judging began. Its verdicts are exploratory."
+            "any result was known. Its verdicts are exploratory."
         )
 
 

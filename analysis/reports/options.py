@@ -11,6 +11,8 @@ class Options:
     rounds: tuple[str, ...] = ()
     judge_groups: tuple[str, ...] = ()
     pseudonyms: bool = False
+    #: With `pseudonyms`, hides which bot is which too.
+    sealed: bool = False
     #: Fit the effects of context and experience, and check whether the ranking survives.
     effects: bool = False
     #: Count the ballots and judges that an organiser excluded. Only a study has any.
@@ -27,6 +29,7 @@ class Options:
             yield f"{column.replace('_', ' ')} {' or '.join(values)}"
         switches = {
             "pseudonyms": self.pseudonyms,
+            "sealed": self.sealed,
             "effects and checks": self.effects,
             "excluded ballots put back": self.include_excluded,
         }

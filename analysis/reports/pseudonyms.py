@@ -20,15 +20,20 @@ KEPT = {*JUDGEMENT_COLUMNS, *HIT_COLUMNS, "round", "experience", "judge_group", 
 COMMON_WORDS = {"bot", "human", "judge", "participant", "player", "rater", "the", "viewer"}
 
 
-def with_pseudonyms(material: Material) -> Material:
-    """Call a person who played "Human N", any other "Judge N", and a match "Match N". Bots keep their names."""
+def with_pseudonyms(material: Material, *, bots_too: bool = False) -> Material:
+    """Call a person who played "Human N", any other "Judge N", and a match "Match N". Bots keep theirs by default."""
     tables = list(_tables(material))
     people = _people(material.evidence, tables)
+    if bots_too:
+        bots = [name for name in _in_blind_order(material.evidence, tables, "player", "judge") if name not in people]
+        people |= _numbered("Bot", bots)
     matches = _numbered("Match", _in_blind_order(material.evidence, tables, "match"))
     scrub = _scrubber(people)
 
     def rename(table: pd.DataFrame) -> pd.DataFrame:
         names = {"judge": people, "viewer": people, "player": people, "match": matches, "clip": matches}
+        if bots_too:
+            table = table.drop(columns=["version", "notes"], errors="ignore")
         return table.assign(**{column: _mapped(table[column], new) for column, new in names.items() if column in table})
 
     study, remarks, with_excluded = material.study, material.remarks, material.with_excluded

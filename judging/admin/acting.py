@@ -4,4 +4,9 @@ from judging.domain import actors
 
 
 def actor_of(request: HttpRequest) -> actors.Actor:
-    return actors.for_user(request.user)
+    """Looked up once a request, as the admin asks about permissions many times."""
+    kept = vars(request)
+    if "actor" not in kept:
+        kept["actor"] = actors.for_user(request.user)
+    actor: actors.Actor = kept["actor"]
+    return actor

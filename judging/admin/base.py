@@ -1,25 +1,39 @@
 from typing import Any, TypeVar
 
 from django.contrib import admin, messages
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from judging.admin.acting import actor_of
+from judging.domain import rights
+from judging.domain.rights import Right
 from judging.errors import BotprizeError
+from judging.models import Membership
 
 Row = TypeVar("Row", bound=Model)
 
 
 class OrganiserAdmin(admin.ModelAdmin[Row]):
-    """Open to organisers alone, and shows what the domain refuses as a message."""
+    """Shows organisers the rows of their own studies, and what the domain refuses as a message."""
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Row]:
+        rows, actor = super().get_queryset(request), actor_of(request)
+        return rows if actor.organises else rows.filter(study__in=rights.studies_of(actor, Right.ORGANISE))
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_staff
 
     def has_view_permission(self, request: HttpRequest, obj: Row | None = None) -> bool:
-        return actor_of(request).organises
+        actor = actor_of(request)
+        return actor.organises or Membership.Role.ORGANISER in actor.roles.values()
 
     def has_change_permission(self, request: HttpRequest, obj: Row | None = None) -> bool:
-        return actor_of(request).organises
+        return self.has_view_permission(request, obj)
+
+    def log_change(self, request: HttpRequest, obj: Row, message: Any) -> Any:
+        """The domain keeps the log. The admin's own would store names, which a withdrawal must erase."""
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         try:

@@ -26,14 +26,14 @@ class RecordAdmin(OrganiserAdmin[Row]):
 @admin.register(AuditEntry)
 class AuditEntryAdmin(RecordAdmin[AuditEntry]):
     list_display = ["at", "study", "action", "subject", "actor", "details"]
-    list_filter = ["study"]
+    list_filter = [("study", admin.RelatedOnlyFieldListFilter)]
     list_select_related = ["study"]
     show_full_result_count = False
 
 
 @admin.register(ApiToken)
 class ApiTokenAdmin(RecordAdmin[ApiToken]):
-    list_display = ["label", "created_at", "revoked_at"]
+    list_display = ["label", "study", "created_at", "revoked_at"]
     actions = ["revoke"]
 
     @admin.action(description="Revoke the selected tokens", permissions=["view"])

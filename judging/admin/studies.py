@@ -2,21 +2,23 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.html import format_html
 
 from judging.admin.acting import actor_of
 from judging.admin.base import OrganiserAdmin, changes_in
-from judging.domain import studies
-from judging.models import Study
+from judging.domain import rights, studies, team
+from judging.domain.rights import Right
+from judging.models import Membership, Study
 from judging.protocols import PROTOCOLS
 
 
 class StudyForm(forms.ModelForm[Study]):
     class Meta:
         model = Study
-        fields = ["name", "slug", "protocol", "instructions", "margin", "time_zone"]
+        fields = ["name", "slug", "protocol", "instructions", "debrief", "margin", "time_zone", "is_sealed"]
         help_texts = {"protocol": " ".join(f"{rules.name}: {rules.summary}." for rules in PROTOCOLS.values())}
 
 
@@ -29,9 +31,15 @@ class StudyAdmin(OrganiserAdmin[Study]):
     prepopulated_fields = {"slug": ["name"]}
     actions = None
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
+        return rights.studies_of(actor_of(request))
+
+    def has_view_permission(self, request: HttpRequest, obj: Study | None = None) -> bool:
+        return request.user.is_staff and (obj is None or Right.ORGANISE in rights.rights_in(obj, actor_of(request)))
+
     @admin.display(description="study", ordering="name")
     def overview(self, study: Study) -> str:
-        link = format_html('<a href="{}"><b>{}</b></a>', _overview(study), study.name)
+        link = format_html('<a href="{}"><b>{}</b></a>', reverse("organise:enter", args=[study.slug]), study.name)
         return format_html('{} <span class="simulated">Simulated</span>', link) if study.simulated else link
 
     def get_readonly_fields(self, request: HttpRequest, obj: Study | None = None) -> list[str]:
@@ -40,8 +48,10 @@ class StudyAdmin(OrganiserAdmin[Study]):
     def save_model(self, request: HttpRequest, obj: Study, form: StudyForm, change: bool) -> None:
         if change:
             studies.change_study(obj, changes_in(form), by=actor_of(request))
-        else:
-            studies.create_study(obj, by=actor_of(request))
+            return
+        studies.create_study(obj, by=(by := actor_of(request)))
+        if not by.organises:
+            team.invite(obj, request.user.get_username(), Membership.Role.ORGANISER, by=by)
 
     def response_post_save_add(self, request: HttpRequest, obj: Study) -> HttpResponseRedirect:
         return HttpResponseRedirect(_overview(obj))
@@ -56,10 +66,10 @@ class StudyAdmin(OrganiserAdmin[Study]):
         return super().render_change_form(request, context, *args, **kwargs)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return actor_of(request).organises
+        return actor_of(request).organises or request.user.has_perm("judging.add_study")
 
     def has_delete_permission(self, request: HttpRequest, obj: Study | None = None) -> bool:
-        return actor_of(request).organises and (obj is None or studies.may_delete(obj))
+        return obj is not None and self.has_view_permission(request, obj) and studies.may_delete(obj)
 
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest

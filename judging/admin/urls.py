@@ -1,6 +1,18 @@
 from django.urls import include, path
 
-from judging.admin.pages import ballots, imports, overview, printouts, roster, schedule, timetable
+from judging.admin.pages import (
+    ballots,
+    consent,
+    control,
+    imports,
+    incidents,
+    overview,
+    printouts,
+    roster,
+    schedule,
+    team,
+    timetable,
+)
 
 app_name = "organise"
 
@@ -32,5 +44,32 @@ study_pages = [
     path("ballots/", ballots.ballots_page, name="ballots"),
     path("ballots/<int:pk>/exclude/", ballots.exclude_ballot, name="exclude-ballot"),
     path("ballots/<int:pk>/restore/", ballots.restore_ballot, name="restore-ballot"),
+    path("ballots/<int:pk>/accept/", ballots.accept_ballot, name="accept-ballot"),
+    path("ballots/<int:pk>/enter/", ballots.enter_ballot, name="enter-ballot"),
+    path("enter/", overview.enter, name="enter"),
+    path("publish/", overview.publish, name="publish"),
+    path("control/", control.control_room, name="control"),
+    path("control/message/", control.announce, name="announce"),
+    path("rounds/<int:number>/start/", control.start, name="start-clock"),
+    path("rounds/<int:number>/pause/", control.pause, name="pause-clock"),
+    path("rounds/<int:number>/extend/", control.extend, name="extend-clock"),
+    path("rounds/<int:number>/paper/", printouts.paper_ballots, name="paper"),
+    path("matches/<slug:key>/void/", incidents.void, name="void"),
+    path("matches/<slug:key>/restore/", incidents.restore, name="restore-match"),
+    path("changes/", incidents.changes_page, name="changes"),
+    path("changes/practice/", incidents.add_practice, name="add-practice"),
+    path("changes/latecomer/", incidents.add_latecomer, name="add-latecomer"),
+    path("changes/substitute/", incidents.substitute, name="substitute"),
+    path("changes/<int:pk>/absent/", incidents.set_absent, name="absent"),
+    path("changes/replan/", incidents.replan, name="replan"),
+    path("consent/", consent.consent_page, name="consent"),
+    path("consent/text/", consent.publish_text, name="consent-text"),
+    path("questions/", consent.add_question, name="add-question"),
+    path("questions/<int:pk>/remove/", consent.remove_question, name="remove-question"),
+    path("team/", team.team_page, name="team"),
+    path("team/invite/", team.invite, name="invite"),
+    path("team/<int:pk>/remove/", team.remove, name="remove-member"),
+    path("team/<int:pk>/reset/", team.reset_password, name="reset-password"),
+    path("team/tokens/<int:pk>/revoke/", team.revoke_token, name="revoke-token"),
 ]
 urlpatterns = [path("<slug:slug>/", include(study_pages))]

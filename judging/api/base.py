@@ -11,7 +11,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
-from judging.domain import actors
+from judging.domain import actors, rights
+from judging.domain.rights import Right
 from judging.models import ApiToken, Study
 
 
@@ -36,9 +37,17 @@ class TokenView(GenericAPIView[Any]):
 
 
 class StudyView(TokenView):
+    #: The methods that a game server's token may use. All others need an organiser's.
+    game_methods: tuple[str, ...] = ()
+
     @cached_property
     def study(self) -> Study:
-        return get_object_or_404(Study, slug=self.kwargs["slug"])
+        return get_object_or_404(rights.studies_of(self.actor), slug=self.kwargs["slug"])
+
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        needed = Right.REPORT_PLAY if request.method in self.game_methods else Right.ORGANISE
+        rights.require(self.study, needed, by=self.actor)
 
 
 class FileNegotiation(DefaultContentNegotiation):

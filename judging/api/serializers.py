@@ -25,10 +25,24 @@ class StudySerializer(serializers.ModelSerializer[Study]):
 
     class Meta:
         model = Study
-        fields = ["slug", "name", "protocol", "instructions", "margin", "time_zone", "state", "simulated", "crowd_url"]
+        fields = [
+            "slug",
+            "name",
+            "protocol",
+            "instructions",
+            "margin",
+            "time_zone",
+            "debrief",
+            "is_sealed",
+            "state",
+            "simulated",
+            "crowd_url",
+        ]
 
     def get_crowd_url(self, study: Study) -> str | None:
-        return crowd_link(self.context["request"], study)
+        request = self.context["request"]
+        # Whoever has the link can add answers, which a game server has no need to.
+        return None if request.auth.study_id else crowd_link(request, study)
 
 
 class ParticipantSerializer(serializers.ModelSerializer[Participant]):
@@ -68,6 +82,9 @@ class MatchSerializer(serializers.Serializer[Match]):
     station = serializers.IntegerField(allow_null=True)
     judges = serializers.SerializerMethodField()
     seats = SeatSerializer(many=True)
+    started_at = serializers.DateTimeField(allow_null=True)
+    ended_at = serializers.DateTimeField(allow_null=True)
+    score = serializers.DictField(child=serializers.FloatField())
 
     def get_fields(self) -> dict[str, Any]:
         # Declared as an attribute, this field would hide the serializer's own `context`.

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from judging.api import views
+from judging.api import game, views
 
 app_name = "api"
 
@@ -16,7 +16,14 @@ study_routes = [
     path("close/", views.CloseStudy.as_view()),
     path("links/", views.Links.as_view()),
 ]
+match_routes = [
+    path("", game.OneMatch.as_view()),
+    path("start/", game.Start.as_view()),
+    path("end/", game.End.as_view()),
+    path("votes/", game.Votes.as_view()),
+]
 urlpatterns = [
+    path("matches/<slug:key>/", include(match_routes)),
     path("studies/", views.Studies.as_view()),
     path("studies/<slug:slug>/", include(study_routes)),
 ]

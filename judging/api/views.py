@@ -3,12 +3,13 @@ from dataclasses import asdict
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from judging.api import serializers
 from judging.api.base import StudyView, TokenView
-from judging.domain import identities, links, plans, roster, rounds, schedules, studies
+from judging.domain import identities, links, plans, rights, roster, rounds, schedules, studies
 from judging.formats.limits import MAX_ROSTER_ENTRIES
 from judging.formats.rosters import Entry
 from judging.models import Study
@@ -20,15 +21,18 @@ class Studies(TokenView):
 
     @extend_schema(responses=serializer_class(many=True))
     def get(self, request: Request) -> Response:
-        return self.paged(Study.objects.all())
+        return self.paged(rights.studies_of(self.actor))
 
     @extend_schema(responses={201: serializer_class})
     def post(self, request: Request) -> Response:
+        if not self.actor.organises:
+            raise PermissionDenied("This token is limited to one study.")
         study = studies.create_study(Study(**self.validated()), by=self.actor)
         return Response(self.get_serializer(study).data, status.HTTP_201_CREATED)
 
 
 class OneStudy(StudyView):
+    game_methods = ("GET",)
     serializer_class = serializers.StudySerializer
 
     def get(self, request: Request, slug: str) -> Response:
@@ -81,16 +85,18 @@ class Schedule(StudyView):
 
 
 class Matches(StudyView):
+    game_methods = ("GET",)
     serializer_class = serializers.MatchSerializer
 
     @extend_schema(responses=serializer_class(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        """Matches in playing order, without clips. Those of a free slot appear once a judge takes it."""
-        matches = identities.revealed_matches(self.study, by=self.actor)
+        """Matches in playing order, without clips or void ones. Those of a free slot appear once a judge takes it."""
+        matches = identities.revealed_matches(self.study, by=self.actor).filter(voided_because="")
         return self.paged(matches.exclude(source=None, assignments=None).exclude(source=None, round=None))
 
 
 class Rounds(StudyView):
+    game_methods = ("GET",)
     serializer_class = serializers.RoundSerializer
 
     @extend_schema(responses=serializer_class(many=True))

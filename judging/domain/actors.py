@@ -1,17 +1,24 @@
-"""Who is acting, for the log and for the checks on what they may see."""
+"""Who is acting, for the log and for the checks on what they may do."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from django.contrib.auth.models import AnonymousUser, User
 
 from judging.models import ApiToken, Participant
+
+#: The role of a token that is limited to one study.
+GAME = "game"
 
 
 @dataclass(frozen=True)
 class Actor:
     #: A kind and an id, never a name.
     label: str
+    #: Organises every study of the installation.
     organises: bool
+    #: Roles in single studies, by the study's id.
+    roles: Mapping[int, str] = field(default_factory=dict)
 
 
 #: Whoever runs a command can read the data folder anyway.
@@ -19,10 +26,16 @@ OPERATOR = Actor("command", organises=True)
 
 
 def for_user(user: User | AnonymousUser) -> Actor:
-    return Actor(f"user:{user.pk}", organises=user.is_staff and user.has_perm("judging.change_study"))
+    if not isinstance(user, User) or not user.is_active:
+        return Actor("stranger", organises=False)
+    if user.is_staff and user.has_perm("judging.change_study"):
+        return Actor(f"user:{user.pk}", organises=True)
+    return Actor(f"user:{user.pk}", organises=False, roles=dict(user.memberships.values_list("study", "role")))
 
 
 def for_token(token: ApiToken) -> Actor:
+    if token.study_id:
+        return Actor(f"token:{token.pk}", organises=False, roles={token.study_id: GAME})
     return Actor(f"token:{token.pk}", organises=True)
 
 

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext as _
 
 from judging.models import Assignment, Ballot, Judgement, Measure, Participant, Round, Seat
+from judging.models.matches import PRACTICE
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,10 @@ class Fixture:
     #: The judge's own alias, where judges play.
     own_alias: str
     has_ballot: bool
+
+    @property
+    def title(self) -> str:
+        return _("Practice round") if self.round == PRACTICE else _("Round %(round)d") % {"round": self.round}
 
     @property
     def is_open(self) -> bool:
@@ -63,7 +69,7 @@ class Agenda:
 
 
 def scheduled_assignments(judge: Participant) -> QuerySet[Assignment]:
-    return judge.assignments.filter(match__round__isnull=False)
+    return judge.assignments.filter(match__round__isnull=False, match__voided_because="")
 
 
 def agenda_of(judge: Participant) -> Agenda:
@@ -94,7 +100,9 @@ def agenda_of(judge: Participant) -> Agenda:
         for key, number, state, station, starts_at, minutes, context, own_alias, has_ballot in rows
     ]
     done = all(fixture.has_ballot or fixture.round_state == Round.State.CLOSED for fixture in fixtures)
-    return Agenda(fixtures, finished=done or bool(study.closed_at))
+    # Where rounds are shared, a replay or a replan can give anyone another match until the last is under way.
+    may_get_more = done and not study.rules.has_slots and study.rounds.filter(state=Round.State.WAITING).exists()
+    return Agenda(fixtures, finished=(done and not may_get_more) or bool(study.closed_at))
 
 
 def latest_receipt(judge: Participant, agenda: Agenda) -> Receipt | None:

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from judging.domain import actors, audit
+from judging.domain import actors, audit, consent, exclusions, studies
+from judging.domain.actors import Actor
 from judging.errors import InputError, StudyError
 from judging.models import Assignment, Ballot, Judgement, Measure, Round, Seat
 
@@ -33,14 +34,47 @@ def submit_ballot(assignment: Assignment, answers: Mapping[Seat, int], *, reason
     `nonce` names one filling-in of the form. Sending it again with the same answers returns the first ballot, even
     after a correction, so that a delayed repeat cannot undo one.
     """
-    _check_answers(assignment, answers, reason)
-    measure = assignment.judge.study.rules.measure
-    values = {(seat, measure): value for seat, value in answers.items()}
+    values = _checked(assignment, answers, reason)
     with transaction.atomic():
         return store_ballot(assignment, values, _state_of_new_ballot(assignment), reason=reason, nonce=nonce)
 
 
-def store_ballot(assignment: Assignment, values: Values, state: Ballot.State, *, reason: str, nonce: str) -> Ballot:
+@transaction.atomic
+def enter_paper_ballot(
+    assignment: Assignment, answers: Mapping[Seat, int], *, reason: str = "", nonce: str, by: Actor
+) -> Ballot:
+    """Store what a judge wrote on paper. It counts even after the round's close, as the organiser vouches for it."""
+    studies.lock_unclosed(assignment.judge.study)
+    _state_of_new_ballot(assignment)
+    if not consent.has_agreed(assignment.judge):
+        raise StudyError("That judge has not agreed to take part.")
+    values = _checked(assignment, answers, reason)
+    return store_ballot(assignment, values, Ballot.State.CURRENT, reason=reason, nonce=nonce, entered_by=by)
+
+
+@transaction.atomic
+def accept_late_ballot(assignment: Assignment, reason: str, *, by: Actor) -> None:
+    """Let the judge's latest ballot count although it was late, in place of any earlier one."""
+    studies.lock_unclosed(assignment.judge.study)
+    _state_of_new_ballot(assignment)
+    ballot = assignment.ballots.order_by("pk").last()
+    if ballot is None or ballot.state != Ballot.State.LATE:
+        raise StudyError("That judge's latest ballot on the match is not late.")
+    ballot.state, ballot.accepted_because = Ballot.State.CURRENT, exclusions.required(reason)
+    assignment.ballots.filter(state=Ballot.State.CURRENT).update(state=Ballot.State.SUPERSEDED)
+    ballot.save(update_fields=["state", "accepted_because"])
+    audit.record("ballot.accepted", ballot, study_id=assignment.judge.study_id, by=by)
+
+
+def store_ballot(
+    assignment: Assignment,
+    values: Values,
+    state: Ballot.State,
+    *,
+    reason: str,
+    nonce: str,
+    entered_by: Actor | None = None,
+) -> Ballot:
     """Add a version, unless it is a repeat. The caller has checked the values, and holds a lock that orders twins."""
     versions = list(assignment.ballots.order_by("pk"))
     submission_id = _submission_id(assignment, values, reason, nonce)
@@ -59,6 +93,7 @@ def store_ballot(assignment: Assignment, values: Values, state: Ballot.State, *,
         submission_id=submission_id,
         state=state,
         reason=reason,
+        from_paper=entered_by is not None,
         # A correction must not lift an organiser's exclusion.
         excluded_because=current.excluded_because if current else "",
     )
@@ -66,11 +101,12 @@ def store_ballot(assignment: Assignment, values: Values, state: Ballot.State, *,
         Judgement(ballot=ballot, seat=seat, measure=measure, value=value) for (seat, measure), value in values.items()
     )
     judge = assignment.judge
-    audit.record("ballot.stored", ballot, study_id=judge.study_id, by=actors.for_judge(judge), state=state)
+    action = "ballot.entered_from_paper" if entered_by else "ballot.stored"
+    audit.record(action, ballot, study_id=judge.study_id, by=entered_by or actors.for_judge(judge), state=state)
     return ballot
 
 
-def _check_answers(assignment: Assignment, answers: Mapping[Seat, int], reason: str) -> None:
+def _checked(assignment: Assignment, answers: Mapping[Seat, int], reason: str) -> Values:
     rules = assignment.judge.study.rules
     seats = set(seats_to_judge(assignment))
     scale = range(5 if rules.measure == Measure.RATING else 2)
@@ -80,6 +116,7 @@ def _check_answers(assignment: Assignment, answers: Mapping[Seat, int], reason: 
         raise InputError(_("Answer for every player."))
     if len(reason) > MAX_REASON:
         raise InputError(_("Shorten the reason to %(limit)d characters.") % {"limit": MAX_REASON})
+    return {(seat, rules.measure): value for seat, value in answers.items()}
 
 
 def _submission_id(assignment: Assignment, values: Values, reason: str, nonce: str) -> str:

@@ -13,7 +13,7 @@ MAX_REASON = 500
 
 def exclude_ballot(assignment: Assignment, reason: str, *, by: Actor) -> None:
     """Leave out the ballot that counts for this assignment, and any later correction of it."""
-    _flag_ballot(assignment, _required(reason), "ballot.excluded", by)
+    _flag_ballot(assignment, required(reason), "ballot.excluded", by)
 
 
 def restore_ballot(assignment: Assignment, *, by: Actor) -> None:
@@ -22,17 +22,17 @@ def restore_ballot(assignment: Assignment, *, by: Actor) -> None:
 
 def exclude_judge(judge: Participant, reason: str, *, by: Actor) -> None:
     """Leave out every answer by this judge. Answers about them as a player still count."""
-    _flag_judge(judge, _required(reason), "judge.excluded", by)
+    _flag_judge(judge, required(reason), "judge.excluded", by)
 
 
 def restore_judge(judge: Participant, *, by: Actor) -> None:
     _flag_judge(judge, "", "judge.restored", by)
 
 
-def _required(reason: str) -> str:
+def required(reason: str) -> str:
     reason = reason.strip()
     if not 0 < len(reason) <= MAX_REASON or "\0" in reason:
-        raise InputError(f"Give a reason for the exclusion, in at most {MAX_REASON} characters.")
+        raise InputError(f"Give a reason, in at most {MAX_REASON} characters.")
     return reason
 
 

@@ -1,9 +1,11 @@
 """Private links. The link is a judge's only credential."""
 
 import secrets
+from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
+from django.utils import timezone
 
 from judging.domain import audit
 from judging.domain.actors import Actor
@@ -18,14 +20,34 @@ def new_token() -> str:
 
 def judges_with_links(study: Study) -> QuerySet[Participant]:
     """Those whose link the organiser hands out."""
-    return study.participants.filter(link_token__isnull=False).exclude(role=Role.VIEWER)
+    return study.participants.filter(link_token__isnull=False).filter(role__in=[Role.JUDGE, Role.EXPERT])
+
+
+def confederates(study: Study) -> list[Participant]:
+    """The humans who play without judging, each with a link."""
+    humans = list(study.participants.filter(role=Role.HUMAN, source=None, withdrawn_at=None))
+    for human in humans:
+        lasting_token(human, "link_token")
+    return humans
 
 
 def crowd_token(study: Study) -> str:
-    if not study.crowd_token:
-        Study.objects.filter(pk=study.pk, crowd_token=None).update(crowd_token=new_token())
-        study.refresh_from_db(fields=["crowd_token"])
-    return str(study.crowd_token)
+    return lasting_token(study, "crowd_token")
+
+
+def lasting_token(row: Model, field: str) -> str:
+    """The token in this field, which is made when it is first asked for."""
+    if not getattr(row, field):
+        type(row)._default_manager.filter(pk=row.pk, **{field: None}).update(**{field: new_token()})
+        row.refresh_from_db(fields=[field])
+    return str(getattr(row, field))
+
+
+def note_visit(person: Participant) -> None:
+    now = timezone.now()
+    # Pages poll every few seconds, and each write would queue with the ballots.
+    if person.seen_at is None or now - person.seen_at > timedelta(minutes=1):
+        Participant.objects.filter(pk=person.pk, withdrawn_at=None).update(seen_at=now)
 
 
 @transaction.atomic
@@ -40,7 +62,7 @@ def replace_crowd_link(study: Study, *, by: Actor) -> None:
 def revoke_link(judge: Participant, *, by: Actor) -> None:
     """Stop the judge's link from working and give them a new one. Their ballots stay."""
     token = new_token()
-    if not judges_with_links(judge.study).filter(pk=judge.pk).update(link_token=token):
+    if not Participant.objects.filter(pk=judge.pk, link_token__isnull=False).update(link_token=token):
         raise StudyError(f"{judge.name} has no private link.")
     judge.link_token = token
     audit.record("link.revoked", judge, study_id=judge.study_id, by=by)

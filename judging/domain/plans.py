@@ -1,8 +1,9 @@
 """Carries schedules between the schedulers, which know names, and the database."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, RestrictedError
 
 from judging.errors import StudyError
 from judging.models import Assignment, Context, Match, Participant, Role, Round, Seat, Study
@@ -25,14 +26,28 @@ def planned_contexts(study: Study) -> QuerySet[Context]:
 
 
 def roster_of(study: Study) -> Roster:
-    people = list(on_roster(study).values_list("name", "role"))
+    people = list(on_roster(study).filter(is_absent=False).values_list("name", "role"))
     judges, humans, bots = (
         tuple(name for name, role in people if role == wanted) for wanted in (Role.JUDGE, Role.HUMAN, Role.BOT)
     )
     return Roster(judges, humans, bots, tuple(planned_contexts(study).values_list("name", flat=True)))
 
 
-def store(study: Study, plan: Sequence[PlannedMatch]) -> None:
+def standing_matches(study: Study) -> QuerySet[Match]:
+    """The schedule's matches that are not void."""
+    return study.matches.filter(round__isnull=False, voided_because="")
+
+
+@contextmanager
+def keeping_recordings() -> Iterator[None]:
+    """Around deleting part of a schedule, which a higher app may have tied something to."""
+    try:
+        yield
+    except RestrictedError:
+        raise StudyError("Recordings are tied to those matches, so they can no longer be replaced.") from None
+
+
+def store(study: Study, plan: Sequence[PlannedMatch]) -> list[Match]:
     people = {person.name: person for person in on_roster(study)}
     contexts = {context.name: context for context in planned_contexts(study)}
     rounds = {round_.number: round_ for round_ in study.rounds.all()}
@@ -51,6 +66,7 @@ def store(study: Study, plan: Sequence[PlannedMatch]) -> None:
     Assignment.objects.bulk_create(
         Assignment(match=match, judge=people[name]) for match, planned in pairs for name in planned.judges
     )
+    return matches
 
 
 def as_plan(matches: Iterable[Match]) -> list[PlannedMatch]:

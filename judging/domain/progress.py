@@ -7,19 +7,20 @@ from dataclasses import dataclass
 from django.db.models import Count, Q
 
 from judging.domain import plans, rounds
+from judging.errors import InputError
 from judging.models import Ballot, Import, Participant, Role, Round, Study
 
 
 @dataclass(frozen=True)
 class RoundProgress:
     round: Round
-    expected: int
+    received: int
     late: int
     owing: list[Participant]
 
     @property
-    def received(self) -> int:
-        return self.expected - len(self.owing)
+    def expected(self) -> int:
+        return self.received + len(self.owing)
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,10 @@ def round_progress(study: Study) -> list[RoundProgress]:
         owing[assignment.match.round_id].append(assignment.judge)
     ballots = "matches__assignments__ballots"
     counted = study.rounds.annotate(
-        expected=Count("matches__assignments", distinct=True),
+        received=Count(ballots, filter=Q(matches__voided_because="", **{f"{ballots}__state": Ballot.State.CURRENT})),
         late=Count(ballots, filter=Q(**{f"{ballots}__state": Ballot.State.LATE})),
     ).order_by("number")
-    return [RoundProgress(round_, round_.expected, round_.late, owing[round_.pk]) for round_ in counted]
+    return [RoundProgress(round_, round_.received, round_.late, owing[round_.pk]) for round_ in counted]
 
 
 def next_step(study: Study, progress: list[RoundProgress]) -> Step:
@@ -58,7 +59,16 @@ def next_step(study: Study, progress: list[RoundProgress]) -> Step:
 
 def names_shown_to_judges(study: Study) -> list[str]:
     """Players named in the text that the organiser wrote for judges, which may give the blinding away."""
-    text = "\n".join([study.name, study.instructions, *plans.planned_contexts(study).values_list("name", flat=True)])
+    contexts = plans.planned_contexts(study).values_list("name", flat=True)
+    return _players_named(study, "\n".join([study.name, study.instructions, study.debrief, *contexts]))
+
+
+def require_blind(study: Study, message: str) -> None:
+    if named := _players_named(study, message):
+        raise InputError(f"The message names “{named[0]}”, which could give the blinding away. Reword it.")
+
+
+def _players_named(study: Study, text: str) -> list[str]:
     players = plans.on_roster(study).filter(role__in=[Role.HUMAN, Role.BOT]).values_list("name", flat=True)
     # Shorter names, such as "A", are words of their own too often.
     return [name for name in players if len(name) > 2 and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text)]
@@ -93,7 +103,7 @@ def _round_step(study: Study, progress: list[RoundProgress]) -> Step:
         if entry.round.state == Round.State.WAITING:
             first = "" if study.opened_at else "Hand out the judges' links and the crew sheet. "
             return Step(
-                "open-round", f"{first}Open round {entry.round.number} when the players are ready.", entry.round
+                "open-round", f"{first}Open {str(entry.round).lower()} when the players are ready.", entry.round
             )
     return Step("close-study", "Every round has been played. Close the study to make its results final.")
 

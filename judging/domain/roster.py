@@ -39,6 +39,19 @@ def add_participants(study: Study, entries: Sequence[Entry], *, by: Actor) -> li
 
 
 @transaction.atomic
+def add_latecomer(study: Study, name: str, role: str, *, by: Actor) -> Participant:
+    """Add someone to a study under way. They play once they are substituted in, or the rest is replanned."""
+    lock_unclosed(study)
+    if role not in (Role.JUDGE, Role.HUMAN, Role.BOT):
+        raise InputError("Choose a role: judge, human or bot.")
+    [person] = _unsaved(study, [Entry(name, role)])
+    require_valid(person)
+    person.save()
+    audit.record("roster.added", study, study_id=study.pk, by=by, participants=[person.pk])
+    return person
+
+
+@transaction.atomic
 def change_participant(person: Participant, changes: Mapping[str, Any], *, by: Actor) -> None:
     lock(person.study)
     for name, value in changes.items():
@@ -120,7 +133,7 @@ def _unsaved(study: Study, entries: Sequence[Entry]) -> list[Participant]:
             role=entry.role,
             version=entry.version,
             notes=entry.notes,
-            link_token=links.new_token() if entry.role in (Role.JUDGE, Role.EXPERT) else None,
+            link_token=links.new_token() if entry.role != Role.BOT else None,
         )
         for name, entry in zip(places, entries, strict=True)
     ]

@@ -33,7 +33,9 @@ def open_round(round_: Round, *, by: Actor) -> None:
 @transaction.atomic
 def close_round(round_: Round, *, by: Actor) -> list[Participant]:
     """Stop counting new ballots, and return the judges who still owed one."""
-    if not Round.objects.filter(pk=round_.pk, state=Round.State.OPEN).update(state=Round.State.CLOSED):
+    if not Round.objects.filter(pk=round_.pk, state=Round.State.OPEN).update(
+        state=Round.State.CLOSED, ends_at=None, paused_with_ms=None
+    ):
         raise StudyError(f"Round {round_.number} is not open.")
     round_.state = Round.State.CLOSED
     audit.record("round.closed", round_, study_id=round_.study_id, by=by)
@@ -41,9 +43,9 @@ def close_round(round_: Round, *, by: Actor) -> list[Participant]:
 
 
 def owed(study: Study) -> QuerySet[Assignment]:
-    """Scheduled assignments that have no current ballot."""
+    """Scheduled assignments that have no current ballot, unless the match is void or the judge absent."""
     return (
-        Assignment.objects.filter(match__round__study=study)
+        Assignment.objects.filter(match__round__study=study, match__voided_because="", judge__is_absent=False)
         .exclude(ballots__state=Ballot.State.CURRENT)
         .select_related("judge", "match")
         .order_by("judge_id")

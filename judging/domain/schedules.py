@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from django.db import transaction
-from django.db.models import QuerySet, RestrictedError
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from judging.domain import audit, identities, plans
@@ -11,6 +11,7 @@ from judging.domain.actors import Actor
 from judging.domain.studies import lock_unclosed
 from judging.errors import InputError, StudyError
 from judging.models import Match, Seat, Study
+from judging.models.matches import PRACTICE
 from judging.scheduling.design import Check, Options
 
 
@@ -73,12 +74,12 @@ def swap_seats(study: Study, first_id: int, second_id: int, *, by: Actor) -> Non
 
 
 def scheduled_matches(study: Study, *, by: Actor) -> QuerySet[Match]:
-    return identities.revealed_matches(study, by=by).filter(round__isnull=False)
+    return identities.revealed_matches(study, by=by).filter(round__isnull=False, voided_because="")
 
 
 def check_schedule(study: Study, *, by: Actor) -> list[Check]:
     """How balanced the schedule is as it stands, swaps included."""
-    plan = plans.as_plan(scheduled_matches(study, by=by))
+    plan = plans.as_plan(scheduled_matches(study, by=by).exclude(round__number=PRACTICE))
     return plans.scheduler_of(study).check(plans.roster_of(study), plan) if plan else []
 
 
@@ -113,10 +114,8 @@ def _lock_draft(study: Study) -> None:
 
 
 def _clear(study: Study) -> None:
-    try:
+    with plans.keeping_recordings():
         study.rounds.all().delete()
-    except RestrictedError:
-        raise StudyError("Recordings are tied to this schedule's matches, so it can no longer be replaced.") from None
     study.participants.exclude(slot=None).update(slot=None)
     study.schedule_options = study.released_at = None
     study.save(update_fields=["schedule_options", "released_at"])

@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.db.models import Max, RestrictedError
 
 from judging.domain import plans
-from judging.models import Assignment, Match, Participant, Study
+from judging.models import Assignment, Participant, Study
 from judging.scheduling.design import Options
 
 
@@ -21,7 +21,7 @@ def take_free_slot(study: Study, judge: Participant) -> None:
 
 def hand_over_slot(study: Study, leaver: Participant, newcomer: Participant) -> None:
     """Give the newcomer the whole slot. Games that the leaver judged stay theirs, and are played afresh."""
-    held = Match.objects.filter(assignments__judge=leaver, round__isnull=False).order_by("round__number")
+    held = plans.standing_matches(study).filter(assignments__judge=leaver).order_by("round__number")
     fresh = [replace(planned, judges=(newcomer.name,)) for planned in plans.as_plan(held)]
     plans.store(study, fresh)
     for match in held.exclude(assignments__ballots__isnull=False):

@@ -52,6 +52,8 @@ def locked_settings(study: Study) -> dict[str, str]:
         locked["protocol"] = "The protocol cannot change while the study has a schedule."
     if study.rules.scheduler is None or study.matches.filter(round=None, source=None).exists():
         locked["protocol"] = "The protocol of a study of clips cannot change."
+    if study.opened_at and study.is_sealed:
+        locked["is_sealed"] = "The seal holds until the study closes."
     if study.opened_at:
         locked["margin"] = "The margin locked when the first round opened."
     elif study.margin_locked:
@@ -81,7 +83,7 @@ def change_study(study: Study, changes: Mapping[str, Any], *, by: Actor) -> None
 def close_study(study: Study, *, by: Actor) -> None:
     """End the study and any round still open. Its results stop being provisional."""
     lock_unclosed(study)
-    study.rounds.filter(state=Round.State.OPEN).update(state=Round.State.CLOSED)
+    study.rounds.filter(state=Round.State.OPEN).update(state=Round.State.CLOSED, ends_at=None, paused_with_ms=None)
     study.closed_at = timezone.now()
     study.save(update_fields=["closed_at"])
     audit.record("study.closed", study, study_id=study.pk, by=by)
@@ -92,8 +94,8 @@ def reopen_study(study: Study, *, by: Actor) -> None:
     lock(study)
     if not study.closed_at:
         raise StudyError("The study is not closed.")
-    study.closed_at = None
-    study.save(update_fields=["closed_at"])
+    study.closed_at = study.published_at = None
+    study.save(update_fields=["closed_at", "published_at"])
     audit.record("study.reopened", study, study_id=study.pk, by=by)
 
 

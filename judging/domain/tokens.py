@@ -9,15 +9,15 @@ from django.utils import timezone
 from judging.domain import audit
 from judging.domain.actors import Actor
 from judging.formats.names import clean_name
-from judging.models import ApiToken
+from judging.models import ApiToken, Study
 
 
 @transaction.atomic
-def issue_token(label: str, *, by: Actor) -> str:
+def issue_token(label: str, *, study: Study | None = None, by: Actor) -> str:
     """Return a new token. Only its digest is stored, so it cannot be shown again."""
     secret = "bp_" + secrets.token_hex(24)
-    token = ApiToken.objects.create(label=clean_name(label), digest=_digest(secret))
-    audit.record("token.issued", token, study_id=None, by=by)
+    token = ApiToken.objects.create(label=clean_name(label), digest=_digest(secret), study=study)
+    audit.record("token.issued", token, study_id=token.study_id, by=by)
     return secret
 
 
@@ -28,7 +28,7 @@ def find_token(secret: str) -> ApiToken | None:
 @transaction.atomic
 def revoke_token(token: ApiToken, *, by: Actor) -> None:
     if ApiToken.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
-        audit.record("token.revoked", token, study_id=None, by=by)
+        audit.record("token.revoked", token, study_id=token.study_id, by=by)
 
 
 def _digest(secret: str) -> str:

@@ -1,7 +1,9 @@
 from judging.models.audit import AuditEntry
 from judging.models.ballots import Ballot, Hit, Judgement, Measure
+from judging.models.consent import Consent, ConsentText, Question, Reply
 from judging.models.imports import Import, PendingFile
 from judging.models.matches import Assignment, Match, Round, Seat
+from judging.models.memberships import Membership
 from judging.models.participants import Participant, Role
 from judging.models.studies import Context, Study
 from judging.models.tokens import ApiToken
@@ -11,14 +13,19 @@ __all__ = [
     "Assignment",
     "AuditEntry",
     "Ballot",
+    "Consent",
+    "ConsentText",
     "Context",
     "Hit",
     "Import",
     "Judgement",
     "Match",
     "Measure",
+    "Membership",
     "Participant",
     "PendingFile",
+    "Question",
+    "Reply",
     "Role",
     "Round",
     "Seat",

@@ -26,6 +26,9 @@ class Ballot(models.Model):
     received_at = models.DateTimeField(default=timezone.now)
     #: Empty unless this ballot is left out of the results.
     excluded_because = models.TextField(blank=True)
+    #: Set where it came late and an organiser let it count.
+    accepted_because = models.TextField(blank=True)
+    from_paper = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
@@ -74,6 +77,15 @@ class Hit(models.Model):
     voted_human = models.BooleanField()
     #: Milliseconds into the match, or the row's place in a log that has no times.
     at = models.PositiveBigIntegerField()
+    #: The game server's own id for it. Empty in an import.
+    sender_id = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["match", "sender_id"], condition=~Q(sender_id=""), name="hit_id_once_a_match"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Hit {self.pk}"

@@ -6,6 +6,9 @@ from judging.models.imports import Import
 from judging.models.participants import Participant
 from judging.models.studies import Context, Study
 
+#: The number of the round that never counts.
+PRACTICE = 0
+
 
 def new_match_key() -> str:
     # The letter keeps a spreadsheet from reading the key as a number.
@@ -23,13 +26,16 @@ class Round(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     starts_at = models.DateTimeField(null=True, blank=True)
     minutes = models.PositiveIntegerField()
+    #: The clock: one of these is set while it runs, and the other while it is paused.
+    ends_at = models.DateTimeField(null=True, blank=True)
+    paused_with_ms = models.PositiveBigIntegerField(null=True, blank=True)
 
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["study", "number"], name="round_number_once_a_study")]
 
     def __str__(self) -> str:
-        return f"Round {self.number}"
+        return "Practice round" if self.number == PRACTICE else f"Round {self.number}"
 
 
 class Match(models.Model):
@@ -45,6 +51,13 @@ class Match(models.Model):
     source = models.ForeignKey(Import, models.CASCADE, null=True, blank=True, related_name="matches")
     #: What the imported file called this match, which may be nothing.
     imported_name = models.CharField(max_length=200, blank=True)
+    #: Empty unless the match does not count.
+    voided_because = models.TextField(blank=True)
+    replay_of = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="replays")
+    #: As the game server reports them. The score is by alias.
+    started_at = models.DateTimeField(null=True, blank=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+    score = models.JSONField(default=dict, blank=True)
 
     class Meta:
         verbose_name_plural = "matches"

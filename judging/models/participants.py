@@ -28,6 +28,10 @@ class Participant(models.Model):
     slot = models.PositiveIntegerField(null=True, blank=True, editable=False)
     #: Empty unless this judge's answers are left out of the results.
     excluded_because = models.TextField(blank=True, editable=False)
+    is_absent = models.BooleanField(default=False, editable=False)
+    #: When their link was last open, to the minute.
+    seen_at = models.DateTimeField(null=True, blank=True, editable=False)
+    withdrawn_at = models.DateTimeField(null=True, blank=True, editable=False)
     #: Set for someone who is known from an imported file only, and so is not on the roster.
     source = models.ForeignKey(Import, models.CASCADE, null=True, blank=True, editable=False, related_name="+")
 
@@ -47,4 +51,5 @@ class Participant(models.Model):
 
     @property
     def watches_clips(self) -> bool:
-        return self.role in (Role.EXPERT, Role.VIEWER) or self.study.rules.scheduler is None
+        is_invited = self.role == Role.JUDGE and self.study.rules.scheduler is None
+        return is_invited or self.role in (Role.EXPERT, Role.VIEWER)

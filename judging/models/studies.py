@@ -33,6 +33,15 @@ class Study(models.Model):
     time_zone = models.CharField(
         max_length=64, default="UTC", choices=time_zone_choices, help_text="Start times are shown in this zone."
     )
+    debrief = models.TextField(blank=True, max_length=10_000, help_text="Shown to each participant when they finish.")
+    is_sealed = models.BooleanField(
+        "sealed",
+        default=False,
+        help_text="Results show every player under a pseudonym until the study closes. Locks when a round opens.",
+    )
+    #: The organiser's latest word to the judges.
+    message = models.TextField(blank=True, editable=False)
+    projector_token = models.CharField(max_length=64, null=True, blank=True, unique=True, editable=False)
     simulated = models.BooleanField(default=False, editable=False)
     #: The seed and options of the present schedule; null while there is none.
     schedule_options = models.JSONField(null=True, blank=True, editable=False)
@@ -42,6 +51,7 @@ class Study(models.Model):
     released_at = models.DateTimeField(null=True, blank=True, editable=False)
     opened_at = models.DateTimeField(null=True, blank=True, editable=False)
     closed_at = models.DateTimeField(null=True, blank=True, editable=False)
+    published_at = models.DateTimeField(null=True, blank=True, editable=False)
 
     class Meta:
         verbose_name_plural = "studies"
@@ -62,6 +72,14 @@ class Study(models.Model):
     def margin_locked(self) -> bool:
         """From the moment that there could be results to choose a margin by."""
         return self.opened_at is not None or self.imports.filter(state="complete").exists()
+
+    @property
+    def is_under_seal(self) -> bool:
+        return self.is_sealed and not self.closed_at
+
+    @property
+    def is_published(self) -> bool:
+        return bool(self.closed_at and self.published_at)
 
     @property
     def state(self) -> str:

@@ -1,11 +1,15 @@
 from django.db import models
 from django.utils import timezone
 
+from judging.models.studies import Study
+
 
 class ApiToken(models.Model):
     label = models.CharField(max_length=200)
     #: The SHA-256 of the token, which is itself shown once and never stored.
     digest = models.CharField(max_length=64, unique=True, editable=False)
+    #: Set for a game server's token, which reaches this study's matches and nothing else.
+    study = models.ForeignKey(Study, models.CASCADE, null=True, blank=True, related_name="tokens")
     created_at = models.DateTimeField(default=timezone.now)
     revoked_at = models.DateTimeField(null=True, blank=True)
 

@@ -2,13 +2,16 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate
 
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
-from judging.models import Participant
+from judging.addresses import private_path
+from judging.domain import links
+from judging.models import ConsentText, Participant, Question, Study
 
 View = Callable[..., HttpResponse]
 
@@ -21,10 +24,30 @@ def judge_page(view: Callable[Concatenate[HttpRequest, Participant, ...], HttpRe
     @wraps(view)
     def with_judge(request: HttpRequest, token: str, **arguments: Any) -> HttpResponse:
         try:
-            judge = Participant.objects.select_related("study").get(link_token=token)
+            judge = _people().get(link_token=token)
         except Participant.DoesNotExist:
             return render(request, "judging/judge/unknown_link.html", status=404)
+        if request.method == "GET":
+            links.note_visit(judge)
         with timezone.override(judge.study.zone):
             return view(request, judge, **arguments)
 
     return with_judge
+
+
+def _people() -> QuerySet[Participant]:
+    """Most studies ask no consent or questions, and knowing that here spares every page two queries."""
+    texts, questions = (model.objects.filter(study=OuterRef("study")) for model in (ConsentText, Question))
+    return Participant.objects.select_related("study").annotate(is_asked_things=Exists(texts) | Exists(questions))
+
+
+def about(study: Study) -> dict[str, Any]:
+    """Plain values, not the model, through which a template could reach the roster."""
+    return {name: getattr(study, name) for name in ("name", "instructions", "simulated", "message")}
+
+
+def private_page(
+    request: HttpRequest, template: str, person: Participant, *, status: int = 200, **context: Any
+) -> HttpResponse:
+    context |= {"study": about(person.study), "token": person.link_token, "home": private_path(person)}
+    return render(request, template, context, status=status)

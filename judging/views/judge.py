@@ -1,35 +1,46 @@
 import hashlib
 import secrets
+from dataclasses import asdict
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from judging.addresses import private_path
+from judging.ballot_form import BallotForm
 from judging.domain import agenda as agendas
-from judging.domain import ballots
+from judging.domain import ballots, clocks, publication
 from judging.domain.agenda import Agenda, Fixture
 from judging.errors import BotprizeError
 from judging.models import Assignment, Participant, Round
-from judging.views.access import judge_page
-from judging.views.forms import BallotForm
+from judging.views import gates
+from judging.views.access import judge_page, private_page
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @judge_page
 def home(request: HttpRequest, judge: Participant) -> HttpResponse:
     """The latest receipt, above the ballot that is due or the wait for one."""
-    if judge.watches_clips:
+    if private_path(judge) != request.path:
         return redirect(private_path(judge))
     agenda = agendas.agenda_of(judge)
+    if gate := gates.before(request, judge) or (agenda.finished and gates.after(request, judge)):
+        return gate
     if request.method == "POST":
         return _take_ballot(request, judge, agenda)
     receipt = agendas.latest_receipt(judge, agenda)
     if not agenda.due:
-        return _page(request, "waiting", judge, agenda, receipt=receipt, version=_version(agenda))
+        return _page(
+            request,
+            "waiting",
+            judge,
+            agenda,
+            receipt=receipt,
+            version=_version(judge, agenda),
+            **_ending(judge, agenda),
+        )
     # A late ballot's answers are offered again once its round is reopened.
     late = receipt if receipt and receipt.fixture == agenda.due else None
     form = _form(request, judge, _assignment(judge, agenda.due), late)
@@ -51,8 +62,19 @@ def correct(request: HttpRequest, judge: Participant, key: str) -> HttpResponse:
 @judge_page
 def changes(request: HttpRequest, judge: Participant) -> HttpResponse:
     """Polled by the waiting page, which reloads only when it would look different."""
-    unchanged = request.GET.get("since") == _version(agendas.agenda_of(judge))
+    unchanged = request.GET.get("since") == _version(judge, agendas.agenda_of(judge))
     return HttpResponse(status=204) if unchanged else HttpResponseClientRefresh()
+
+
+@require_safe
+@judge_page
+def live(request: HttpRequest, judge: Participant, key: str) -> HttpResponse:
+    """Polled by the ballot page, which must not reload under the judge's hands."""
+    assignment = agendas.scheduled_assignments(judge).filter(match__key=key).select_related("match__round").first()
+    clock = clocks.reading(assignment.match.round) if assignment and assignment.match.round else None
+    return JsonResponse(
+        {"clock": clock and asdict(clock), "message": judge.study.message, "is_off": assignment is None}
+    )
 
 
 def _take_ballot(request: HttpRequest, judge: Participant, agenda: Agenda) -> HttpResponse:
@@ -83,19 +105,23 @@ def _form(
     return BallotForm(request.POST or None, ballots.seats_to_judge(assignment), judge.study.rules, earlier)
 
 
-def _version(agenda: Agenda) -> str:
-    return hashlib.sha256(repr(agenda).encode()).hexdigest()[:16]
+def _version(judge: Participant, agenda: Agenda) -> str:
+    return hashlib.sha256(repr((agenda, judge.study.message, judge.study.published_at)).encode()).hexdigest()[:16]
+
+
+def _ending(judge: Participant, agenda: Agenda) -> dict[str, Any]:
+    if not agenda.finished:
+        return {}
+    revealed = publication.reveal_to(judge)
+    return {
+        "debrief": judge.study.debrief,
+        "revealed": revealed,
+        "right": sum(row.is_right is True for row in revealed),
+        "standings": judge.study.is_published and publication.projector_token(judge.study),
+    }
 
 
 def _page(
     request: HttpRequest, name: str, judge: Participant, agenda: Agenda, *, status: int = 200, **context: Any
 ) -> HttpResponse:
-    study = judge.study
-    context |= {
-        # Plain values, not the models, through which a template could reach the roster.
-        "study": {"name": study.name, "instructions": study.instructions, "simulated": study.simulated},
-        "token": judge.link_token,
-        "home": reverse("judge:home", args=[judge.link_token]),
-        "agenda": agenda,
-    }
-    return render(request, f"judging/judge/{name}.html", context, status=status)
+    return private_page(request, f"judging/judge/{name}.html", judge, status=status, agenda=agenda, **context)

@@ -6,5 +6,6 @@ app_name = "judge"
 urlpatterns = [
     path("<slug:token>/", judge.home, name="home"),
     path("<slug:token>/changes/", judge.changes, name="changes"),
+    path("<slug:token>/live/<slug:key>/", judge.live, name="live"),
     path("<slug:token>/correct/<slug:key>/", judge.correct, name="correct"),
 ]

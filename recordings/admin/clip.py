@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from judging.admin.pages.access import back, require_valid, show, study_page
 from judging.domain.actors import Actor
+from judging.domain.rights import Right
 from judging.errors import InputError
 from judging.models import Study
 from recordings.admin.clip_forms import DisguiseForm, LogForm, SubjectForm
@@ -19,7 +20,7 @@ from recordings.ranges import media_response
 EVENTS_SHOWN = 500
 
 
-@study_page("GET")
+@study_page("GET", right=Right.INSPECT)
 def clip_page(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpResponse:
     clip = get_object_or_404(clips.revealed_clips(study, by=by), match__key=key)
     log = game_logs.log_of(clip)
@@ -48,7 +49,7 @@ def clip_page(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpRe
     )
 
 
-@study_page("GET")
+@study_page("GET", right=Right.INSPECT)
 def video(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpResponseBase:
     return media_response(request, _clip(study, key).video, "video/mp4")
 

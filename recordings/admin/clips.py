@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponse
 
 from judging.admin.pages.access import page_of, require_valid, show, study_page
 from judging.domain.actors import Actor
+from judging.domain.rights import Right
 from judging.models import Study
 from recordings.admin.clip_forms import UploadForm
 from recordings.admin.uploading import answer_upload
@@ -11,7 +12,7 @@ from recordings.speech.limits import MAX_MEDIA_BYTES
 from recordings.video.settings import MAX_CLIP_SECONDS
 
 
-@study_page("GET")
+@study_page("GET", right=Right.INSPECT)
 def clips_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     crowds.crowd_of(study)
     page = page_of(request, clips.revealed_clips(study, by=by))

@@ -2,11 +2,10 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from judging.addresses import public_url, welcome_path
 from judging.admin.pages.access import back, require_valid, show, study_page
 from judging.domain.actors import Actor
 from judging.models import Study
-from recordings.domain import codebook, coders, jobs, suggestions, think_aloud
+from recordings.domain import codebook, jobs, suggestions, think_aloud
 from recordings.models import Factor, Job, ThinkAloud
 
 
@@ -28,10 +27,6 @@ def coding_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
         factors=[entry for entry in entries if entry.factor.adopted],
         themes=sorted((entry for entry in entries if not entry.factor.adopted), key=lambda entry: -entry.judges),
         entries=entries,
-        coders=[
-            (coder, public_url(request, welcome_path(coder.user)) if coders.awaits_password(coder) else "")
-            for coder in study.coders.select_related("user")
-        ],
         job=jobs.jobs_of(Job.Kind.SUGGEST, [study.pk]).get(study.pk),
     )
 
@@ -46,24 +41,6 @@ def change_settings(request: HttpRequest, study: Study, by: Actor) -> HttpRespon
 def suggest(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     suggestions.request_suggestions(study.pk)
     return back(request, study, "New suggestions are on their way, for utterances that nobody has coded.")
-
-
-@study_page("POST")
-def add_coder(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
-    coder = coders.add_coder(study, request.POST.get("username", ""), by=by)
-    return back(request, study, f"“{coder.user.username}” can now code this study.")
-
-
-@study_page("POST")
-def remove_coder(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
-    coders.remove_coder(get_object_or_404(study.coders, pk=pk), by=by)
-    return back(request, study, "The coder's access has ended. Their tags stay.")
-
-
-@study_page("POST")
-def reset_password(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
-    coders.forget_password(get_object_or_404(study.coders, pk=pk), by=by)
-    return back(request, study, "The old password no longer works. Send the coder their new link.")
 
 
 @study_page("POST")

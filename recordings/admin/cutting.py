@@ -12,7 +12,7 @@ from judging.errors import BotprizeError
 from judging.models import Study
 from recordings.admin.clip_forms import CutForm
 from recordings.admin.uploading import answer_upload
-from recordings.domain import clips, crowds, jobs
+from recordings.domain import clips, jobs
 from recordings.models import Footage, Job, Part
 from recordings.ranges import media_response
 from recordings.speech.limits import MAX_MEDIA_BYTES
@@ -20,7 +20,6 @@ from recordings.speech.limits import MAX_MEDIA_BYTES
 
 @study_page("GET")
 def footage_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
-    crowds.crowd_of(study)
     footage = study.footage.filter(for_cutting=True).select_related("match__round")
     job_of = jobs.jobs_of(Job.Kind.PREVIEW, (video.pk for video in footage))
     parts = Part.objects.filter(recording__study=study).exclude(picture="")
@@ -78,7 +77,6 @@ def video(request: HttpRequest, study: Study, by: Actor, kind: str, pk: int) -> 
 
 
 def _source(study: Study, kind: str, pk: int) -> Footage | Part:
-    crowds.crowd_of(study)
     if kind == "footage":
         return get_object_or_404(study.footage, pk=pk)
     if kind == "part":

@@ -10,6 +10,7 @@ from django.template.defaultfilters import pluralize
 
 from judging.admin.pages.access import back, page_of, require_valid, show, study_page
 from judging.domain.actors import Actor
+from judging.domain.rights import Right
 from judging.errors import InputError
 from judging.models import Assignment, Study
 from recordings import downloads
@@ -22,8 +23,11 @@ from recordings.speech import limits
 class SettingsForm(forms.ModelForm[ThinkAloud]):
     class Meta:
         model = ThinkAloud
-        fields = ["capture", "language", "glossary", "model", "engine"]
-        widgets = {"glossary": forms.Textarea({"rows": 3})}
+        fields = ["capture", "language", "glossary", "model", "engine", "audio_expires_on"]
+        widgets = {
+            "glossary": forms.Textarea({"rows": 3}),
+            "audio_expires_on": forms.DateInput({"type": "date"}, "%Y-%m-%d"),
+        }
 
 
 @study_page("GET")
@@ -118,7 +122,9 @@ def delete(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpRespo
 
 @study_page("GET")
 def original(request: HttpRequest, study: Study, by: Actor, key: str, pk: int) -> HttpResponseBase:
-    return downloads.original_file(get_object_or_404(Part, recording=_recording(study, key), pk=pk))
+    return downloads.original_file(
+        get_object_or_404(Part.objects.filter(chunks__isnull=False).distinct(), recording=_recording(study, key), pk=pk)
+    )
 
 
 @study_page("GET")
@@ -126,7 +132,7 @@ def transcript(request: HttpRequest, study: Study, by: Actor, key: str, ending: 
     return downloads.subtitle_file(_recording(study, key), ending, with_tags="tags" in request.GET)
 
 
-@study_page("GET")
+@study_page("GET", right=Right.INSPECT)
 def export(request: HttpRequest, study: Study, by: Actor) -> HttpResponseBase:
     return downloads.remarks_csv(study, by=by, for_spreadsheet=True)
 

@@ -9,6 +9,7 @@ from judging import addresses
 from judging.admin.pages.access import back, page_of, require_valid, show, study_page
 from judging.domain import links, roster
 from judging.domain.actors import Actor
+from judging.domain.rights import Right
 from judging.formats.rosters import Entry
 from judging.models import Role, Study
 from recordings import downloads
@@ -80,6 +81,6 @@ def replace_link(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     return back(request, study, "The old public link no longer works.")
 
 
-@study_page("GET")
+@study_page("GET", right=Right.INSPECT)
 def export(request: HttpRequest, study: Study, by: Actor, table: str) -> HttpResponseBase:
     return downloads.viewer_csv(study, table, by=by, for_spreadsheet=True)

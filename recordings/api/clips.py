@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from judging.api.base import FileNegotiation, StudyView
 from judging.api.serializers import Choice, ExportOptions
 from recordings import downloads
-from recordings.domain import clips, crowds, game_logs, jobs
+from recordings.domain import clips, crowds, jobs
 from recordings.models import Clip, Crowd, Flag, Job
 
 
@@ -61,12 +61,6 @@ class CrowdSerializer(serializers.ModelSerializer[Crowd]):
     class Meta:
         model = Crowd
         fields = [*crowds.RULES, *crowds.ADMISSION]
-
-
-class LogSerializer(serializers.Serializer[Any]):
-    file = serializers.FileField(allow_empty_file=True, write_only=True)
-    offset_ms = serializers.IntegerField(default=0, help_text="Where in the video the log's time 0 lies.")
-    event_count = serializers.IntegerField(read_only=True)
 
 
 class ClipsView(StudyView):
@@ -118,18 +112,6 @@ class CrowdSettings(StudyView):
     def patch(self, request: Request, slug: str) -> Response:
         changed = crowds.change_crowd(self.study, self.validated(partial=True), by=self.actor)
         return Response(self.get_serializer(changed).data)
-
-
-class GameLogs(StudyView):
-    serializer_class = LogSerializer
-    parser_classes = [MultiPartParser]
-
-    @extend_schema(responses={201: LogSerializer})
-    def post(self, request: Request, slug: str, key: str) -> Response:
-        """Attach a game log to a match or a clip, in place of any earlier one."""
-        match = get_object_or_404(self.study.matches, key=key)
-        log = game_logs.attach_log(match, **self.validated(), by=self.actor)
-        return Response(self.get_serializer(log).data, status.HTTP_201_CREATED)
 
 
 class ViewerCsv(StudyView):

@@ -12,7 +12,16 @@ class ThinkAloudSerializer(serializers.ModelSerializer[ThinkAloud]):
 
     class Meta:
         model = ThinkAloud
-        fields = ["capture", "model", "engine", "language", "glossary", "double_coding", "hide_suggestions"]
+        fields = [
+            "capture",
+            "model",
+            "engine",
+            "language",
+            "glossary",
+            "audio_expires_on",
+            "double_coding",
+            "hide_suggestions",
+        ]
 
 
 class TieSerializer(serializers.Serializer[Any]):

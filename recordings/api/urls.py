@@ -12,7 +12,6 @@ urlpatterns = [
     path("clips/", clips.Clips.as_view()),
     path("clips/<slug:key>/", clips.OneClip.as_view()),
     path("crowd/", clips.CrowdSettings.as_view()),
-    path("matches/<slug:key>/log/", clips.GameLogs.as_view()),
     re_path(r"^(?P<table>payments|viewings|marks)\.csv$", clips.ViewerCsv.as_view()),
     path("remarks.csv", views.RemarksCsv.as_view()),
 ]

@@ -54,7 +54,9 @@ def finished_viewers(study: Study) -> QuerySet[Viewer]:
 
 def viewers_at_work(crowd: Crowd) -> QuerySet[Viewer]:
     recent = Q(finished_at=None, seen_at__gt=timezone.now() - timedelta(minutes=crowd.hold_minutes))
-    return Viewer.objects.filter(recent, participant__study=crowd.study_id, participant__role=Role.VIEWER)
+    return Viewer.objects.filter(
+        recent, participant__study=crowd.study_id, participant__role=Role.VIEWER, participant__is_absent=False
+    )
 
 
 def has_place(crowd: Crowd, viewer: Viewer | None = None) -> bool:

@@ -10,11 +10,11 @@ from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from judging.domain import actors, audit
+from judging.domain import actors, audit, consent
 from judging.errors import InputError, StudyError
 from judging.models import Assignment, Ballot, Round
 from recordings import storage
-from recordings.domain import jobs
+from recordings.domain import jobs, think_aloud
 from recordings.models import Chunk, Job, Part, Recording, ThinkAloud
 from recordings.speech.limits import MAX_MEDIA_BYTES
 
@@ -48,9 +48,12 @@ def receive_chunk(assignment: Assignment, delivery: Delivery) -> None:
         if _is_repeat(assignment, delivery, digest):
             storage.discard(name)
             return
+        if not consent.may_record(assignment.judge) or think_aloud.audio_has_expired(assignment.judge.study_id):
+            raise StudyError(_("You have not agreed to be recorded, or this study no longer keeps audio."))
         part = _parts(assignment).filter(key=delivery.part).first() or _start_part(assignment, delivery)
         _check_room(assignment, delivery)
         Chunk.objects.create(part=part, number=delivery.number, file=name, size=len(delivery.content), sha256=digest)
+        Recording.objects.filter(pk=part.recording_id).update(heard_at=timezone.now())
         if delivery.is_last:
             part.chunk_count = delivery.number + 1
             part.save(update_fields=["chunk_count"])

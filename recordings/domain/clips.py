@@ -35,7 +35,7 @@ class Subject:
 def players_of(study: Study) -> QuerySet[Participant]:
     # Where there are live matches, the judges play too.
     roles = [Role.HUMAN, Role.BOT, *([Role.JUDGE] if study.rules.scheduler else [])]
-    return plans.on_roster(study).filter(role__in=roles)
+    return plans.on_roster(study).filter(role__in=roles, withdrawn_at=None)
 
 
 def find_subject(study: Study, player: str, context: str = "", *, is_practice: bool = False) -> Subject:
@@ -70,6 +70,7 @@ def revealed_clips(study: Study, *, by: Actor) -> QuerySet[Clip]:
 
 def upload_clips(study: Study, files: Sequence[File[Any]], subject: Subject, *, muted: bool, by: Actor) -> list[Clip]:
     """Make a clip of each file, or of none."""
+    crowds.crowd_of(study)
     with _uploaded(study, files, MAX_CLIP_SECONDS) as uploads:
         for footage in uploads:
             if twin := study.footage.filter(sha256=footage.sha256, clips__match__seats__player=subject.player).first():
@@ -84,6 +85,9 @@ def upload_footage(study: Study, files: Sequence[File[Any]], match: Match | None
     with _uploaded(study, files, None) as uploads:
         for footage in uploads:
             footage.for_cutting, footage.match = True, match
+            if study.footage.filter(for_cutting=True, match=match, sha256=footage.sha256).exists():
+                storage.discard(footage.file.name)
+                continue
             footage.save()
             jobs.request(Job.Kind.PREVIEW, footage.pk, study_id=study.pk)
             audit.record("footage.uploaded", footage, study_id=study.pk, by=by)
@@ -92,6 +96,7 @@ def upload_footage(study: Study, files: Sequence[File[Any]], match: Match | None
 
 @transaction.atomic
 def cut_clip(study: Study, source: Footage | Part, subject: Subject, start_ms: int, end_ms: int, *, by: Actor) -> Clip:
+    crowds.crowd_of(study)
     studies.lock_unclosed(study)
     if not 0 <= start_ms < end_ms <= source.picture_ms:
         raise InputError(
@@ -194,7 +199,6 @@ def _uploaded(study: Study, files: Sequence[File[Any]], max_seconds: int | None)
     """Check and store the files, and give them as unsaved rows inside a transaction."""
     from recordings.video.clips import probe_video
 
-    crowds.crowd_of(study)
     if not 1 <= len(files) <= MAX_FILES:
         raise InputError(f"Choose from 1 to {MAX_FILES} videos.")
     with ExitStack() as stack:

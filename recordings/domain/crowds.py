@@ -83,6 +83,8 @@ def change_crowd(study: Study, changes: Mapping[str, Any], *, by: Actor) -> Crow
 
 def remake(clip: Clip) -> None:
     """Save the clip without its video, so that nobody is shown the old one, and have the worker make it."""
+    if not (clip.footage_id or clip.part_id):
+        return
     storage.discard(clip.video.name)
     clip.video, clip.duration_ms = "", 0
     clip.save()

@@ -1,15 +1,12 @@
 """Corrections to a transcript. Each names the version that it was made on, and is refused if there is a newer one."""
 
-from collections import defaultdict
-
 from django.contrib.auth.models import User
 from django.db import transaction
 
 from judging.domain import actors, audit
-from judging.errors import InputError
+from judging.errors import InputError, StudyError
 from recordings.domain import codings, outcomes, recordings, suggestions, think_aloud
 from recordings.domain.codings import OutdatedError
-from recordings.domain.outcomes import Label
 from recordings.models import Coding, Recording, Utterance
 from recordings.tagging.limits import MAX_TEXT_LENGTH
 
@@ -34,9 +31,14 @@ def split(recording: Recording, utterance_id: int, first: str, second: str, *, v
     first, second = _cleaned(first), _cleaned(second)
     if not (first and second):
         raise InputError("Put the cursor between two words to split there.")
+    _require_unshared(utterance, coder)
     cut = utterance.start_ms + (utterance.end_ms - utterance.start_ms) * len(first) // len(first + second)
-    rest = Utterance(recording=recording, start_ms=cut, end_ms=utterance.end_ms, text=second, speaker=utterance.speaker)
-    utterance.text, utterance.end_ms = first, cut
+    end_ms, start_ms = next((times for before, *times in utterance.seams if before == first), (cut, cut))
+    rest = Utterance(
+        recording=recording, start_ms=start_ms, end_ms=utterance.end_ms, text=second, speaker=utterance.speaker
+    )
+    utterance.text, utterance.end_ms = first, end_ms
+    utterance.seams = [seam for seam in utterance.seams if seam[2] < end_ms]
     _save(utterance, "split", coder)
     _save(rest, "added", coder)
 
@@ -45,7 +47,7 @@ def split(recording: Recording, utterance_id: int, first: str, second: str, *, v
 def merge(
     recording: Recording, utterance_id: int, *, version: int, next_id: int, next_version: int, coder: User
 ) -> None:
-    """Join an utterance and the next. Everyone's tags on either carry over."""
+    """Join an utterance and the next. The tags of both carry over."""
     first, second = (codings.locked_utterance(recording, pk) for pk in (utterance_id, next_id))
     _require_version(first, version)
     _require_version(second, next_version)
@@ -53,6 +55,7 @@ def merge(
     if order.index(second.pk) != order.index(first.pk) + 1:
         raise OutdatedError
     _merge_codings(first, second, coder)
+    first.seams = [*first.seams, [first.text, first.end_ms, second.start_ms]]
     first.text = _cleaned(f"{first.text} {second.text}")
     first.first_text = f"{first.first_text} {second.first_text}".strip()
     first.end_ms = max(first.end_ms, second.end_ms)
@@ -72,15 +75,23 @@ def add(recording: Recording, start_ms: int, *, coder: User) -> None:
 
 
 def _merge_codings(first: Utterance, second: Utterance, merger: User) -> None:
-    double = think_aloud.settings_of(first.recording.study).double_coding
-    joined: defaultdict[User | None, list[Label]] = defaultdict(list)
+    shown = []
     for utterance in first, second:
-        shown = codings.coding_shown(utterance, merger, double=False)
-        for coding in outcomes.readings(utterance) if double else filter(None, [shown]):
-            joined[coding.coder if double else merger] += outcomes.labels_of(coding.tags.all())
+        _require_unshared(utterance, merger)
+        shown.append(codings.coding_shown(utterance, merger, double=False))
+    if any(shown) and not all(shown):
+        raise StudyError("One of the two has been reviewed and the other has not. Review both, then merge them.")
+    labels = [label for coding in shown if coding for label in outcomes.labels_of(coding.tags.all())]
     Coding.objects.filter(utterance__in=[first, second]).update(utterance=first, current=False)
-    for coder, labels in joined.items():
-        codings.store_coding(first, labels, coder)
+    if all(shown):
+        codings.store_coding(first, labels, merger)
+
+
+def _require_unshared(utterance: Utterance, coder: User) -> None:
+    """Agreement is measured on utterances, so these must stay as the other coder read them."""
+    is_double = think_aloud.settings_of(utterance.recording.study).double_coding
+    if is_double and any(coding.coder_id != coder.pk for coding in utterance.codings.all()):
+        raise StudyError("Another coder has already worked on this utterance, so it can no longer be split or merged.")
 
 
 def _cleaned(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import PurePath
 from tempfile import TemporaryFile
 from typing import BinaryIO, cast
 
@@ -34,3 +35,11 @@ def shortfall(part: Part, name: str) -> str:
     if missing := expected - len(numbers):
         return f"{name} lacks {missing} of its {expected} chunks. They may still be in the judge's browser."
     return "" if part.chunk_count else f"{name} was cut off, as by a reload, so its last seconds may be missing."
+
+
+def ending(part: Part) -> str:
+    """A file ending for the part. A browser's label for what it records cannot be trusted."""
+    if part.track == Part.Track.FILE:
+        return PurePath(part.chunks.get().file.name or "").suffix
+    head = next(pieces(part), b"")
+    return ".mp4" if head[4:8] == b"ftyp" else ".ogg" if head.startswith(b"OggS") else ".webm"

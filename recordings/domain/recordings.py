@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from judging.domain import audit
+from judging.domain import audit, consent
 from judging.domain.actors import Actor
 from judging.domain.ballots import aliases_of
 from judging.errors import InputError, StudyError
@@ -34,6 +34,8 @@ def tiable_assignments(study: Study) -> QuerySet[Assignment]:
 def require_tiable(study: Study, assignment: Assignment) -> None:
     if not tiable_assignments(study).filter(pk=assignment.pk).exists():
         raise InputError("That match is not in this study's released schedule.")
+    if not consent.may_record(assignment.judge):
+        raise StudyError(f"“{assignment.judge.name}” has not agreed to be recorded.")
 
 
 def find_assignment(study: Study, judge: str, match: str) -> Assignment:
@@ -78,6 +80,8 @@ def tie(recording: Recording, assignment: Assignment, *, by: Actor) -> None:
 def transcribe_again(recording: Recording, *, by: Actor) -> None:
     if recording.origin in (Recording.Origin.TRANSCRIPT, Recording.Origin.REASON):
         raise StudyError("This is text, and has no sound to transcribe.")
+    if not recording.parts.filter(chunks__isnull=False).exists():
+        raise StudyError("Its sound has expired.")
     jobs.request(Job.Kind.TRANSCRIBE, recording.pk, study_id=recording.study_id, restart=True)
     audit.record("recording.queued", recording, study_id=recording.study_id, by=by)
 

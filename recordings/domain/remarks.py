@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from judging.domain import identities
+from judging.domain import consent, identities, rights
 from judging.domain.actors import Actor
+from judging.domain.rights import Right
 from judging.models import Ballot, Participant, Seat, Study
 from recordings.domain import outcomes
 from recordings.domain.outcomes import Label, Status
@@ -35,29 +36,33 @@ class Remark:
     polarity: str
     #: Empty for an untagged utterance that nobody has reviewed.
     status: str
+    may_quote: bool
 
 
 def counted_recordings(study: Study) -> QuerySet[Recording]:
-    """Those tied to a match, unless the recording, its judge or its ballot is excluded."""
+    """Those tied to a match that counts, unless the recording, its judge or its ballot is excluded."""
     ballots = Ballot.objects.filter(assignment=OuterRef("assignment"), state=Ballot.State.CURRENT)
-    tied = study.recordings.filter(excluded_because="", assignment__judge__excluded_because="")
+    scored = identities.scored_matches(study)
+    tied = study.recordings.filter(
+        excluded_because="", assignment__judge__excluded_because="", assignment__match__in=scored
+    )
     return tied.exclude(Exists(ballots.exclude(excluded_because="")))
 
 
 def remarks_of(study: Study, *, by: Actor) -> Iterator[Remark]:
-    identities.require_sight(study, by=by)
-    return _remarks(counted_recordings(study))
+    rights.require(study, Right.ANALYSE, by=by)
+    return _remarks(counted_recordings(study), set(consent.agreeing(study, "quoted").values_list("name", flat=True)))
 
 
 def opponents_heard(study: Study, *, by: Actor) -> set[tuple[str, str]]:
     """Each judge with each player whom they met in a match whose recording someone has begun to review."""
-    identities.require_sight(study, by=by)
+    rights.require(study, Right.ANALYSE, by=by)
     reviewed = counted_recordings(study).filter(utterances__codings__current=True)
     pairs = reviewed.values_list("assignment__judge__name", "assignment__match__seats__player__name").distinct()
     return {(judge, player) for judge, player in pairs if judge and player and judge != player}
 
 
-def _remarks(recordings: QuerySet[Recording]) -> Iterator[Remark]:
+def _remarks(recordings: QuerySet[Recording], quotable: set[str]) -> Iterator[Remark]:
     players: defaultdict[int, dict[str, Participant]] = defaultdict(dict)
     for seat in Seat.objects.filter(match__in=recordings.values("assignment__match")).select_related("player"):
         players[seat.match_id][seat.alias] = seat.player
@@ -84,4 +89,5 @@ def _remarks(recordings: QuerySet[Recording]) -> Iterator[Remark]:
                 factor=label.factor,
                 polarity=label.polarity,
                 status=str(status),
+                may_quote=judge in quotable,
             )

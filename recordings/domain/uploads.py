@@ -1,8 +1,8 @@
 """Takes organisers' files: audio, video and transcripts. What a file is comes from its bytes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, BinaryIO, cast
 
 from django.core.files import File
@@ -10,10 +10,10 @@ from django.db import transaction
 
 from judging.domain import audit, studies
 from judging.domain.actors import Actor
-from judging.errors import InputError
+from judging.errors import InputError, StudyError
 from judging.models import Assignment, Study
 from recordings import storage
-from recordings.domain import jobs, recordings, suggestions, transcripts
+from recordings.domain import jobs, recordings, suggestions, think_aloud, transcripts
 from recordings.models import Chunk, Job, Part, Recording
 from recordings.speech import limits, subtitles
 from recordings.speech.transcript import Utterance
@@ -43,6 +43,8 @@ def add_recordings(
         names = [stack.enter_context(storage.saved(f, c.suffix)) for f, c in zip(files, checked, strict=True)]
         with transaction.atomic():
             studies.lock(study)
+            if think_aloud.audio_has_expired(study.pk) and any(upload.cues is None for upload in checked):
+                raise StudyError("This study's audio has expired. Move that date to upload more.")
             if assignment:
                 recordings.require_tiable(study, assignment)
             return [_store(study, assignment, *upload, by=by) for upload in zip(checked, names, strict=True)]
@@ -75,9 +77,17 @@ def _store(study: Study, assignment: Assignment | None, upload: Checked, stored_
     if upload.cues is None:
         jobs.request(Job.Kind.TRANSCRIBE, recording.pk, study_id=study.pk)
     else:
-        transcripts.replace_untouched(recording, upload.cues)
+        transcripts.replace_untouched(recording, _without_names(study, upload.cues))
         recording.duration_ms = max((cue.end_ms for cue in upload.cues), default=0)
         recording.save(update_fields=["duration_ms"])
         suggestions.request_suggestions(study.pk)
     audit.record("recording.uploaded", recording, study_id=study.pk, by=by)
     return recording
+
+
+def _without_names(study: Study, cues: Sequence[Utterance]) -> Iterator[Utterance]:
+    """A cue that opens with a participant's name and a colon has a speaker, however few others do."""
+    names = {name.casefold() for name in study.participants.values_list("name", flat=True)}
+    for cue in cues:
+        name, colon, said = cue.text.partition(": ")
+        yield replace(cue, speaker=name, text=said) if colon and name.casefold() in names else cue

@@ -4,8 +4,9 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 
-from judging.domain import identities
+from judging.domain import identities, rights
 from judging.domain.actors import Actor
+from judging.domain.rights import Right
 from judging.models import Role, Study
 from recordings.domain import admission, crowds
 from recordings.models import Mark, Viewer, Viewing
@@ -14,7 +15,7 @@ Table = tuple[list[str], list[tuple[Any, ...]]]
 
 
 def viewers_of(study: Study, *, by: Actor) -> QuerySet[Viewer]:
-    identities.require_sight(study, by=by)
+    rights.require(study, Right.ORGANISE, by=by)
     return Viewer.objects.filter(participant__study=study).select_related("participant", "panel")
 
 

@@ -1,5 +1,5 @@
 from recordings.models.clips import Clip, Footage, GameLog
-from recordings.models.codes import Coder, Coding, Factor, Polarity, Suggestion, Tag
+from recordings.models.codes import Coding, Factor, Polarity, Suggestion, Tag
 from recordings.models.crowds import Arrival, Asking, Crowd, Flag, Mark, PanelId, Viewer, Viewing
 from recordings.models.jobs import Job
 from recordings.models.recordings import Chunk, Part, Recording
@@ -11,7 +11,6 @@ __all__ = [
     "Asking",
     "Chunk",
     "Clip",
-    "Coder",
     "Coding",
     "Crowd",
     "Factor",

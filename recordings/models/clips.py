@@ -31,6 +31,7 @@ class Clip(models.Model):
     """The video of a one-seat match, and how it is made from its source."""
 
     match = models.OneToOneField(Match, models.CASCADE, related_name="clip")
+    #: It has one of these two sources, or none once a withdrawal has erased it.
     footage = models.ForeignKey(Footage, models.RESTRICT, null=True, blank=True, related_name="clips")
     part = models.ForeignKey(Part, models.RESTRICT, null=True, blank=True, related_name="clips")
     #: The live match that it was cut from.
@@ -50,9 +51,6 @@ class Clip(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        constraints = [
-            models.CheckConstraint(condition=models.Q(footage=None) ^ models.Q(part=None), name="clip_has_one_source")
-        ]
 
     def __str__(self) -> str:
         return f"Clip {self.match.key[1:7]}"

@@ -29,20 +29,6 @@ class Factor(models.Model):
         return self.name
 
 
-class Coder(models.Model):
-    """Lets an account review one study's recordings."""
-
-    study = models.ForeignKey(Study, models.CASCADE, related_name="coders")
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-
-    class Meta:
-        ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["study", "user"], name="coder_once_a_study")]
-
-    def __str__(self) -> str:
-        return f"Coder {self.user_id}"
-
-
 class Coding(models.Model):
     """One person's tags on an utterance. With none, it says that this is no remark. A change is a new coding."""
 

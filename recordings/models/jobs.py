@@ -11,6 +11,7 @@ class Job(models.Model):
         SUGGEST = "suggest"
         ENCODE = "encode"
         PREVIEW = "preview"
+        EXPIRE = "expire"
 
     class State(models.TextChoices):
         WAITING = "waiting"

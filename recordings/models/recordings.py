@@ -28,6 +28,8 @@ class Recording(models.Model):
     file_name = models.CharField(max_length=255, blank=True)
     #: The timeline's zero.
     started_at = models.DateTimeField(default=timezone.now)
+    #: When a browser's latest chunk came.
+    heard_at = models.DateTimeField(null=True, blank=True)
     #: Empty unless its remarks are left out of the results.
     excluded_because = models.TextField(blank=True)
 

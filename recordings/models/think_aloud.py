@@ -32,6 +32,9 @@ class ThinkAloud(models.Model):
     glossary = models.TextField(
         blank=True, max_length=2_000, help_text="Jargon whose spelling Whisper should follow, one term to a line."
     )
+    audio_expires_on = models.DateField(
+        "erase the audio on", null=True, blank=True, help_text="As the day begins. Transcripts and tags stay."
+    )
     double_coding = models.BooleanField(default=False, help_text="Coders do not see each other's tags.")
     hide_suggestions = models.BooleanField(default=False, help_text="Coders start from an untagged transcript.")
 

@@ -13,6 +13,8 @@ class Utterance(models.Model):
     #: From an imported transcript. It may name a player, so coders never see it.
     speaker = models.CharField(max_length=200, blank=True)
     flags = models.JSONField(default=list, blank=True)
+    #: Where merges joined it, as [the text before, its end, the next start], so that a split there restores the times.
+    seams = models.JSONField(default=list, blank=True)
     #: A person has corrected, split, merged or added it.
     edited = models.BooleanField(default=False)
     #: Rises with each change of text or time. A change must name the version that it was made on.

@@ -11,6 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from judging.errors import InputError
+from judging.formats.archives import is_archive
 from judging.formats.decoding import read_bytes, to_utf8
 from judging.formats.export import csv_chunks
 from judging.formats.formulas import unguard
@@ -25,7 +26,7 @@ Suggestions = Sequence[Sequence[Tag]]
 def read_texts(path: Path) -> list[str]:
     """Return the `text` column, in order."""
     content, source = read_bytes(path), str(path)
-    header, _, body = to_utf8(content, source).decode().partition("\n")
+    header, _, body = ("" if is_archive(content) else to_utf8(content, source).decode()).partition("\n")
     if header.strip(' "').casefold() == "text":
         texts = _only_column(body, source)
         texts = list(map(unguard, texts)) if content.startswith(codecs.BOM_UTF8) else texts

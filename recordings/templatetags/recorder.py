@@ -4,6 +4,7 @@ from typing import Any
 from django import template
 from django.utils.crypto import salted_hmac
 
+from judging.domain import consent
 from recordings.models import ThinkAloud
 
 register = template.Library()
@@ -11,14 +12,18 @@ register = template.Library()
 
 @register.simple_tag
 def recorder_for(token: str) -> dict[str, Any] | None:
-    """What the recorder on this judge's page needs, or None where the study does not record."""
+    """What the recorder on this judge's page needs, or None where the study or the judge does not want one."""
     recording = ThinkAloud.objects.exclude(capture=ThinkAloud.Capture.OFF)
     found = (
-        recording.filter(study__participants__link_token=token).values_list("capture", "study__participants").first()
+        recording.filter(study__participants__link_token=token)
+        .values_list("capture", "study__participants", "study")
+        .first()
     )
     if found is None:
         return None
-    capture, judge_id = found
+    capture, judge_id, study_id = found
+    if not consent.agreeing(study_id, "recorded").filter(pk=judge_id).exists():
+        return None
     return {
         "screen": capture == ThinkAloud.Capture.SCREEN,
         # Lets a browser send a judge's waiting chunks under their new link, if the old one was revoked.

@@ -5,8 +5,8 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from judging.ballot_form import RATING_ENDS, RATINGS, VOTES, ReasonField
 from judging.domain.ballots import MAX_REASON
-from judging.views.forms import RATING_ENDS, RATINGS, VOTES, ReasonField
 from recordings.domain.dealing import CHECK_WORDS
 from recordings.domain.viewings import MAX_MARKS, Answer, Moment
 from recordings.models import Asking, Crowd, Polarity, Viewing

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods
 from judging.addresses import private_path
 from judging.errors import InputError, StudyError
 from judging.models import Participant, Role, Study
+from judging.views import gates
 from recordings.domain import admission, crowds, viewings
 from recordings.domain.admission import Panellist
 from recordings.models import Crowd
@@ -68,7 +69,9 @@ def _join(request: HttpRequest, crowd: Crowd, panellist: Panellist | None) -> Ht
         address=request.META.get("REMOTE_ADDR", ""),
         panellist=panellist,
     )
-    viewings.go_on(viewer)
+    # Nobody is given a clip before they have consented and been screened.
+    if not gates.stand_before(viewer.participant):
+        viewings.go_on(viewer)
     response = redirect(private_path(viewer.participant))
     if not panellist:
         token = str(viewer.participant.link_token)

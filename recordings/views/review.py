@@ -25,7 +25,9 @@ def worklist(request: HttpRequest, coder: User) -> HttpResponse:
     if slug := request.GET.get("study"):
         studies = studies.filter(slug=slug)
     listed = [
-        _about(study) | {"recordings": sheets.worklist(study, coder), "themes": _themes(study, coder)}
+        _about(study)
+        | {"is_double": study.think_aloud.double_coding}
+        | {"recordings": sheets.worklist(study, coder), "themes": _themes(study, coder)}
         for study in studies
     ]
     return render(request, "recordings/review/worklist.html", {"studies": listed})

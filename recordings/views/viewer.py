@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from judging.addresses import private_path
 from judging.errors import BotprizeError, InputError
 from judging.models import Ballot, Participant, Role
+from judging.views import gates
 from judging.views.access import judge_page
 from recordings.domain import admission, crowds, dealing, viewings
 from recordings.models import Crowd, Viewer, Viewing
@@ -28,7 +29,9 @@ def home(request: HttpRequest, person: Participant) -> HttpResponse:
     if not person.watches_clips:
         return redirect(private_path(person))
     crowd = crowds.crowd_of(person.study)
-    if request.method != "POST":
+    if gate := gates.before(request, person):
+        return gate
+    if request.method != "POST" or "step" in request.POST:
         return _standing(request, crowd, person)
     try:
         if "match" in request.POST:
@@ -56,7 +59,8 @@ def _standing(request: HttpRequest, crowd: Crowd, person: Participant) -> HttpRe
     viewer.participant = person
     receipt = _receipt(viewer)
     if viewer.finished_at:
-        return _own_page(request, "finished", crowd, person, receipt=receipt, **_completion(crowd, viewer))
+        ending = {"receipt": receipt, "debrief": person.study.debrief, **_completion(crowd, viewer)}
+        return gates.after(request, person) or _own_page(request, "finished", crowd, person, **ending)
     if not viewings.may_answer(crowd, viewer):
         notice = _("This study is taking no more answers at the moment. Those that you gave before are kept.")
         return _own_page(request, "notice", crowd, person, receipt=receipt, notice=notice)
@@ -113,8 +117,8 @@ def _completion(crowd: Crowd, viewer: Viewer) -> dict[str, Any]:
     url = crowd.completion_url
     if not url and crowd.completion_code and crowd.id_parameter == "PROLIFIC_PID" and hasattr(viewer, "panel"):
         url = f"{PROLIFIC_COMPLETION}?{urlencode({'cc': crowd.completion_code})}"
-    # Leaving by itself could cut off the last of a recording.
-    leaves = bool(crowd.completion_url) and not outline(crowd)["records"]
+    # Leaving by itself could cut off the last of a recording, or the reading of the debrief.
+    leaves = bool(crowd.completion_url) and not outline(crowd)["records"] and not crowd.study.debrief
     return {"answers": viewer.answers, "code": crowd.completion_code, "return_url": url, "leaves": leaves}
 
 

@@ -7,6 +7,7 @@ from django.db.models import Avg
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from judging.views.access import about
 from recordings.domain import clips, think_aloud
 from recordings.models import Crowd, ThinkAloud
 
@@ -14,8 +15,7 @@ ANSWERING_SECONDS = 20
 
 
 def page(request: HttpRequest, name: str, crowd: Crowd, *, status: int = 200, **context: Any) -> HttpResponse:
-    study = crowd.study
-    context["study"] = {"name": study.name, "instructions": study.instructions, "simulated": study.simulated}
+    context["study"] = about(crowd.study)
     return render(request, f"recordings/viewer/{name}.html", context, status=status)
 
 

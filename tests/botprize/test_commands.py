@@ -26,10 +26,10 @@ def test_the_raw_files_of_2014_give_the_published_table(installation):
     files = [reference_file(f"botprize-2014/{name}") for name in ("FPAdata.csv", "TPAdata.csv")]
     report = json.loads(installation.run("analyse", *files, "--scoring", "botprize-2014", "--format", "json").stdout)
     table = json.loads(fixture_path("published/botprize-2014-table-1.json").read_text("utf-8"))
-    published = [dict(zip(table["columns"], row, strict=True)) for row in table["rows"]]
+    published = [dict(zip(map(str.lower, table["columns"]), row, strict=True)) for row in table["rows"]]
 
     def numbers(rows):
-        return {(row["player"], column): row[column] for row in rows for column in ("fpa", "tpa", "h")}
+        return {(row["player"], column): float(row[column]) for row in rows for column in ("fpa", "tpa", "h")}
 
     assert len(numbers(published)) == 30
     assert numbers(report["humanness"]) == pytest.approx(numbers(published), abs=1e-7)

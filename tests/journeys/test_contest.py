@@ -45,9 +45,9 @@ def test_a_contest_runs_from_an_empty_admin_to_its_report(installation, browser)
     installation.serve().sign_in(admin)
     set_up_study(admin)
     admin.get_by_role("link", name="Print the links").click()
-    expect(admin.locator(".link-card img")).to_have_count(3)
+    expect(admin.locator(".link-card.judge img")).to_have_count(3)
     phones = {}
-    for card in admin.locator(".link-card").all():
+    for card in admin.locator(".link-card.judge").all():
         name = card.locator("h2").inner_text()
         phones[name] = watched_page(browser, complaints, viewport=PHONE, java_script_enabled=name != "Cy")
         phones[name].goto(card.locator("a").get_attribute("href"))

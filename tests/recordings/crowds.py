@@ -41,7 +41,7 @@ def crowd_link(study, query=""):
 
 def start_form(response):
     form = soup(response).select_one("#continue")
-    return form["action"], {field["name"]: field["value"] for field in form.select("input")}
+    return form["action"], {field["name"]: field["value"] for field in form.select("[type=hidden]")}
 
 
 def join(client, study, query=""):

@@ -7,9 +7,10 @@ from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
+from judging.domain import team
 from judging.domain.actors import OPERATOR
 from recordings import worker
-from recordings.domain import chunks, coders, codings, outcomes, sheets, think_aloud, uploads
+from recordings.domain import chunks, codings, outcomes, sheets, think_aloud, uploads
 from recordings.domain.outcomes import Label
 from recordings.models import Job
 from tests.factories import assignment_of
@@ -43,7 +44,7 @@ def deliver(assignment, content, number=0, *, part="a", last=False, seconds_ago=
 
 
 def coder_of(study, name="kestrel"):
-    return coders.add_coder(study, name, by=OPERATOR).user
+    return team.invite(study, name, "coder", by=OPERATOR).user
 
 
 def signed_in(client, user):

@@ -13,7 +13,9 @@ class Command(BotprizeCommand):
     help = "Download the speech and tagging models, so that transcribing and tagging need no network."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--model", action="append", help=f"{', '.join(MODELS)}; may be repeated; default: the server's")
+        parser.add_argument(
+            "--model", action="append", help=f"{', '.join(MODELS)}; may be repeated; default: the server's"
+        )
         parser.add_argument("--engine", choices=ENGINES, default=ENGINES[0])
 
     def handle(self, *args: Any, model: list[str] | None, engine: str, **options: Any) -> None:

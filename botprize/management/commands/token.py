@@ -4,7 +4,7 @@ from django.core.management.base import CommandParser
 
 from botprize import database
 from botprize.management.base import BotprizeCommand
-from judging.domain import tokens
+from judging.domain import studies, tokens
 from judging.domain.actors import OPERATOR
 
 
@@ -13,7 +13,8 @@ class Command(BotprizeCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", help="a label, by which to find and revoke it in the admin")
+        parser.add_argument("--study", metavar="SLUG", help="limit it to what a game server needs of this study")
 
-    def handle(self, *args: Any, name: str, **options: Any) -> None:
+    def handle(self, *args: Any, name: str, study: str | None, **options: Any) -> None:
         database.prepare()
-        self.stdout.write(tokens.issue_token(name, by=OPERATOR))
+        self.stdout.write(tokens.issue_token(name, study=studies.find_study(study) if study else None, by=OPERATOR))

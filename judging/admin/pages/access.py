@@ -17,30 +17,42 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods
 
 from judging.admin.acting import actor_of
-from judging.domain import identities
+from judging.domain import rights
 from judging.domain.actors import Actor
+from judging.domain.rights import Right
 from judging.errors import BotprizeError, InputError
 from judging.models import Study
 
 StudyView = Callable[Concatenate[HttpRequest, Study, Actor, ...], HttpResponseBase]
 View = Callable[..., HttpResponseBase]
 
+LANDINGS = {
+    Right.ORGANISE: "organise:overview",
+    Right.RUN: "organise:control",
+    Right.ANALYSE: "analysis:report-options",
+}
 
-def study_page(*methods: str) -> Callable[[StudyView], View]:
-    """Fetch the study and authorise the organiser together. What the domain refuses becomes a message."""
+
+def study_page(*methods: str, right: Right = Right.ORGANISE) -> Callable[[StudyView], View]:
+    """Fetch the study and authorise its visitor together. What the domain refuses becomes a message."""
 
     def decorate(view: StudyView) -> View:
         @require_http_methods(list(methods))
         @wraps(view)
         def with_study(request: HttpRequest, slug: str, **arguments: Any) -> Any:
-            study, by = get_object_or_404(Study, slug=slug), actor_of(request)
-            identities.require_sight(study, by=by)
+            by = actor_of(request)
+            study = get_object_or_404(rights.studies_of(by), slug=slug)
+            rights.require(study, right, by=by)
             try:
                 with timezone.override(study.zone):
                     return view(request, study, by, **arguments)
             except BotprizeError as error:
                 messages.error(request, str(error))
-                return back(request, study) if request.method == "POST" else redirect("organise:overview", slug)
+                return (
+                    back(request, study)
+                    if request.method == "POST"
+                    else redirect(landing_path(study, by, request.path))
+                )
 
         return admin.site.admin_view(with_study)
 
@@ -53,11 +65,21 @@ def back(request: HttpRequest, study: Study, message: str = "") -> HttpResponse:
         messages.success(request, message)
     origin = request.headers.get("Referer", "")
     is_ours = url_has_allowed_host_and_scheme(origin, {request.get_host()})
-    return redirect(origin if is_ours else reverse("organise:overview", args=[study.slug]))
+    return redirect(origin if is_ours else landing_path(study, actor_of(request)))
+
+
+def landing_path(study: Study, actor: Actor, instead_of: str = "") -> str:
+    """The study's first page for this role."""
+    granted = rights.rights_in(study, actor)
+    paths = (reverse(page, args=[study.slug]) for right, page in LANDINGS.items() if right in granted)
+    return next((path for path in paths if path != instead_of), reverse("review:worklist"))
 
 
 def show(request: HttpRequest, study: Study, template: str, title: str, **context: Any) -> HttpResponse:
-    return render(request, template, admin.site.each_context(request) | {"study": study, "title": title} | context)
+    may = dict.fromkeys(map(str, rights.rights_in(study, actor_of(request))), True)
+    return render(
+        request, template, admin.site.each_context(request) | {"study": study, "title": title, "may": may} | context
+    )
 
 
 def page_of(request: HttpRequest, rows: QuerySet[Any], size: int = 100) -> Page[Any]:

@@ -1,9 +1,11 @@
+from django.contrib import messages
 from django.db.models import F, Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 
 from judging.admin.pages.access import back, page_of, show, study_page
-from judging.domain import exclusions, identities
+from judging.ballot_form import BallotForm
+from judging.domain import ballots, exclusions, identities
 from judging.domain.actors import Actor
 from judging.models import Assignment, Ballot, Judgement, Study
 
@@ -33,6 +35,27 @@ def exclude_ballot(request: HttpRequest, study: Study, by: Actor, pk: int) -> Ht
 def restore_ballot(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
     exclusions.restore_ballot(get_object_or_404(_assignments(study), pk=pk), by=by)
     return back(request, study, "The ballot counts again.")
+
+
+@study_page("POST")
+def accept_ballot(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
+    assignment = get_object_or_404(_assignments(study), pk=pk, match__round__isnull=False)
+    ballots.accept_late_ballot(assignment, request.POST.get("reason", ""), by=by)
+    return back(request, study, "The late ballot counts.")
+
+
+@study_page("GET", "POST")
+def enter_ballot(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
+    assignment = get_object_or_404(_assignments(study), pk=pk, match__round__isnull=False)
+    form = BallotForm(request.POST or None, ballots.seats_to_judge(assignment), study.rules, None)
+    if form.is_valid():
+        sent = form.cleaned_data
+        ballot = ballots.enter_paper_ballot(
+            assignment, form.answers(), reason=sent["reason"], nonce=sent["nonce"], by=by
+        )
+        messages.success(request, f"The paper ballot is stored. Write {ballot.receipt} on it, and keep it.")
+        return redirect("organise:control", study.slug)
+    return show(request, study, "judging/admin/enter.html", "Enter a paper ballot", form=form, assignment=assignment)
 
 
 def _assignments(study: Study) -> QuerySet[Assignment]:

@@ -1,12 +1,20 @@
-from django.contrib import messages
+from django.contrib import admin, messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 
-from judging.admin.pages.access import back, show, study_page
-from judging.domain import plans, progress, rounds, studies
+from judging.admin.acting import actor_of
+from judging.admin.pages.access import back, landing_path, show, study_page
+from judging.domain import plans, progress, publication, rights, rounds, studies
 from judging.domain.actors import Actor
+from judging.domain.rights import Right
 from judging.models import Hit, Import, Study
+
+
+@admin.site.admin_view
+def enter(request: HttpRequest, slug: str) -> HttpResponse:
+    by = actor_of(request)
+    return redirect(landing_path(get_object_or_404(rights.studies_of(by), slug=slug), by))
 
 
 @study_page("GET")
@@ -27,13 +35,13 @@ def overview(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     )
 
 
-@study_page("POST")
+@study_page("POST", right=Right.RUN)
 def open_round(request: HttpRequest, study: Study, by: Actor, number: int) -> HttpResponse:
     rounds.open_round(get_object_or_404(study.rounds, number=number), by=by)
     return back(request, study, f"Round {number} is open.")
 
 
-@study_page("POST")
+@study_page("POST", right=Right.RUN)
 def close_round(request: HttpRequest, study: Study, by: Actor, number: int) -> HttpResponse:
     owing = rounds.close_round(get_object_or_404(study.rounds, number=number), by=by)
     if not owing:
@@ -47,6 +55,14 @@ def close_round(request: HttpRequest, study: Study, by: Actor, number: int) -> H
 def close_study(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     studies.close_study(study, by=by)
     return back(request, study, "The study is closed.")
+
+
+@study_page("POST")
+def publish(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
+    publication.set_published(study, published := "undo" not in request.GET, by=by)
+    return back(
+        request, study, "The projector and the judges' pages show who was who." if published else "Hidden again."
+    )
 
 
 @study_page("POST")

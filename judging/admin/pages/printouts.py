@@ -8,13 +8,15 @@ from judging import addresses
 from judging.admin.pages.access import back, page_of, show, study_page
 from judging.domain import links, schedules
 from judging.domain.actors import Actor
+from judging.domain.rights import Right
 from judging.models import Study
 
 
 @study_page("GET")
 def links_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     page = page_of(request, links.judges_with_links(study))
-    urls = {judge: addresses.private_link(request, judge) for judge in page}
+    confederates = links.confederates(study) if not page.has_next() else []
+    urls = {person: addresses.private_link(request, person) for person in (*page, *confederates)}
     cards = [(judge, url, segno.make(url, error="m").svg_data_uri(light="#fff")) for judge, url in urls.items()]
     local = addresses.is_local(addresses.public_url(request, "/"))
     return show(request, study, "judging/admin/links.html", "Judges' links", page=page, cards=cards, local=local)
@@ -27,7 +29,18 @@ def revoke_link(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpR
     return back(request, study, f"The old link of {judge.name} no longer works. Give them the new one.")
 
 
-@study_page("GET")
+@study_page("GET", right=Right.RUN)
+def paper_ballots(request: HttpRequest, study: Study, by: Actor, number: int) -> HttpResponse:
+    matches = schedules.scheduled_matches(study, by=by).filter(round=get_object_or_404(study.rounds, number=number))
+    sheets = [
+        (match, assignment.judge, [seat.alias for seat in match.seats.all() if seat.player_id != assignment.judge_id])
+        for match in matches
+        for assignment in match.assignments.all()
+    ]
+    return show(request, study, "judging/admin/paper.html", "Paper ballots", sheets=sheets)
+
+
+@study_page("GET", right=Right.RUN)
 def crew_sheet(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     matches = schedules.scheduled_matches(study, by=by).exclude(assignments=None)
     return show(request, study, "judging/admin/crew.html", "Crew sheet", matches=matches)

@@ -36,7 +36,7 @@ def test_pages_cost_the_same_queries_at_any_size(organiser):
 def test_staff_who_do_not_organise_see_no_study(client, db):
     running_study()
     client.force_login(User.objects.create_user("helper", is_staff=True), "django.contrib.auth.backends.ModelBackend")
-    assert {client.get(S + page).status_code for page in [*PAGES, "report/", "judgements.csv"]} == {403}
+    assert {client.get(S + page).status_code for page in [*PAGES, "report/", "judgements.csv"]} == {404}
 
 
 def test_an_uploaded_roster_keeps_its_names(organiser):

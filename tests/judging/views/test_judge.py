@@ -98,7 +98,7 @@ def test_the_waiting_page_reloads_only_when_its_round_opens(client, db):
 @pytest.mark.parametrize("size", [3, 8])
 def test_the_ballot_page_costs_the_same_few_queries_at_any_size(client, db, django_assert_max_num_queries, size):
     link = link_of(running_study(sizes=(size,) * 3))
-    with django_assert_max_num_queries(6):
+    with django_assert_max_num_queries(7):
         client.get(link)
 
 

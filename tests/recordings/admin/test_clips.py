@@ -111,7 +111,7 @@ def test_peaks_count_viewers_and_not_marks(organiser, client):
         "0:02 Botlike, 2 viewers",
         "0:07 Botlike, 1 viewer",
     ]
-    assert page.select_one("#peaks q").text == "<b>2000"
+    assert "<b>2000" in [note.text for note in page.select("#peaks q")]
     assert "Marked moments" in organiser.get(f"{S}report/?format=text").text
 
 

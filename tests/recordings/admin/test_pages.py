@@ -42,11 +42,11 @@ def test_a_reviewed_upload_cannot_be_deleted(study, recording, coder, organiser)
 
 
 def test_a_new_coder_chooses_a_password_and_lands_on_the_worklist(recording, organiser, client):
-    organiser.post(f"{S}coding/coders/", {"username": "merlin"})
-    form = client.get(soup(organiser.get(f"{S}coding/")).select_one(".invitation code").text).url
+    organiser.post(f"{S}team/invite/", {"username": "merlin", "role": "coder"})
+    form = client.get(soup(organiser.get(f"{S}team/")).select_one(".invitation code").text).url
     landed = client.post(form, {"new_password1": "over the hills", "new_password2": "over the hills"}, follow=True)
     assert str(recording) in text_of(landed)
-    assert not soup(organiser.get(f"{S}coding/")).select(".invitation")
+    assert not soup(organiser.get(f"{S}team/")).select(".invitation")
 
 
 def test_disagreements_are_measured_and_settled_without_names(study, coder, colleague, organiser):

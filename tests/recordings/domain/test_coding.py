@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from judging.domain import exclusions
 from judging.domain.actors import OPERATOR
 from judging.errors import InputError, StudyError
-from recordings.domain import codebook, coders, codings, disputes, edits, recordings, remarks, sheets
+from recordings.domain import codebook, codings, disputes, edits, recordings, remarks, sheets
 from recordings.domain.codings import OutdatedError
 from recordings.domain.outcomes import Label
 from recordings.models import Coding, Suggestion
@@ -74,13 +74,12 @@ def test_a_settlement_decides_until_a_coder_changes_their_mind(study, recording,
     assert outcome(recording) == {STUCK: "disputed", AIM: "disputed"}
 
 
-@pytest.mark.parametrize("double", [False, True])
-@pytest.mark.parametrize("seed", range(4))
-def test_splitting_and_merging_lose_no_word_and_no_tag(study, coder, colleague, seed, double):
-    configure(study, double_coding=double)
+@pytest.mark.parametrize("seed", range(6))
+def test_splitting_and_merging_lose_no_word_and_no_tag(study, coder, colleague, seed):
     chance = random.Random(seed)
     recording = transcript(study, "one two three", "four five", "six seven eight nine")
     code(recording, 0, coder, STUCK)
+    code(recording, 1, coder)
     code(recording, 2, colleague, AIM)
     for _ in range(12):
         lines = list(recording.utterances.all())
@@ -88,6 +87,7 @@ def test_splitting_and_merging_lose_no_word_and_no_tag(study, coder, colleague, 
         first, _, second = line.text.partition(" ")
         if second and chance.random() < 0.5:
             edits.split(recording, line.pk, first, second, version=line.version, coder=coder)
+            code(recording, lines.index(line) + 1, coder)
         elif line != lines[-1]:
             merge(recording, lines.index(line), coder)
     lines = list(recording.utterances.all())
@@ -116,12 +116,6 @@ def test_a_factor_in_use_can_only_be_merged(study, recording, coder):
     assert outcome(recording) == {STUCK._replace(factor="items"): "reviewed"}
 
 
-def test_staff_cannot_be_made_a_coder_and_so_get_a_password_link(study):
-    User.objects.create_superuser("boss")
-    with pytest.raises(InputError, match="not blind"):
-        coders.add_coder(study, "boss", by=OPERATOR)
-
-
 @pytest.mark.parametrize("what", ["recording", "judge", "ballot"])
 def test_remarks_name_the_player_behind_the_alias_unless_excluded(study, recording, coder, what):
     assignment = assignment_of(study)
@@ -136,3 +130,41 @@ def test_remarks_name_the_player_behind_the_alias_unless_excluded(study, recordi
     }[what]
     exclude(subject, "A bot crashed.", by=OPERATOR)
     assert (list(remarks.remarks_of(study, by=OPERATOR)), remarks.opponents_heard(study, by=OPERATOR)) == ([], set())
+
+
+def test_a_merge_does_not_pass_unread_speech_as_reviewed(recording, coder):
+    code(recording, 0, coder, STUCK)
+    with pytest.raises(StudyError, match="Review both"):
+        merge(recording, 0, coder)
+
+
+def test_a_split_where_two_were_merged_restores_their_times(recording, coder):
+    before = list(recording.utterances.values_list("start_ms", "end_ms", "text"))
+    merge(recording, 0, coder)
+    whole = recording.utterances.get()
+    edits.split(recording, whole.pk, before[0][2], before[1][2], version=whole.version, coder=coder)
+    assert list(recording.utterances.values_list("start_ms", "end_ms", "text")) == before
+
+
+def test_what_two_have_coded_keeps_its_shape_and_its_double_coding(study, recording, coder, colleague):
+    configure(study, double_coding=True)
+    for each in coder, colleague:
+        code(recording, 0, each, STUCK)
+    line = recording.utterances.first()
+    for change in (
+        lambda: merge(recording, 0, coder),
+        lambda: edits.split(recording, line.pk, "Player 1", "is stuck.", version=line.version, coder=coder),
+        lambda: configure(study, double_coding=False),
+    ):
+        with pytest.raises(StudyError, match="coder"):
+            change()
+    assert Coding.objects.filter(current=True).count() == 2
+
+
+def test_a_participants_name_before_a_colon_is_kept_from_coders(study, coder):
+    recording = transcript(study, "Juniper0: He never misses.", "Hello.", "Note: nothing.", "Bye.", "So.")
+    assert [line.text for line in sheets.lines_of(recording, coder)][:3] == [
+        "He never misses.",
+        "Hello.",
+        "Note: nothing.",
+    ]

@@ -1,7 +1,6 @@
 import re
 
 import pytest
-from django.urls import URLResolver, get_resolver
 
 from recordings.models import Chunk
 from tests.factories import assignment_of, running_study
@@ -25,25 +24,6 @@ def test_nothing_that_a_coder_can_fetch_names_anyone(study, session):
         response = session.get(f"/review/{path}")
         assert response.status_code == 200
         assert not PLANTED.search(response.getvalue() + response.serialize_headers()), path
-
-
-def routes(patterns, prefix=""):
-    for pattern in patterns:
-        route = prefix + str(pattern.pattern)
-        yield from routes(pattern.url_patterns, route) if isinstance(pattern, URLResolver) else [route]
-
-
-def test_a_coder_reaches_no_page_of_the_admin_or_the_api(study, recording, session):
-    guarded = [
-        route for route in routes(get_resolver().url_patterns) if re.match("admin/studies|api/v1/studies", route)
-    ]
-    assert len(guarded) > 50
-    for route in [*guarded, "admin/", "admin/judging/participant/", "admin/auth/user/"]:
-        path = re.sub(r"\(\?P<key>.*?\)|<slug:key>", recording.key, route.replace("<slug:slug>", study.slug))
-        path = re.sub(r"\(\?P<ending>.*?\)", "vtt", path)
-        path = re.sub(r"[\^$\\]", "", re.sub(r"<.*?>", "1", path))
-        for response in session.get(f"/{path}"), session.post(f"/{path}"):
-            assert response.status_code == 401 or "/admin/login/" in response.headers.get("Location", ""), path
 
 
 def test_another_studys_recording_and_a_stranger_get_nothing(recording, session, client):

@@ -18,7 +18,7 @@ const wantsScreen = !isViewer && "screen" in panel.dataset && Boolean(navigator.
 // A viewer starts once, and goes on recording from clip to clip.
 const resumeKey = `recording ${owner} ${isViewer ? "" : match}`;
 
-let microphone, stopMeter, voice, screen, wakeLock, hasRecorded, isOpening, isSubmitting;
+let microphone, stopMeter, voice, screen, wakeLock, hasRecorded, opening, isSubmitting;
 
 const outbox = new Outbox({
   owner,
@@ -45,16 +45,17 @@ function show() {
   warn("screen", lacksScreen);
 }
 
-async function openMicrophone() {
-  if (microphone || isOpening) return;
+/** Whoever asks while it is opening waits for the same opening. */
+function openMicrophone() {
+  return (opening ??= microphone ? null : connectMicrophone().finally(() => (opening = null)));
+}
+
+async function connectMicrophone() {
   for (const trouble of ["refused", "missing", "lost"]) warn(trouble, false);
-  isOpening = true;
   try {
     microphone = await navigator.mediaDevices.getUserMedia({ audio: true });
   } catch (error) {
     return warn(error.name === "NotAllowedError" ? "refused" : "missing");
-  } finally {
-    isOpening = false;
   }
   microphone.getTracks()[0].onended = () => stop().then(() => warn("lost"));
   stopMeter = watchLevel(microphone, (level, isSilent) => {
@@ -125,7 +126,7 @@ const ACTIONS = {
 };
 panel.addEventListener("click", ({ target }) => ACTIONS[target.dataset.do]?.());
 document.addEventListener("visibilitychange", keepAwake);
-addEventListener("beforeunload", (event) => isVolatile() && !isSubmitting && event.preventDefault());
+addEventListener("beforeunload", (event) => isVolatile() && event.preventDefault());
 
 document.querySelector("#ballot")?.addEventListener("submit", (event) => {
   if (!voice && !isSubmitting) return;
@@ -133,8 +134,8 @@ document.querySelector("#ballot")?.addEventListener("submit", (event) => {
   if (isSubmitting) return;
   isSubmitting = true;
   finish().finally(() => {
-    event.target.submit();
     isSubmitting = false;
+    event.target.requestSubmit();
   });
 });
 

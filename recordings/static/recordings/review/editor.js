@@ -12,7 +12,7 @@ export class Editor {
     this.box = element("textarea", { value: line.text, rows: 3, ariaLabel: "The utterance's text" });
     this.theirs = element("p", { className: "warn", hidden: true });
     const action = (label, act) => element("button", { onclick: act }, label);
-    const actions = [action("Done", () => this.close()), action("Split at the cursor", () => this.#split())];
+    const actions = [action("Done", () => (saver.line(this.id) ? this.close() : this.#end())), action("Split at the cursor", () => this.#split())];
     this.node = element("div", { className: "editor" }, this.box, this.theirs, element("div", { className: "bar" }, actions));
     row.querySelector(".text").after(this.node);
     row.classList.add("editing");
@@ -43,6 +43,17 @@ export class Editor {
     if (!this.#isContested) this.close();
   }
 
+  /** The utterance is gone. The box stays, and keeps the focus, or further typing would act as shortcuts. */
+  moveOut(place) {
+    if (!this.row.contains(this.node)) return;
+    this.#isContested = true;
+    clearTimeout(this.#timer);
+    place.append(this.node);
+    this.box.focus();
+    this.theirs.hidden = false;
+    this.theirs.textContent = "This utterance was merged or transcribed again. Copy what you need, then press Escape.";
+  }
+
   async #save() {
     const text = this.box.value;
     const saved = await this.#change("correct", { text });
@@ -62,11 +73,9 @@ export class Editor {
     const line = this.saver.line(this.id);
     this.#isContested = !saved && (this.#isContested || line?.version !== this.version);
     this.version = line?.version ?? this.version;
-    this.theirs.hidden = !this.#isContested;
-    this.theirs.textContent = `It now reads: “${line?.text}” Enter replaces that with yours, and Escape keeps it.`;
-    if (!line) {
-      this.saver.onRefusal(`That utterance was merged or transcribed again. Your text was: ${this.box.value}`);
-      this.#end();
+    if (line) {
+      this.theirs.hidden = !this.#isContested;
+      this.theirs.textContent = `It now reads: “${line.text}” Enter replaces that with yours, and Escape keeps it.`;
     }
     return saved;
   }

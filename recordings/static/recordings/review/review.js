@@ -24,6 +24,7 @@ const neighbour = (step) => lines()[lines().indexOf(current()) + step];
 const lineAt = (ms) => lines().findLast((line) => line.start_ms <= ms + 300) ?? lines()[0];
 
 function draw() {
+  if (editor && !saver.line(editor.id)) editor.moveOut(find(".deck"));
   view.currentId = (current() ?? lineAt(player.position))?.id;
   view.focusedTag = Math.max(0, Math.min(view.focusedTag, (current()?.tags.length ?? 0) - 1));
   drawRows(find("#lines"), saver.sheet, media.gaps, view);

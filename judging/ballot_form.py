@@ -1,3 +1,5 @@
+"""A ballot as a form, for the judge and for an organiser who enters one from paper."""
+
 import secrets
 from collections.abc import Sequence
 from typing import Any

@@ -1,0 +1,17 @@
+from typing import Any
+
+from django import template
+from django.core.cache import cache
+
+from analysis.domain import results
+from judging.models import Study
+
+register = template.Library()
+
+
+@register.simple_tag
+def standings(token: str) -> list[dict[str, Any]]:
+    """Cached briefly, since a whole room may ask at once. A withdrawal changes the key."""
+    study = Study.objects.get(projector_token=token)
+    key = f"standings-{study.pk}-{study.log.values_list('pk', flat=True).first()}"
+    return cache.get_or_set(key, lambda: results.published_standings(study), 60) or []

@@ -1,0 +1,84 @@
+"""A round's clock, and messages to the judges. The clock informs: only an organiser closes a round."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from judging.domain import audit, progress, rounds
+from judging.domain.actors import Actor
+from judging.domain.studies import lock_unclosed
+from judging.errors import InputError, StudyError
+from judging.models import Round, Study
+
+MAX_MESSAGE = 300
+
+
+@dataclass(frozen=True)
+class Reading:
+    left_ms: int
+    is_running: bool
+
+
+def reading(round_: Round) -> Reading | None:
+    """None unless the round is open and its clock has been started."""
+    if round_.state != Round.State.OPEN:
+        return None
+    if round_.ends_at:
+        return Reading(max(0, (round_.ends_at - timezone.now()) // timedelta(milliseconds=1)), is_running=True)
+    return None if round_.paused_with_ms is None else Reading(round_.paused_with_ms, is_running=False)
+
+
+@transaction.atomic
+def start(round_: Round, *, by: Actor) -> None:
+    """Open the round if need be, and set its clock going or going again."""
+    _lock(round_)
+    if round_.state != Round.State.OPEN:
+        rounds.open_round(round_, by=by)
+    now = reading(round_)
+    if not (now and now.is_running):
+        _set(round_, Reading(now.left_ms if now else round_.minutes * 60_000, is_running=True), "started", by)
+
+
+@transaction.atomic
+def pause(round_: Round, *, by: Actor) -> None:
+    _set(round_, Reading(_started(round_).left_ms, is_running=False), "paused", by)
+
+
+@transaction.atomic
+def extend(round_: Round, minutes: int, *, by: Actor) -> None:
+    if not 1 <= minutes <= 60:
+        raise InputError("Extend a round by 1 to 60 minutes.")
+    now = _started(round_)
+    _set(round_, Reading(now.left_ms + minutes * 60_000, now.is_running), "extended", by)
+
+
+@transaction.atomic
+def announce(study: Study, message: str, *, by: Actor) -> None:
+    """Show the judges a message in place of the last. An empty one takes it down."""
+    if len(message := " ".join(message.split())) > MAX_MESSAGE or "\0" in message:
+        raise InputError(f"A message has at most {MAX_MESSAGE} characters.")
+    progress.require_blind(study, message)
+    study.message = message
+    study.save(update_fields=["message"])
+    audit.record("message.sent", study, study_id=study.pk, by=by)
+
+
+def _lock(round_: Round) -> None:
+    lock_unclosed(round_.study)
+    round_.refresh_from_db(fields=["state", "ends_at", "paused_with_ms"])
+
+
+def _started(round_: Round) -> Reading:
+    _lock(round_)
+    if now := reading(round_):
+        return now
+    raise StudyError(f"{round_} has no clock running. Start it first.")
+
+
+def _set(round_: Round, to: Reading, action: str, by: Actor) -> None:
+    round_.ends_at = timezone.now() + timedelta(milliseconds=to.left_ms) if to.is_running else None
+    round_.paused_with_ms = None if to.is_running else to.left_ms
+    round_.save(update_fields=["ends_at", "paused_with_ms"])
+    audit.record(f"clock.{action}", round_, study_id=round_.study_id, by=by, left_ms=to.left_ms)

@@ -1,0 +1,57 @@
+"""What the control room shows of a round. It holds no answers."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count
+
+from judging.domain import identities, plans
+from judging.domain.actors import Actor
+from judging.models import Assignment, Ballot, Hit, Match, Round, Study
+
+
+@dataclass(frozen=True)
+class JudgeRow:
+    assignment: Assignment
+    #: The state of their latest ballot that matters: current, late or "".
+    ballot: str
+    hits: int
+
+
+@dataclass(frozen=True)
+class MatchRow:
+    match: Match
+    judges: list[JudgeRow]
+
+
+def round_in_focus(study: Study) -> Round | None:
+    """The first open round, else the next to open, else the last."""
+    rounds = list(study.rounds.all())
+    firsts = (round_ for state in (Round.State.OPEN, Round.State.WAITING) for round_ in rounds if round_.state == state)
+    return next(firsts, rounds[-1] if rounds else None)
+
+
+def board(round_: Round, *, by: Actor) -> list[MatchRow]:
+    ballots = Ballot.objects.filter(assignment__match__round=round_).exclude(state=Ballot.State.SUPERSEDED)
+    # "current" sorts before "late", and so is written last.
+    states = dict(ballots.order_by("-state").values_list("assignment", "state"))
+    shots = (
+        Hit.objects.filter(match__round=round_).order_by().values_list("match", "shooter__player").annotate(Count("pk"))
+    )
+    hits = {(match, judge): count for match, judge, count in shots}
+    matches = identities.revealed_matches(round_.study, by=by).filter(round=round_).exclude(assignments=None)
+    return [
+        MatchRow(
+            match,
+            [JudgeRow(a, states.get(a.pk, ""), hits.get((match.pk, a.judge_id), 0)) for a in match.assignments.all()],
+        )
+        for match in matches
+    ]
+
+
+def ballots_in(round_: Round) -> tuple[int, int]:
+    """How many ballots have come, of how many are expected."""
+    assigned = Assignment.objects.filter(match__in=plans.standing_matches(round_.study).filter(round=round_))
+    received = assigned.filter(ballots__state=Ballot.State.CURRENT).count()
+    return received, received + assigned.filter(judge__is_absent=False).exclude(
+        ballots__state=Ballot.State.CURRENT
+    ).count()

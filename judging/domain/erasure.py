@@ -1,0 +1,82 @@
+"""This app's part of a withdrawal, and of a person's own data."""
+
+import re
+import secrets
+from typing import Any
+
+from django.contrib.admin.models import LogEntry
+from django.utils import timezone
+
+from judging.models import Ballot, Hit, Match, Participant, Study
+
+
+def erase(person: Participant) -> None:
+    """Delete what they gave, and leave a nameless row so that others' answers about them keep their shape."""
+    Ballot.objects.filter(assignment__judge=person).delete()
+    Hit.objects.filter(shooter__player=person).delete()
+    person.replies.all().delete()
+    person.consents.all().delete()
+    # A file that awaits its import cannot be searched for them reliably, and can be uploaded again.
+    person.study.pending_files.all().delete()
+    LogEntry.objects.filter(content_type__model="participant", object_id=str(person.pk)).delete()
+    nameless = f"Withdrawn {secrets.token_hex(3)}"
+    _rename_in_notes(person.study, person.name, nameless)
+    Participant.objects.filter(pk=person.pk).update(
+        name=nameless, version="", notes="", experience=None, judge_group="", excluded_because="",
+        link_token=None, seen_at=None, is_absent=True, withdrawn_at=timezone.now(),
+    )  # fmt: skip
+    person.refresh_from_db()
+
+
+def own_data(person: Participant) -> dict[str, Any]:
+    """Everything here about one person. Opponents appear by alias alone."""
+    ballots = Ballot.objects.filter(assignment__judge=person).select_related("assignment__match__round").order_by("pk")
+    return {
+        "study": person.study.name,
+        "name": person.name,
+        "experience": person.experience,
+        "group": person.judge_group,
+        "consents": list(
+            person.consents.values("text__version", "text__text", "takes_part", "recorded", "quoted", "at")
+        ),
+        "replies": [
+            {"question": text, "answer": value} for text, value in person.replies.values_list("question__text", "value")
+        ],
+        "ballots": [
+            {
+                "match": ballot.assignment.match.key,
+                "round": ballot.assignment.match.round and ballot.assignment.match.round.number,
+                "state": ballot.state,
+                "received_at": ballot.received_at,
+                "reason": ballot.reason,
+                "answers": [
+                    {"alias": each.seat.alias, "measure": each.measure, "value": each.value, "reason": each.reason}
+                    for each in ballot.judgements.all()
+                ],
+            }
+            for ballot in ballots.prefetch_related("judgements__seat")
+        ],
+        "hits": list(
+            Hit.objects.filter(shooter__player=person).values("match__key", "target__alias", "voted_human", "at")
+        ),
+    }
+
+
+def _rename_in_notes(study: Study, name: str, new: str) -> None:
+    """Organisers write names into their reasons, and imports into their warnings."""
+    pattern = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+    notes = [
+        (Study.objects.filter(pk=study.pk), "message"),
+        (Match.objects.filter(study=study), "voided_because"),
+        (Match.objects.filter(study=study), "imported_name"),
+        (Participant.objects.filter(study=study), "excluded_because"),
+        (Ballot.objects.filter(assignment__match__study=study), "excluded_because"),
+        (Ballot.objects.filter(assignment__match__study=study), "accepted_because"),
+    ]
+    # A name such as "7" or "A" is also a word of ordinary sentences.
+    for rows, field in notes if len(name) > 2 else ():
+        for pk, text in rows.filter(**{f"{field}__contains": name}).values_list("pk", field):
+            rows.model._default_manager.filter(pk=pk).update(**{field: pattern.sub(new, text)})
+    for record in study.imports.all():
+        record.caveats = [caveat for caveat in record.caveats if not pattern.search(caveat)]
+        record.save(update_fields=["caveats"])

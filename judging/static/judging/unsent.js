@@ -1,0 +1,88 @@
+// Keeps answers in the browser as they are chosen, and a sent ballot until the server has stored it.
+// A ballot keeps its nonce, so sending it any number of times stores it once.
+const RETRY_MS = 3000;
+const TIMEOUT_MS = 15_000;
+const notice = document.querySelector("#unsent");
+const { home } = notice.dataset;
+const form = document.querySelector("#ballot");
+const [DRAFT, UNSENT] = [`answers ${home}`, `unsent ${home}`];
+const memory = {};
+let isSending = false;
+
+function read(key) {
+  try {
+    return memory[key] ?? JSON.parse(localStorage.getItem(key));
+  } catch {
+    return null;
+  }
+}
+
+function write(key, value) {
+  try {
+    if (value) localStorage.setItem(key, JSON.stringify(value));
+    else localStorage.removeItem(key);
+    delete memory[key];
+  } catch {
+    // Storage is off or full. The ballot is then kept for as long as the page is.
+    memory[key] = value;
+  }
+}
+
+const answers = () => Object.fromEntries(new FormData(form));
+
+function restoreDraft() {
+  const draft = read(DRAFT);
+  if (draft?.match !== form.elements.match.value) return;
+  for (const field of form.querySelectorAll("[type=radio], textarea")) {
+    if (field.type === "radio") field.checked = draft[field.name] === field.value;
+    else field.value = draft[field.name] ?? "";
+  }
+}
+
+/** Hand the ballot to the browser, so that the judge sees the server's own page about it. */
+function showRefusal(ballot) {
+  const plain = Object.assign(document.createElement("form"), { method: "post", action: home, hidden: true });
+  for (const [name, value] of Object.entries(ballot)) plain.append(Object.assign(document.createElement("textarea"), { name, value }));
+  document.body.append(plain);
+  plain.submit();
+}
+
+async function send() {
+  const [ballot] = read(UNSENT) ?? [];
+  if (!ballot || isSending) return;
+  isSending = true;
+  const request = { method: "POST", body: new URLSearchParams(ballot), signal: AbortSignal.timeout?.(TIMEOUT_MS) };
+  const response = await fetch(home, request).catch(() => null);
+  // A Wi-Fi sign-in page answers too, but without this server's pages' marker.
+  const isOurs = response?.status < 500 && (await response.text().catch(() => "")).includes("judging/judge.css");
+  isSending = false;
+  notice.hidden = isOurs;
+  if (!isOurs) return;
+  const rest = (read(UNSENT) ?? []).filter((each) => JSON.stringify(each) !== JSON.stringify(ballot));
+  write(UNSENT, rest.length ? rest : null);
+  if (!response.redirected) return showRefusal(ballot);
+  if (read(DRAFT)?.match === ballot.match) write(DRAFT, null);
+  if (rest.length) send();
+  else location.assign(home);
+}
+
+if (form) {
+  restoreDraft();
+  form.addEventListener("input", () => write(DRAFT, answers()));
+  // On the document, so that the recorder, which listens on the form, can finish first.
+  document.addEventListener("submit", async (event) => {
+    if (event.target !== form || event.defaultPrevented) return;
+    event.preventDefault();
+    const ballot = answers();
+    write(UNSENT, [...(read(UNSENT) ?? []).filter(({ match }) => match !== ballot.match), ballot]);
+    const slow = setTimeout(() => (notice.hidden = false), 2000);
+    await send();
+    clearTimeout(slow);
+    if (!notice.hidden) notice.scrollIntoView();
+  });
+}
+
+notice.hidden = !read(UNSENT);
+addEventListener("online", send);
+setInterval(send, RETRY_MS);
+send();

@@ -1,0 +1,95 @@
+"""Pages that come before a participant's own: consent, and questions before and after the study."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from judging.addresses import private_path
+from judging.domain import consent, questions
+from judging.errors import StudyError
+from judging.models import ConsentText, Participant, Question, Role
+from judging.views.access import private_page
+
+MAX_REPLY = 2_000
+
+
+class QuestionsForm(forms.Form):
+    def __init__(self, data: QueryDict | None, asked: Sequence[Question]) -> None:
+        super().__init__(data)
+        self.asked = {f"question-{question.pk}": question for question in asked}
+        self.fields = {name: _field(question) for name, question in self.asked.items()}
+
+
+def stand_before(person: Participant) -> bool:
+    is_asked = consent.text_to_agree_to(person) or questions.unanswered(person, Question.When.BEFORE)
+    return bool(is_asked) or questions.is_screened_out(person)
+
+
+def before(request: HttpRequest, person: Participant) -> HttpResponse | None:
+    """The page that must come first, or None. A ballot from someone who has agreed to take part is never held up."""
+    if not vars(person).get("is_asked_things", True):
+        return None
+    if "match" in request.POST and consent.has_agreed(person) and not questions.is_screened_out(person):
+        return None
+    if text := consent.text_to_agree_to(person):
+        return ask_consent(request, person, text)
+    if questions.is_screened_out(person):
+        return private_page(request, "judging/judge/screened_out.html", person, debrief=person.study.debrief)
+    if (
+        person.role != Role.HUMAN
+        and not person.study.closed_at
+        and (asked := questions.unanswered(person, Question.When.BEFORE))
+    ):
+        return _ask(request, person, asked)
+    # A second click on a form that has already been accepted.
+    return redirect(private_path(person)) if request.POST.get("step") in ("consent", "before") else None
+
+
+def after(request: HttpRequest, person: Participant) -> HttpResponse | None:
+    """The page for someone who has finished, or None."""
+    if "match" not in request.POST and (asked := questions.unanswered(person, Question.When.AFTER)):
+        return _ask(request, person, asked)
+    return redirect(private_path(person)) if "step" in request.POST else None
+
+
+def ask_consent(request: HttpRequest, person: Participant, text: ConsentText) -> HttpResponse:
+    problem = ""
+    if request.POST.get("step") == "consent":
+        version = request.POST.get("version", "")
+        choices = {name: name in request.POST for name in ("recorded", "quoted")}
+        try:
+            takes_part = "takes_part" in request.POST
+            consent.record_consent(
+                person, int(version[:9]) if version.isdecimal() else 0, takes_part=takes_part, **choices
+            )
+        except StudyError as error:
+            problem = str(error)
+        else:
+            return redirect(private_path(person))
+    # A new version starts unticked.
+    earlier = person.consents.filter(text=text).values("takes_part", "recorded", "quoted").last()
+    context: dict[str, Any] = {"text": text.text, "version": text.version, "earlier": earlier, "problem": problem}
+    return private_page(request, "judging/judge/consent.html", person, **context)
+
+
+def _ask(request: HttpRequest, person: Participant, asked: Sequence[Question]) -> HttpResponse:
+    form = QuestionsForm(request.POST if request.POST.get("step") == asked[0].when else None, asked)
+    if form.is_valid():
+        questions.record_replies(person, {question: form.cleaned_data[name] for name, question in form.asked.items()})
+        return redirect(private_path(person))
+    return private_page(request, "judging/judge/questions.html", person, form=form, step=asked[0].when)
+
+
+def _field(question: Question) -> forms.Field:
+    label, required = question.text, question.is_required
+    if question.kind == Question.Kind.NUMBER:
+        return forms.FloatField(label=label, required=required, min_value=-(10**9), max_value=10**9)
+    if question.kind == Question.Kind.TEXT:
+        return forms.CharField(label=label, required=required, max_length=MAX_REPLY, widget=forms.Textarea({"rows": 3}))
+    choices = [(choice, choice) for choice in questions.lines_of(question.choices)]
+    passing = [] if required else [("", _("I would rather not say"))]
+    return forms.ChoiceField(label=label, required=required, choices=[*choices, *passing])

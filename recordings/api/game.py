@@ -1,0 +1,45 @@
+"""Files that a game server sends about a match."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from judging.api.game import MatchView
+from recordings.domain import clips, game_logs
+
+
+class LogSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField(allow_empty_file=True, write_only=True)
+    offset_ms = serializers.IntegerField(default=0, help_text="Where in the video the log's time 0 lies.")
+    event_count = serializers.IntegerField(read_only=True)
+
+
+class VideoSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField(allow_empty_file=True, write_only=True)
+    sha256 = serializers.CharField(read_only=True)
+
+
+class Log(MatchView):
+    serializer_class = LogSerializer
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(responses={201: LogSerializer})
+    def post(self, request: Request, key: str) -> Response:
+        """Attach a game log to a match or a clip, in place of any earlier one."""
+        log = game_logs.attach_log(self.match, **self.validated(), by=self.actor)
+        return Response(self.get_serializer(log).data, status.HTTP_201_CREATED)
+
+
+class Video(MatchView):
+    serializer_class = VideoSerializer
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(responses={201: VideoSerializer})
+    def post(self, request: Request, key: str) -> Response:
+        """Keep a video of the match, to cut clips from. The same file again is kept once."""
+        [footage] = clips.upload_footage(self.study, [self.validated()["file"]], self.match, by=self.actor)
+        return Response(self.get_serializer(footage).data, status.HTTP_201_CREATED)
