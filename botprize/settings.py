@@ -139,9 +139,10 @@ CONTENT_SECURITY_POLICY = {
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["judging.api.authentication.BearerToken"],
     "DEFAULT_PERMISSION_CLASSES": ["judging.api.authentication.HasToken"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["judging.api.parsing.StorableJson"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "judging.api.policy.Pages",
+    "DEFAULT_METADATA_CLASS": "judging.api.policy.BriefOptions",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "judging.api.policy.handle_exception",
 }
@@ -150,6 +151,14 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Send `Authorization: Bearer TOKEN`. Bad input gets 400, and a step out of turn gets 409.",
     "VERSION": __version__,
     "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,  # Without it, an uploaded file is described as an address.
+    "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enums", "judging.api.description.add_refusals"],
+    "ENUM_NAME_OVERRIDES": {
+        "AskingEnum": "recordings.models.crowds.Asking",
+        "JobStateEnum": "recordings.models.Job.State",
+        "KindEnum": ["human", "bot"],
+        "RoundStateEnum": "judging.models.Round.State",
+    },
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_AUTHENTICATION": [],
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -14,6 +14,7 @@ admin.site.site_url = None
 # Swagger UI sets styles inline.
 api_page = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularSwaggerSplitView.as_view())
 
+handler404 = "judging.api.policy.not_found"
 urlpatterns = [
     path("j/", include("judging.views.urls")),
     path("c/<slug:token>/", others.confederate, name="confederate"),

@@ -4,7 +4,7 @@ from typing import Any
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, status
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -117,7 +117,10 @@ class CrowdSettings(StudyView):
 class ViewerCsv(StudyView):
     content_negotiation_class = FileNegotiation
 
-    @extend_schema(parameters=[ExportOptions], responses={(200, "text/csv"): OpenApiTypes.STR})
+    @extend_schema(
+        parameters=[ExportOptions, OpenApiParameter("table", str, "path", enum=["payments", "viewings", "marks"])],
+        responses={(200, "text/csv"): OpenApiTypes.STR},
+    )
     def get(self, request: Request, slug: str, table: str) -> StreamingHttpResponse:
         """Who is to be paid, each clip given to each viewer, or each mark."""
         return downloads.viewer_csv(

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import status
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -99,7 +99,10 @@ class Cancel(RecordingView):
 class Transcript(RecordingView):
     content_negotiation_class = FileNegotiation
 
-    @extend_schema(parameters=[TranscriptOptions], responses={(200, "text/*"): OpenApiTypes.STR})
+    @extend_schema(
+        parameters=[TranscriptOptions, OpenApiParameter("ending", str, "path", enum=["vtt", "srt"])],
+        responses={(200, "text/*"): OpenApiTypes.STR},
+    )
     def get(self, request: Request, slug: str, key: str, ending: str) -> HttpResponse:
         """The transcript as WebVTT or SRT."""
         return downloads.subtitle_file(self.recording, ending, with_tags=self.asked(TranscriptOptions)["tags"])
