@@ -42,6 +42,9 @@ class Match(TypedDict):
     context: str | None
     judges: list[str]
     seats: list[Seat]
+    started_at: str | None
+    ended_at: str | None
+    score: dict[str, float]
 
 
 class Round(TypedDict):
