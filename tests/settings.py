@@ -9,9 +9,13 @@ os.environ["BOTPRIZE_HOME"] = tempfile.mkdtemp(prefix="botprize-tests-")
 atexit.register(shutil.rmtree, os.environ["BOTPRIZE_HOME"], ignore_errors=True)
 for name in "DATABASE_URL", "BOTPRIZE_URL", "BOTPRIZE_SECRET_KEY":
     os.environ.pop(name, None)
+if postgres := os.environ.get("BOTPRIZE_TEST_DATABASE_URL"):
+    os.environ["DATABASE_URL"] = postgres
 
 from botprize.settings import *  # noqa: E402, F403
 
+# Servers that the tests start keep to their own SQLite files.
+os.environ.pop("DATABASE_URL", None)
 SECRET_KEY = "only-for-tests"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Static files are then looked up on request, not all listed for each test client.

@@ -30,7 +30,7 @@ def study_report(
     progress: Callable[[str], object] = str,
 ) -> "Report":
     """`base_url` is the server's address, under which quotes link to their audio."""
-    from analysis import datasets, remark_data
+    from analysis import datasets, mark_data, remark_data
     from analysis.reports.build import build_report
 
     evidence = datasets.study_evidence(study, by=by, include_excluded=options.include_excluded)
@@ -43,6 +43,7 @@ def study_report(
         margin=margin,
         study=datasets.study_facts(study),
         remarks=remarks,
+        marks=mark_data.study_marks(study, by=by),
         options=permitted(study, options),
         with_excluded=with_excluded,
         progress=progress,

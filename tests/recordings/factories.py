@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from pathlib import Path
+from unittest.mock import patch
 
 from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
@@ -68,4 +69,6 @@ def run_jobs(kind):
     Job.objects.exclude(kind=kind).delete()
     Job.objects.filter(state="waiting").update(due_at=timezone.now())
     for _ in range(Job.objects.filter(state="waiting").count()):
-        worker.run_next()
+        # The heartbeat's own connection cannot see into a test's transaction, and would take the job for lost.
+        with patch.object(worker, "BEAT_SECONDS", 3600):
+            worker.run_next()
