@@ -101,7 +101,7 @@ class Transcript(RecordingView):
 
     @extend_schema(
         parameters=[TranscriptOptions, OpenApiParameter("ending", str, "path", enum=["vtt", "srt"])],
-        responses={(200, "text/*"): OpenApiTypes.STR},
+        responses={(200, "text/vtt"): OpenApiTypes.STR, (200, "application/x-subrip"): OpenApiTypes.STR},
     )
     def get(self, request: Request, slug: str, key: str, ending: str) -> HttpResponse:
         """The transcript as WebVTT or SRT."""

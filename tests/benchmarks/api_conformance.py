@@ -39,7 +39,7 @@ def furnish(api):
         post("studies/", json={"slug": slug, "name": slug, "protocol": protocol})
         post(f"studies/{slug}/participants/", json=ROSTER[2:] if slug == "clips" else ROSTER)
     matches = []
-    for slug in ("duels", "arena"):
+    for slug in ("arena", "duels"):
         post(f"studies/{slug}/schedule/", json={"seed": 1})
         post(f"studies/{slug}/rounds/1/open/")
         matches += [match["id"] for match in api.get(f"studies/{slug}/matches/").json()["results"][:2]]
@@ -50,8 +50,8 @@ def furnish(api):
     return {"slug": list(studies), "match": matches, "recording": [recording["id"]], "clip": [clip["id"]]}
 
 
-def configuration(real):
-    """Have most requests name things that exist, since a 404 shows nothing of what lies behind it."""
+def configuration(real, *, pinned):
+    """Have most addresses, or all if `pinned`, name things that exist: a 404 shows nothing of what lies behind it."""
     aliases = [f"Player {seat}" for seat in range(1, 7)]
     words = {**real, "alias": aliases, "number": [1, 2], "name": [entry["name"] for entry in ROSTER]}
     words |= {"duels": ["duels"], "clips": ["clips"]}
@@ -59,7 +59,6 @@ def configuration(real):
         None: {"path.slug": "slug", "path.key": "match", "path.number": "number", "body.player": "name"},
         "/recordings/": {"path.slug": "duels", "path.key": "recording", "body.judge": "name", "body.match": "match"},
         "/clips/|/crowd/": {"path.slug": "clips", "path.key": "clip"},
-        "slug.*/log/": {"path.slug": "duels", "path.key": "match"},
         "/votes/": {"body.[*].judge": "alias", "body.[*].target": "alias"},
     }
     lines = [f"[dictionaries.{name}]\nvalues = {json.dumps(values)}" for name, values in words.items()]
@@ -67,7 +66,9 @@ def configuration(real):
         lines += [
             f'[[operations]]\ninclude-path-regex = "{scope}"\n[operations.parameters]' if scope else "[parameters]"
         ]
-        lines += [f'"{key}" = {{ dictionary = "{name}", probability = 0.9 }}' for key, name in parameters.items()]
+        for key, name in parameters.items():
+            drawn = f'{{ dictionary = "{name}", probability = 0.9 }}'
+            lines.append(f'"{key}" = {json.dumps(words[name][0]) if pinned and key.startswith("path") else drawn}')
     return "\n".join(lines)
 
 
@@ -75,12 +76,13 @@ def main(schemathesis, *options):
     with tempfile.TemporaryDirectory() as folder, Installation(Path(folder)) as installation:
         installation.environment["HF_HUB_OFFLINE"] = "1"  # Nothing that is uploaded is worth fetching a model for.
         api = installation.serve().api
-        (installation.folder / "schemathesis.toml").write_text(configuration(furnish(api)), "utf-8")
+        real, failed = furnish(api), []
         command = [schemathesis, "run", f"{installation.url}/api/v1/schema/", "--checks", ",".join(CHECKS)]
         command += ["--header", f"Authorization: {api.headers['Authorization']}", "--max-redirects", "0"]
-        command += ["--continue-on-failure", "--suppress-health-check", "all", *options]
-        passes = [["--exclude-path-regex", ENDINGS], ["--include-path-regex", ENDINGS]]
-        failed = [subprocess.run([*command, *only], cwd=folder).returncode for only in passes]
+        command += ["--phases", "coverage,fuzzing", "--continue-on-failure", "--suppress-health-check", "all", *options]
+        for pinned, only in ((True, "--exclude"), (False, "--exclude"), (False, "--include")):
+            (installation.folder / "schemathesis.toml").write_text(configuration(real, pinned=pinned), "utf-8")
+            failed.append(subprocess.run([*command, f"{only}-path-regex", ENDINGS], cwd=folder).returncode)
         log = installation.log.read_text("utf-8")
         if "Traceback" in log:
             print(f"The server's log:\n{log}")

@@ -9,7 +9,8 @@ from drf_spectacular.generators import SchemaGenerator
 from rest_framework.test import APIClient
 
 from tests.factories import running_study
-from tests.recordings.factories import vtt
+from tests.recordings.factories import transcript, vtt
+from tests.recordings.video.making import make_video
 
 
 @cache
@@ -88,3 +89,29 @@ def test_an_upload_is_described_as_bytes_and_its_answer_fits(api):
 def test_the_description_names_the_choices_in_an_address(route, name, values):
     parameters = description()["paths"][f"/api/v1/studies/{{slug}}/{route}"]["get"]["parameters"]
     assert [sorted(parameter["schema"]["enum"]) for parameter in parameters if parameter["name"] == name] == [values]
+
+
+def test_a_game_servers_answers_fit(api):
+    key = running_study("botprize-2014").matches.get(round__number=1).key
+    hit = {"id": "1", "judge": "Player 1", "target": "Player 2", "vote": "bot", "at": 0}
+    posts = [
+        ("start", {}, "json", 200),
+        ("votes", [hit], "json", 200),
+        ("votes", [hit | {"at": 10**30}], "json", 400),
+        ("votes", [hit | {"at": 1}], "json", 409),
+        ("end", {"score": {"Player 1": 2.5}}, "json", 200),
+        ("end", {"score": {"Player 1": 10**400}}, "json", 400),
+        ("end", {"score": {"\0": "NaN"}}, "json", 400),
+        ("log", {"file": SimpleUploadedFile("log.csv", b"time,event\n1,jump\n")}, "multipart", 201),
+        ("recording", {"file": SimpleUploadedFile("match.mp4", make_video())}, "multipart", 201),
+    ]
+    for route, body, kind, status in posts:
+        answer = api.post(f"/api/v1/matches/{key}/{route}/", body, format=kind)
+        assert conforming(answer, f"matches/{{key}}/{route}/") == status
+
+
+@pytest.mark.parametrize("ending", ["vtt", "srt"])
+def test_a_transcript_has_a_described_media_type(api, ending):
+    answer = api.get(f"/api/v1/studies/cup/recordings/{transcript(running_study(), 'Hello').key}/transcript.{ending}")
+    operation = description()["paths"]["/api/v1/studies/{slug}/recordings/{key}/transcript.{ending}"]["get"]
+    assert answer["Content-Type"].partition(";")[0] in operation["responses"]["200"]["content"]
