@@ -12,7 +12,7 @@ from analysis.reports.build import prepared
 from analysis.reports.facts import StudyFacts
 from analysis.reports.material import Material
 from analysis.reports.options import NO_OPTIONS, Options
-from judging.domain import rights
+from judging.domain import consent, rights
 from judging.domain.actors import Actor
 from judging.domain.rights import Right
 from judging.formats.evidence import JUDGEMENT_COLUMNS, Evidence
@@ -48,6 +48,8 @@ def study_evidence(study: Study, *, by: Actor, include_excluded: bool = False) -
     left_out = sum((Counter(record.left_out) for record in imports), Counter[str]())
     ballots = Ballot.objects.filter(assignment__match__in=matches)
     left_out += _uncounted_ballots(ballots) + _set_aside(study, played)
+    left_out += Counter({"hits that came after the study closed": hits.filter(came_after_close=True).count()})
+    hits = hits.filter(came_after_close=False)
     on_the_form = _answered_on_a_ballot()
     left_out += Counter({"hits overruled by the judge's ballot": hits.filter(on_the_form).count()})
     hits = hits.exclude(on_the_form)
@@ -86,6 +88,9 @@ def judgement_table(study: Study, *, by: Actor, options: Options = NO_OPTIONS) -
     table = with_last_tags(prepared(Material(evidence), options).evidence).judgements
     blank = [name for name in table.columns if not (table[name].notna() & (table[name] != "")).any()]
     table = table.drop(columns=[name for name in blank if name not in JUDGEMENT_COLUMNS])
+    if "reason" in table and study.consent_texts.exists():
+        quotable = table["judge"].isin(consent.agreeing(study, "quoted").values_list("name", flat=True))
+        table = table.assign(may_quote=quotable.map({True: "yes", False: "no"}))
     if options.pseudonyms:
         # Rows in the order of the real names would give them away.
         table = table.sort_values(list(JUDGEMENT_COLUMNS), ignore_index=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from django.contrib.auth.models import AnonymousUser, User
 
-from judging.models import ApiToken, Participant
+from judging.models import ApiToken, Membership, Participant
 
 #: The role of a token that is limited to one study.
 GAME = "game"
@@ -30,7 +30,11 @@ def for_user(user: User | AnonymousUser) -> Actor:
         return Actor("stranger", organises=False)
     if user.is_staff and user.has_perm("judging.change_study"):
         return Actor(f"user:{user.pk}", organises=True)
-    return Actor(f"user:{user.pk}", organises=False, roles=dict(user.memberships.values_list("study", "role")))
+    return Actor(
+        f"user:{user.pk}",
+        organises=False,
+        roles=dict(Membership.objects.filter(user=user).values_list("study", "role")),
+    )
 
 
 def for_token(token: ApiToken) -> Actor:

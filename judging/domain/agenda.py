@@ -68,16 +68,17 @@ class Agenda:
         return next((fixture for fixture in self.fixtures if fixture.key == key), None)
 
 
-def scheduled_assignments(judge: Participant) -> QuerySet[Assignment]:
-    return judge.assignments.filter(match__round__isnull=False, match__voided_because="")
+def scheduled_assignments(judge: Participant, *, with_void: bool = False) -> QuerySet[Assignment]:
+    scheduled = judge.assignments.filter(match__round__isnull=False)
+    return scheduled if with_void else scheduled.filter(match__voided_because="")
 
 
-def agenda_of(judge: Participant) -> Agenda:
+def agenda_of(judge: Participant, *, with_void: bool = False) -> Agenda:
     study = judge.study
     if not study.released_at:
         return Agenda([], finished=bool(study.closed_at))
     rows = (
-        scheduled_assignments(judge)
+        scheduled_assignments(judge, with_void=with_void)
         .annotate(
             own_alias=Seat.objects.filter(match=OuterRef("match"), player=judge).order_by().values("alias")[:1],
             has_ballot=Exists(Ballot.objects.filter(assignment=OuterRef("pk"), state=Ballot.State.CURRENT)),

@@ -56,7 +56,6 @@ def enter_paper_ballot(
 def accept_late_ballot(assignment: Assignment, reason: str, *, by: Actor) -> None:
     """Let the judge's latest ballot count although it was late, in place of any earlier one."""
     studies.lock_unclosed(assignment.judge.study)
-    _state_of_new_ballot(assignment)
     ballot = assignment.ballots.order_by("pk").last()
     if ballot is None or ballot.state != Ballot.State.LATE:
         raise StudyError("That judge's latest ballot on the match is not late.")
@@ -77,6 +76,9 @@ def store_ballot(
 ) -> Ballot:
     """Add a version, unless it is a repeat. The caller has checked the values, and holds a lock that orders twins."""
     versions = list(assignment.ballots.order_by("pk"))
+    if not entered_by and any(ballot.from_paper and ballot.state == Ballot.State.CURRENT for ballot in versions):
+        # A phone that comes back to life must not undo the paper ballot which stood in for it.
+        state = Ballot.State.LATE
     submission_id = _submission_id(assignment, values, reason, nonce)
     if _was_late(versions, submission_id) and state == Ballot.State.CURRENT:
         # The round has been reopened, and the same form now counts.

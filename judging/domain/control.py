@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count
 
-from judging.domain import identities, plans
+from judging.domain import consent, identities, rounds
 from judging.domain.actors import Actor
 from judging.models import Assignment, Ballot, Hit, Match, Round, Study
 
@@ -12,9 +12,10 @@ from judging.models import Assignment, Ballot, Hit, Match, Round, Study
 @dataclass(frozen=True)
 class JudgeRow:
     assignment: Assignment
-    #: The state of their latest ballot that matters: current, late or "".
+    #: The state of their latest ballot: current, late or "".
     ballot: str
     hits: int
+    has_agreed: bool
 
 
 @dataclass(frozen=True)
@@ -25,15 +26,21 @@ class MatchRow:
 
 def round_in_focus(study: Study) -> Round | None:
     """The first open round, else the next to open, else the last."""
-    rounds = list(study.rounds.all())
-    firsts = (round_ for state in (Round.State.OPEN, Round.State.WAITING) for round_ in rounds if round_.state == state)
-    return next(firsts, rounds[-1] if rounds else None)
+    ordered = list(study.rounds.all())
+    firsts = (
+        round_ for state in (Round.State.OPEN, Round.State.WAITING) for round_ in ordered if round_.state == state
+    )
+    return next(firsts, ordered[-1] if ordered else None)
 
 
 def board(round_: Round, *, by: Actor) -> list[MatchRow]:
     ballots = Ballot.objects.filter(assignment__match__round=round_).exclude(state=Ballot.State.SUPERSEDED)
-    # "current" sorts before "late", and so is written last.
-    states = dict(ballots.order_by("-state").values_list("assignment", "state"))
+    states = dict(ballots.order_by("pk").values_list("assignment", "state"))
+    agreed = set(
+        consent.agreeing(round_.study, "takes_part")
+        .filter(assignments__match__round=round_)
+        .values_list("pk", flat=True)
+    )
     shots = (
         Hit.objects.filter(match__round=round_).order_by().values_list("match", "shooter__player").annotate(Count("pk"))
     )
@@ -42,7 +49,10 @@ def board(round_: Round, *, by: Actor) -> list[MatchRow]:
     return [
         MatchRow(
             match,
-            [JudgeRow(a, states.get(a.pk, ""), hits.get((match.pk, a.judge_id), 0)) for a in match.assignments.all()],
+            [
+                JudgeRow(a, states.get(a.pk, ""), hits.get((match.pk, a.judge_id), 0), a.judge_id in agreed)
+                for a in match.assignments.all()
+            ],
         )
         for match in matches
     ]
@@ -50,8 +60,5 @@ def board(round_: Round, *, by: Actor) -> list[MatchRow]:
 
 def ballots_in(round_: Round) -> tuple[int, int]:
     """How many ballots have come, of how many are expected."""
-    assigned = Assignment.objects.filter(match__in=plans.standing_matches(round_.study).filter(round=round_))
-    received = assigned.filter(ballots__state=Ballot.State.CURRENT).count()
-    return received, received + assigned.filter(judge__is_absent=False).exclude(
-        ballots__state=Ballot.State.CURRENT
-    ).count()
+    received = rounds.answered(round_.study).filter(match__round=round_).count()
+    return received, received + rounds.owed(round_.study).filter(match__round=round_).count()

@@ -29,13 +29,16 @@ def erase(person: Participant) -> None:
 
 
 def own_data(person: Participant) -> dict[str, Any]:
-    """Everything here about one person. Opponents appear by alias alone."""
+    """What one person gave, and what was noted about them. Opponents appear by alias alone."""
     ballots = Ballot.objects.filter(assignment__judge=person).select_related("assignment__match__round").order_by("pk")
     return {
         "study": person.study.name,
         "name": person.name,
         "experience": person.experience,
         "group": person.judge_group,
+        "link_last_open": person.seen_at,
+        "excluded_because": person.excluded_because,
+        "played": list(person.seats.filter(match__study__released_at__isnull=False).values("match__key", "alias")),
         "consents": list(
             person.consents.values("text__version", "text__text", "takes_part", "recorded", "quoted", "at")
         ),
@@ -64,7 +67,7 @@ def own_data(person: Participant) -> dict[str, Any]:
 
 def _rename_in_notes(study: Study, name: str, new: str) -> None:
     """Organisers write names into their reasons, and imports into their warnings."""
-    pattern = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+    pattern = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
     notes = [
         (Study.objects.filter(pk=study.pk), "message"),
         (Match.objects.filter(study=study), "voided_because"),
@@ -75,7 +78,7 @@ def _rename_in_notes(study: Study, name: str, new: str) -> None:
     ]
     # A name such as "7" or "A" is also a word of ordinary sentences.
     for rows, field in notes if len(name) > 2 else ():
-        for pk, text in rows.filter(**{f"{field}__contains": name}).values_list("pk", field):
+        for pk, text in rows.filter(**{f"{field}__icontains": name}).values_list("pk", field):
             rows.model._default_manager.filter(pk=pk).update(**{field: pattern.sub(new, text)})
     for record in study.imports.all():
         record.caveats = [caveat for caveat in record.caveats if not pattern.search(caveat)]

@@ -51,12 +51,14 @@ def replay_match(match: Match, reason: str, *, now: bool, by: Actor) -> Match:
     study = match.study
     void_match(match, reason, by=by)
     [planned] = plans.as_plan([match])
-    # A slot's games are its rounds, so there a replay keeps its round.
-    if not (now or study.rules.has_slots):
+    if study.participants.filter(name__in=[*planned.judges, *planned.seats]).exclude(withdrawn_at=None).exists():
+        raise StudyError("Someone in that match has withdrawn. Void it, then substitute them or replan.")
+    # A slot's games are its rounds, and practice must stay practice.
+    if not (now or study.rules.has_slots or planned.round == PRACTICE):
         last = study.rounds.aggregate(last=Max("number"))["last"]
         planned = replace(planned, round=last + 1, station=1)
     elif match.round and match.round.state == Round.State.CLOSED:
-        raise StudyError(f"{match.round} is closed. Reopen it first, or replay the match in a further round.")
+        raise StudyError(f"{match.round} is closed. Reopen it to replay the match in it.")
     [fresh] = plans.store(study, [_reseated(planned)])
     Match.objects.filter(pk=fresh.pk).update(replay_of=match)
     audit.record("match.replayed", fresh, study_id=study.pk, by=by, replay_of=match.pk)

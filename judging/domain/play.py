@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.utils import timezone
 
-from judging.domain import audit
+from judging.domain import audit, consent
 from judging.domain.actors import Actor
 from judging.errors import InputError, StudyError
-from judging.models import Hit, Match, Measure, Round, Seat
+from judging.models import Hit, Match, Measure, Role, Round, Seat
 
 MAX_BATCH = 1_000
 MAX_HITS = 100_000
@@ -54,17 +54,19 @@ def record_votes(match: Match, votes: Sequence[Vote], *, by: Actor) -> int:
     seats = _seats_by_alias(match, [alias for vote in votes for alias in (vote.judge, vote.target)])
     stored = match.hits.filter(sender_id__in=[vote.id for vote in votes])
     known = {row[0]: row[1:] for row in stored.values_list("sender_id", "shooter", "target", "voted_human", "at")}
+    # Nothing is kept from someone who has not consented, or has withdrawn since the batch set out.
+    taking_part = set(
+        consent.agreeing(match.study_id, "takes_part").filter(seats__match=match).values_list("pk", flat=True)
+    )
     fresh = []
     for vote in votes:
         shooter, target, voted_human = seats[vote.judge], seats[vote.target], vote.vote == "human"
         content = (shooter.pk, target.pk, voted_human, vote.at)
         if vote.id in known and known[vote.id] != content:
             raise StudyError(f"The id “{vote.id}” was already used for a different vote. Give each hit its own.")
-        # A batch that was held up must not bring back what a withdrawal erased.
-        if vote.id not in known and not shooter.player.withdrawn_at:
-            fresh.append(
-                Hit(match=match, sender_id=vote.id, shooter=shooter, target=target, voted_human=voted_human, at=vote.at)
-            )
+        if vote.id not in known and (shooter.player.role == Role.BOT or shooter.player_id in taking_part):
+            fields = {"shooter": shooter, "target": target, "voted_human": voted_human, "at": vote.at}
+            fresh.append(Hit(match=match, sender_id=vote.id, came_after_close=bool(match.study.closed_at), **fields))
         known[vote.id] = content
     if fresh:
         if match.hits.count() + len(fresh) > MAX_HITS:

@@ -1,14 +1,14 @@
 """Where a study stands, and what its organiser should do next."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from django.db.models import Count, Q
 
 from judging.domain import plans, rounds
 from judging.errors import InputError
-from judging.models import Ballot, Import, Participant, Role, Round, Study
+from judging.models import Ballot, Import, Measure, Participant, Role, Round, Study
 
 
 @dataclass(frozen=True)
@@ -36,12 +36,12 @@ def round_progress(study: Study) -> list[RoundProgress]:
     owing = defaultdict(list)
     for assignment in rounds.owed(study):
         owing[assignment.match.round_id].append(assignment.judge)
+    received = Counter(rounds.answered(study).values_list("match__round", flat=True))
     ballots = "matches__assignments__ballots"
     counted = study.rounds.annotate(
-        received=Count(ballots, filter=Q(matches__voided_because="", **{f"{ballots}__state": Ballot.State.CURRENT})),
         late=Count(ballots, filter=Q(**{f"{ballots}__state": Ballot.State.LATE})),
     ).order_by("number")
-    return [RoundProgress(round_, round_.received, round_.late, owing[round_.pk]) for round_ in counted]
+    return [RoundProgress(round_, received[round_.pk], round_.late, owing[round_.pk]) for round_ in counted]
 
 
 def next_step(study: Study, progress: list[RoundProgress]) -> Step:
@@ -64,14 +64,15 @@ def names_shown_to_judges(study: Study) -> list[str]:
 
 
 def require_blind(study: Study, message: str) -> None:
-    if named := _players_named(study, message):
+    if named := _players_named(study, message, judges_too=study.rules.measure == Measure.FPA):
         raise InputError(f"The message names “{named[0]}”, which could give the blinding away. Reword it.")
 
 
-def _players_named(study: Study, text: str) -> list[str]:
-    players = plans.on_roster(study).filter(role__in=[Role.HUMAN, Role.BOT]).values_list("name", flat=True)
+def _players_named(study: Study, text: str, *, judges_too: bool = False) -> list[str]:
+    roles = [Role.HUMAN, Role.BOT, *([Role.JUDGE] if judges_too else [])]
+    players = plans.on_roster(study).filter(role__in=roles).values_list("name", flat=True)
     # Shorter names, such as "A", are words of their own too often.
-    return [name for name in players if len(name) > 2 and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text)]
+    return [name for name in players if len(name) > 2 and re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", text)]
 
 
 def _preparing_step(study: Study) -> Step:

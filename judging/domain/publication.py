@@ -40,7 +40,9 @@ def reveal_to(judge: Participant) -> list[Revealed]:
     """Who was behind each alias that the judge answered on. Nothing, until the study is published."""
     if not judge.study.is_published:
         return []
-    hits = Hit.objects.filter(shooter__player=judge, target__isnull=False).exclude(target__player=judge)
+    hits = Hit.objects.filter(shooter__player=judge, target__isnull=False, came_after_close=False).exclude(
+        target__player=judge
+    )
     answers = {
         seat: (Measure.FPA.value, int(vote))
         for seat, vote in hits.order_by("at", "sender_id").values_list("target", "voted_human")

@@ -2,16 +2,19 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 
 from judging.domain import audit
 from judging.domain.actors import Actor
 from judging.domain.studies import lock_unclosed
 from judging.errors import InputError, StudyError
-from judging.models import Assignment, Ballot, Participant, Round, Study
+from judging.models import Assignment, Ballot, Hit, Participant, Round, Study
 
 MAX_MINUTES = 24 * 60
+#: Sent once a round's close has been committed.
+round_closed = Signal()
 
 
 @transaction.atomic
@@ -39,17 +42,29 @@ def close_round(round_: Round, *, by: Actor) -> list[Participant]:
         raise StudyError(f"Round {round_.number} is not open.")
     round_.state = Round.State.CLOSED
     audit.record("round.closed", round_, study_id=round_.study_id, by=by)
+    transaction.on_commit(lambda: round_closed.send(Round))
     return [assignment.judge for assignment in owed(round_.study).filter(match__round=round_)]
 
 
+def answered(study: Study) -> QuerySet[Assignment]:
+    return _standing(study).filter(_has_answered())
+
+
 def owed(study: Study) -> QuerySet[Assignment]:
-    """Scheduled assignments that have no current ballot, unless the match is void or the judge absent."""
-    return (
-        Assignment.objects.filter(match__round__study=study, match__voided_because="", judge__is_absent=False)
-        .exclude(ballots__state=Ballot.State.CURRENT)
-        .select_related("judge", "match")
-        .order_by("judge_id")
-    )
+    """Assignments that still await an answer from a judge who is here."""
+    waiting = _standing(study).filter(judge__is_absent=False).exclude(_has_answered())
+    return waiting.select_related("judge", "match").order_by("judge_id")
+
+
+def _standing(study: Study) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(match__round__study=study, match__voided_because="")
+
+
+def _has_answered() -> Q:
+    """On the form, or with the judging gun."""
+    ballots = Ballot.objects.filter(assignment=OuterRef("pk"), state=Ballot.State.CURRENT)
+    hits = Hit.objects.filter(match=OuterRef("match"), shooter__player=OuterRef("judge"))
+    return Q(Exists(ballots)) | Q(Exists(hits))
 
 
 @transaction.atomic

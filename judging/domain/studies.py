@@ -96,6 +96,7 @@ def reopen_study(study: Study, *, by: Actor) -> None:
         raise StudyError("The study is not closed.")
     study.closed_at = study.published_at = None
     study.save(update_fields=["closed_at", "published_at"])
+    Hit.objects.filter(match__study=study, came_after_close=True).update(came_after_close=False)
     audit.record("study.reopened", study, study_id=study.pk, by=by)
 
 

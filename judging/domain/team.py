@@ -42,7 +42,7 @@ def holds_account(user: User, *, by: Actor) -> bool:
     """Whether the actor may hand out this account's password link, which must not lead into anyone else's study."""
     if user.is_superuser or user.user_permissions.exists() or user.groups.exists():
         return False
-    return not user.memberships.exclude(study__in=rights.studies_of(by, Right.ORGANISE)).exists()
+    return not Membership.objects.filter(user=user).exclude(study__in=rights.studies_of(by, Right.ORGANISE)).exists()
 
 
 @transaction.atomic

@@ -79,6 +79,8 @@ class Hit(models.Model):
     at = models.PositiveBigIntegerField()
     #: The game server's own id for it. Empty in an import.
     sender_id = models.CharField(max_length=200, blank=True)
+    #: It came once the results were final, and counts only if the study is reopened.
+    came_after_close = models.BooleanField(default=False)
 
     class Meta:
         constraints = [

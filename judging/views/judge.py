@@ -25,7 +25,8 @@ def home(request: HttpRequest, judge: Participant) -> HttpResponse:
     """The latest receipt, above the ballot that is due or the wait for one."""
     if private_path(judge) != request.path:
         return redirect(private_path(judge))
-    agenda = agendas.agenda_of(judge)
+    # A ballot on a void match is kept, in case the match counts again.
+    agenda = agendas.agenda_of(judge, with_void="match" in request.POST)
     if gate := gates.before(request, judge) or (agenda.finished and gates.after(request, judge)):
         return gate
     if request.method == "POST":

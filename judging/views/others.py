@@ -39,7 +39,7 @@ def confederate(request: HttpRequest, person: Participant) -> HttpResponse:
             "context": str(seat.match.context or ""),
             "own_alias": seat.alias,
         }
-        for seat in (rows if person.study.released_at else [])
+        for seat in (rows if person.study.released_at and not person.study.closed_at else [])
         if (round_ := seat.match.round) and round_.state != Round.State.CLOSED
     ]
     debrief = person.study.debrief if person.study.closed_at else ""

@@ -29,6 +29,7 @@ def clips_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
         rows=[(clip, job_of.get(clip.pk)) for clip in page],
         busy=any(job.is_pending for job in job_of.values()),
         is_uneven=len({repr(look) for look in looks}) > 1,
+        repeated=clips.repeated_files(study),
         max_bytes=MAX_MEDIA_BYTES,
         max_minutes=MAX_CLIP_SECONDS // 60,
     )

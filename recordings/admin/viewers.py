@@ -47,9 +47,8 @@ def viewers_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
         "admission_form": AdmissionForm(instance=crowd),
         "is_locked": crowds.rules_are_locked(study),
         "page": page,
-        "rows": [
-            (viewer, [Flag(flag).label for flag in viewer.flags], viewer_lists.payment(viewer)) for viewer in page
-        ],
+        "payments": viewer_lists.payments(study, by=by)[1],
+        "rows": [(viewer, [Flag(flag).label for flag in viewer.flags]) for viewer in page],
     }
     return show(request, study, "recordings/admin/viewers.html", "Viewers", **context)
 

@@ -7,9 +7,9 @@ from typing import Any, BinaryIO, cast
 
 from django.core.files import File
 from django.db import transaction
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, Min, Q, QuerySet
 
-from judging.domain import audit, identities, plans, studies
+from judging.domain import audit, consent, identities, plans, studies
 from judging.domain.actors import Actor
 from judging.errors import InputError, StudyError
 from judging.models import Context, Match, Participant, Role, Seat, Study
@@ -68,13 +68,19 @@ def revealed_clips(study: Study, *, by: Actor) -> QuerySet[Clip]:
     )
 
 
+def repeated_files(study: Study) -> list[str]:
+    """The names of files that are in the study as more than one clip."""
+    uploads = study.footage.filter(for_cutting=False, clips__is_retired=False).order_by().values("sha256")
+    return list(
+        uploads.annotate(copies=Count("pk"), name=Min("file_name")).filter(copies__gt=1).values_list("name", flat=True)
+    )
+
+
 def upload_clips(study: Study, files: Sequence[File[Any]], subject: Subject, *, muted: bool, by: Actor) -> list[Clip]:
     """Make a clip of each file, or of none."""
     crowds.crowd_of(study)
     with _uploaded(study, files, MAX_CLIP_SECONDS) as uploads:
         for footage in uploads:
-            if twin := study.footage.filter(sha256=footage.sha256, clips__match__seats__player=subject.player).first():
-                raise InputError(f"{footage.file_name} is the same file as {twin}, already a clip of that player.")
             footage.save()
             _add(study, subject, Clip(footage=footage, muted=muted), by)
         return list(Clip.objects.filter(footage__in=uploads))
@@ -183,9 +189,20 @@ def _require_unseen(clip: Clip) -> None:
         raise StudyError(f"Viewers have been shown {clip}, so it cannot change. Retire it and add another.")
 
 
+def _match_the_others(study: Study, clip: Clip) -> None:
+    """What hides a name tag in every other clip must hide it here too, before any viewer is given this one."""
+    others = list(Clip.objects.filter(match__study=study, is_retired=False).values_list("muted", "mask"))
+    if others:
+        clip.muted = clip.muted or all(muted for muted, _ in others)
+        clip.mask = others[0][1] if all(mask == others[0][1] for _, mask in others) else None
+
+
 def _add(study: Study, subject: Subject, clip: Clip, by: Actor) -> Clip:
     if Clip.objects.filter(match__study=study).count() >= MAX_CLIPS:
         raise InputError(f"A study has at most {MAX_CLIPS:,} clips.")
+    if subject.player.consents.exists() and not consent.may_record(subject.player):
+        raise StudyError(f"“{subject.player.name}” has declined to be recorded.")
+    _match_the_others(study, clip)
     clip.match = Match.objects.create(study=study, context=subject.context)
     Seat.objects.create(match=clip.match, position=1, alias=ALIAS, player=subject.player)
     clip.is_practice = subject.is_practice

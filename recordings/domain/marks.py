@@ -33,7 +33,6 @@ def counted_viewings(study: Study) -> QuerySet[Viewing]:
     return Viewing.objects.filter(
         Exists(ballots),
         clip__match__study=study,
-        state=Viewing.State.ANSWERED,
         viewer__participant__excluded_because="",
     )
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 
 from judging.domain import identities, rights
 from judging.domain.actors import Actor
@@ -32,17 +32,29 @@ def standing(study: Study) -> dict[str, int | None]:
     }
 
 
-def payment(viewer: Viewer) -> str:
-    """An exclusion is about the data. Whether it also withholds pay is for the organiser, under the panel's terms."""
+def payments(study: Study, *, by: Actor) -> Table:
+    skipped = Count("viewings", filter=Q(viewings__state=Viewing.State.UNPLAYABLE))
+    paid = viewers_of(study, by=by).filter(panel__isnull=False).annotate(skipped=skipped).order_by("panel__person")
+    rows = [
+        (
+            v.panel.person,
+            v.panel.panel_study,
+            v.panel.session,
+            _payment(v, v.skipped),
+            v.answers,
+            v.skipped,
+            " ".join(v.flags),
+        )
+        for v in paid
+    ]
+    return ["participant_id", "study_id", "session_id", "payment", "answers", "skipped", "flags"], rows
+
+
+def _payment(viewer: Viewer, skipped: int) -> str:
+    """Whether an exclusion or much skipping withholds pay is for the organiser, under the panel's terms."""
     if not (viewer.finished_at and viewer.answers):
         return "unfinished"
-    return "decide" if viewer.participant.excluded_because else "pay"
-
-
-def payments(study: Study, *, by: Actor) -> Table:
-    paid = viewers_of(study, by=by).filter(panel__isnull=False).order_by("panel__person")
-    rows = [(v.panel.person, v.panel.panel_study, v.panel.session, payment(v), " ".join(v.flags)) for v in paid]
-    return ["participant_id", "study_id", "session_id", "payment", "flags"], rows
+    return "decide" if viewer.participant.excluded_because or skipped >= viewer.answers else "pay"
 
 
 def viewings(study: Study, *, by: Actor) -> Table:

@@ -65,8 +65,8 @@ def answer(viewing: Viewing, given: Answer, *, nonce: str) -> None:
     if not viewing.clip.is_practice:
         state = Ballot.State.CURRENT if counts else Ballot.State.LATE
         ballots.store_ballot(viewing.assignment, _values(viewing, given), state, reason=given.reason, nonce=nonce)
+    _close(viewing, given, counts=counts)
     if counts:
-        _close(viewing, given)
         screening.screen(crowd, viewer)
         _deal_next(crowd, viewer)
     return None
@@ -102,9 +102,10 @@ def _values(viewing: Viewing, given: Answer) -> ballots.Values:
 
 def _require_repeat(viewing: Viewing, given: Answer) -> None:
     stored = viewing.assignment.ballots.filter(
-        state=Ballot.State.CURRENT, judgements__measure=Measure.TPA, judgements__value=given.is_human
+        reason=given.reason, judgements__measure=Measure.TPA, judgements__value=given.is_human
     )
-    if viewing.state != Viewing.State.PRACTISED and not stored.exists():
+    is_same = stored.exists() and viewing.marks.count() == len(given.marks)
+    if viewing.state != Viewing.State.PRACTISED and not is_same:
         raise StudyError(_("You have already dealt with that clip, and your first answer stands."))
 
 
@@ -115,16 +116,17 @@ def _require_watched(crowd: Crowd, viewing: Viewing, given: Answer) -> None:
         raise InputError(_("Please watch the whole clip before you answer."))
 
 
-def _close(viewing: Viewing, given: Answer) -> None:
+def _close(viewing: Viewing, given: Answer, *, counts: bool) -> None:
     length = viewing.clip.duration_ms
-    viewing.state = Viewing.State.PRACTISED if viewing.clip.is_practice else Viewing.State.ANSWERED
+    answered = Viewing.State.ANSWERED if counts else Viewing.State.LATE
+    viewing.state = Viewing.State.PRACTISED if viewing.clip.is_practice else answered
     viewing.answered_at, viewing.confidence = timezone.now(), given.confidence
     viewing.watched_ms = None if given.watched_ms is None else min(given.watched_ms, length)
     viewing.passed_check = given.check_word == viewing.check_word if viewing.check_word else None
     viewing.save()
     if viewing.clip.is_practice:
         return
-    viewing.viewer.answers += 1
+    viewing.viewer.answers += counts
     study_id = viewing.viewer.participant.study_id
     factors = dict(Factor.objects.filter(study=study_id).values_list("key", "pk")) if given.marks else {}
     Mark.objects.bulk_create(
@@ -137,7 +139,7 @@ def _close(viewing: Viewing, given: Answer) -> None:
         )
         for m in given.marks
     )
-    if given.reason:
+    if given.reason and counts:
         _offer_for_tagging(viewing, given.reason, study_id)
 
 

@@ -143,6 +143,7 @@ class Viewing(models.Model):
     class State(models.TextChoices):
         GIVEN = "given"
         ANSWERED = "answered"
+        LATE = "late"
         PRACTISED = "practised"
         UNPLAYABLE = "unplayable"
 

@@ -66,7 +66,7 @@ def _standing(request: HttpRequest, crowd: Crowd, person: Participant) -> HttpRe
         return _own_page(request, "notice", crowd, person, receipt=receipt, notice=notice)
     if viewing := dealing.pending_viewing(viewer):
         return _clip_page(request, crowd, viewer, viewing, ClipForm(None, crowd, viewing), receipt=receipt)
-    return _own_page(request, "start", crowd, person, is_known=True, outline=outline(crowd))
+    return _own_page(request, "start", crowd, person, receipt=receipt, is_known=True, outline=outline(crowd))
 
 
 def _take_answer(request: HttpRequest, crowd: Crowd, person: Participant) -> HttpResponse:

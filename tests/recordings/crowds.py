@@ -20,7 +20,7 @@ def add_ready_clips(study, each=2, **fields):
         for _ in range(each):
             match = Match.objects.create(study=study)
             Seat.objects.create(match=match, position=1, alias=clips.ALIAS, player=player)
-            footage = Footage.objects.create(study=study, file_name=f"{player.name}.mp4")
+            footage = Footage.objects.create(study=study, file_name=f"{player.name}.mp4", sha256=match.key)
             clip = Clip.objects.create(match=match, footage=footage, duration_ms=10_000, **fields)
             clip.video.save("video.mp4", ContentFile(b"pictures"))
 

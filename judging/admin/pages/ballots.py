@@ -39,7 +39,7 @@ def restore_ballot(request: HttpRequest, study: Study, by: Actor, pk: int) -> Ht
 
 @study_page("POST")
 def accept_ballot(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
-    assignment = get_object_or_404(_assignments(study), pk=pk, match__round__isnull=False)
+    assignment = get_object_or_404(_assignments(study), pk=pk)
     ballots.accept_late_ballot(assignment, request.POST.get("reason", ""), by=by)
     return back(request, study, "The late ballot counts.")
 

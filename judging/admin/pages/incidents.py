@@ -20,7 +20,7 @@ def changes_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
         study,
         "judging/admin/changes.html",
         "Changes on the day",
-        people=plans.on_roster(study).filter(withdrawn_at=None).exclude(role=Role.EXPERT).order_by("-role", "pk"),
+        people=plans.on_roster(study).exclude(role=Role.EXPERT).order_by("-role", "pk"),
         rounds=study.rounds.exclude(state=Round.State.CLOSED),
         can_replan=bool(study.rules.replan and study.opened_at),
         has_practice=study.rounds.filter(number=PRACTICE).exists(),

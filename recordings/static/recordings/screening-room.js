@@ -1,5 +1,5 @@
 // The organiser's controls around a video: jumping to marks and events, choosing a cut, and drawing a mask.
-// They listen on the document, since the page's content is replaced when its video becomes ready.
+// They listen on the document, since the video is put in once it is ready.
 const find = (selector) => document.querySelector(selector);
 const RUN_UP_SECONDS = 2;
 let stopAt = Infinity;
@@ -41,7 +41,7 @@ document.addEventListener("click", (event) => {
   else if (target.closest("#density")) find("video").currentTime = shareOf(find("#density"), event)[0] * find("video").duration;
   else if (target.dataset.set) cut[target.dataset.set].value = Math.floor(find("video").currentTime * 100) / 100;
   else if (target.id === "preview") play(Number(cut.start.value), Number(cut.end.value) || Infinity);
-  else if (target.id === "draw") {
+  else if (target.id === "draw" && find(".screen")) {
     find(".screen").classList.add("drawing");
     find(".screen").scrollIntoView({ block: "center" });
   }

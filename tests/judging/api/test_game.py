@@ -5,7 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from rest_framework.test import APIClient
 
-from judging.domain import ballots, tokens
+from judging.domain import ballots, consent, studies, tokens
 from judging.domain.actors import OPERATOR
 from judging.models import Hit
 from tests.factories import assignment_of, close_round, running_study
@@ -85,3 +85,19 @@ def test_start_end_log_and_video_can_each_be_sent_twice(game):
 def test_a_study_token_makes_no_study(game):
     study = {"slug": "mine", "name": "Mine", "protocol": "comparison"}
     assert game.client.post("/api/v1/studies/", study, format="json").status_code == 403
+
+
+def test_a_hit_needs_consent_and_stands_in_for_a_ballot(game):
+    consent.publish_text(game.study, "Text.", by=OPERATOR)
+    assert game.post("votes", [game.hit(1, "bot", 1)]).json() == {"stored": 0}
+    consent.record_consent(game.assignment.judge, 1, takes_part=True, recorded=False, quoted=False)
+    assert game.post("votes", [game.hit(1, "bot", 1)]).json() == {"stored": 1}
+    assert [judge.name for judge in close_round(game.study, 1)] == ["Juniper1", "Juniper2"]
+
+
+def test_a_hit_after_the_studys_close_is_kept_and_counts_only_on_reopening(game):
+    studies.close_study(game.study, by=OPERATOR)
+    game.post("votes", [game.hit(1, "bot", 1)])
+    assert (Hit.objects.count(), game.counted()) == (1, [])
+    studies.reopen_study(game.study, by=OPERATOR)
+    assert len(game.counted()) == 1

@@ -8,6 +8,7 @@ from judging.domain.actors import OPERATOR
 from judging.errors import InputError, StudyError
 from judging.models import Assignment, Ballot
 from tests.factories import assignment_of, cast, close_round, open_round, running_study, scheduled_study
+from tests.pages import filled_ballot
 
 pytestmark = pytest.mark.django_db
 
@@ -47,7 +48,7 @@ def test_a_clock_pauses_extends_resumes_and_ends_with_its_round():
 
 def test_a_message_that_names_a_player_is_not_sent():
     with pytest.raises(InputError, match="Bolthead1"):
-        clocks.announce(running_study(), "Bolthead1 has crashed", by=OPERATOR)
+        clocks.announce(running_study(), "bolthead1 has crashed", by=OPERATOR)
 
 
 def test_a_timetable_keeps_its_steps_across_a_change_of_the_clocks():
@@ -141,3 +142,30 @@ def test_an_accepted_late_ballot_and_a_paper_one_count_and_are_logged():
         ("ballot.entered_from_paper", "command"),
         ("ballot.accepted", "command"),
     ]
+
+
+def test_a_replayed_practice_match_stays_practice():
+    study = scheduled_study()
+    incidents.add_practice_round(study, by=OPERATOR)
+    assert (
+        incidents.replay_match(assignment_of(study, number=0).match, "A crash.", now=False, by=OPERATOR).round.number
+        == 0
+    )
+
+
+def test_a_phone_that_comes_back_does_not_undo_the_paper_ballot():
+    study = running_study()
+    own = assignment_of(study)
+    ballots.enter_paper_ballot(own, dict.fromkeys(ballots.seats_to_judge(own), 4), nonce="paper", by=OPERATOR)
+    assert (cast(own, 0, 0).state, counted(study)) == ("late", [4, 4])
+
+
+def test_a_ballot_on_a_void_match_counts_once_the_match_is_restored(client):
+    study = running_study()
+    own = assignment_of(study)
+    link = f"/j/{own.judge.link_token}/"
+    ballot = filled_ballot(client.get(link), rating_1=1, rating_2=2)
+    incidents.void_match(own.match, "In error.", by=OPERATOR)
+    assert (client.post(link, ballot).status_code, counted(study)) == (302, [])
+    incidents.restore_match(own.match, by=OPERATOR)
+    assert counted(study) == [1, 2]

@@ -122,3 +122,12 @@ def test_pages_cost_the_same_queries_however_many_viewers(organiser, client, pag
         answer(client, join(client, study, f"?PROLIFIC_PID=p{number}"))
     with django_assert_max_num_queries(20):
         assert organiser.get(S + page).status_code == 200
+
+
+def test_a_later_upload_gets_the_others_mask_and_a_repeated_file_is_pointed_out(api, organiser):
+    clip_study()
+    Clip.objects.update(mask=[0, 0, 0.5, 0.1])
+    for player in "Bolthead0", "Hazelwood0":
+        api.post(f"{API}clips/", {"player": player, "file": video("twice.mp4")})
+    assert Clip.objects.last().mask == [0, 0, 0.5, 0.1]
+    assert "twice.mp4" in soup(organiser.get(f"{S}clips/")).select(".notice")[-1].text

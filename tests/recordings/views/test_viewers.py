@@ -10,7 +10,7 @@ from judging.domain.actors import OPERATOR
 from judging.errors import StudyError
 from judging.formats.rosters import Entry
 from judging.models import Ballot, Judgement, Participant
-from recordings.domain import crowds, remarks, screening
+from recordings.domain import crowds, marks, remarks, screening
 from recordings.models import Mark, Viewer, Viewing
 from tests.factories import assignment_of, cast, close_round, open_round, running_study
 from tests.pages import filled_ballot, soup, text_of
@@ -100,15 +100,24 @@ def test_a_drop_outs_place_is_refilled_and_the_quota_holds(client):
     assert Viewer.objects.exclude(finished_at=None).count() == 1
 
 
-def test_an_answer_after_the_close_is_late_and_the_viewer_goes_on_after_a_reopening(client):
+def test_a_late_answer_is_kept_whole_can_be_accepted_and_its_clip_is_not_given_again(client, organiser):
     study = clip_study()
     link = join(client, study)
-    ballot = filled_ballot(client.get(link), vote_1="bot")
+    ballot = filled_ballot(client.get(link), vote_1="bot", marks='[{"at_ms": 1, "polarity": "botlike"}]')
     close_round(study, 1)
-    client.post(link, ballot)
+    assert [client.post(link, ballot).status_code for _ in range(2)] == [302, 302]
+    assert "first answer stands" in text_of(client.post(link, ballot | {"reason": "From another tab."}))
     open_round(study, 1)
+    client.post(*start_form(client.get(link)))
     finish(client, link)
-    assert sorted(Ballot.objects.values_list("state", flat=True)) == ["current"] * 4 + ["late"]
+    assert (sorted(Ballot.objects.values_list("state", flat=True)), Mark.objects.count()) == (
+        ["current"] * 3 + ["late"],
+        1,
+    )
+    organiser.post(
+        f"/admin/studies/cup/ballots/{Ballot.objects.get(state='late').assignment_id}/accept/", {"reason": "Seconds."}
+    )
+    assert marks.counted_viewings(study).count() == 4
 
 
 def test_joining_is_limited_by_address_and_spares_those_who_return(client):
@@ -148,8 +157,8 @@ def test_a_clip_that_must_be_seen_through_is_checked_by_the_server(client):
 def test_a_rating_confidence_reason_and_marks_are_stored_together_or_not_at_all(client):
     study = clip_study(rating="required", confidence="optional")
     link = join(client, study)
-    marks = json.dumps([{"at_ms": 1234, "polarity": "botlike", "factor": "movement", "note": "<i>Wall</i>"}])
-    fields = {"confidence": 5, "reason": "It keeps running into the wall.", "marks": marks}
+    marked = json.dumps([{"at_ms": 1234, "polarity": "botlike", "factor": "movement", "note": "<i>Wall</i>"}])
+    fields = {"confidence": 5, "reason": "It keeps running into the wall.", "marks": marked}
     assert soup(answer(client, link, **fields)).select_one("[name=marks]")["value"].count("1234") == 1
     assert "cannot be read" in text_of(answer(client, link, **fields | {"rating_1": 1, "marks": '[{"at_ms": -1}]'}))
     assert not Ballot.objects.exists()
@@ -200,3 +209,10 @@ def test_a_2014_study_that_collected_both_halves_reports_humanness(client, organ
     assert [(row["fpa"], row["tpa"], row["h"]) for row in humanness] == [(1, 0.5, 0.75)] * 5
     assert len(api.get(f"{S}participants/").json()["results"]) == 5
     assert all(match["round"] for match in api.get(f"{S}matches/").json()["results"])
+
+
+def test_skipping_most_clips_leaves_the_payment_to_the_organiser(client, api):
+    link = join(client, clip_study(), PROLIFIC)
+    answer(client, link)
+    finish(client, link, unplayable=1)
+    assert "61session,decide,1,3" in api.get(f"{S}payments.csv").getvalue().decode()
