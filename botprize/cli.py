@@ -20,6 +20,9 @@ usage: botprize COMMAND [options]
   tag                Suggest tags for a table of remarks
   fetch_models       Download the speech and tagging models ahead of time
   worker             Run a further worker for transcription
+  export_study       Write one study as an archive; import_study loads it
+  backup             Copy the whole installation into one file; restore puts it back
+  doctor             Check the installation
   token              Print a new API token
   changepassword     Set a new password for an account
 

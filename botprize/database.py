@@ -1,11 +1,18 @@
 """Brings the database up to date, so that no command needs a step before it."""
 
+import sqlite3
+from collections.abc import Iterable
+
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
 from botprize import home
+from botprize.archives import snapshots
 from judging.errors import InputError
+
+OWN_APPS = ("judging", "recordings", "analysis", "botprize")
 
 
 def prepare() -> None:
@@ -15,15 +22,21 @@ def prepare() -> None:
             if connection.vendor == "sqlite":
                 # The mode is stored in the file. Setting it on each connection would need a lock each time.
                 connection.cursor().execute("PRAGMA journal_mode=WAL")
-            if _has_pending_migrations():
+            executor = MigrationExecutor(connection)
+            refuse_newer(executor.loader.applied_migrations, f"The database {connection.settings_dict['NAME']}")
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                if executor.loader.applied_migrations:
+                    snapshots.take("upgrade")
                 call_command("migrate", interactive=False, verbosity=0)
-    except DatabaseError as error:
+    except (DatabaseError, sqlite3.Error) as error:
         raise InputError(
             f"The database {connection.settings_dict['NAME']} cannot be opened: {error}. "
             "Check BOTPRIZE_HOME and DATABASE_URL."
         ) from error
 
 
-def _has_pending_migrations() -> bool:
-    executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+def refuse_newer(applied: Iterable[tuple[str, str]], subject: str) -> None:
+    """An older release would misread, and could damage, what a newer one has stored."""
+    known = MigrationLoader(None).disk_migrations
+    if unknown := sorted((app, name) for app, name in applied if app in OWN_APPS and (app, name) not in known):
+        raise InputError(f"{subject} is from a newer release of botprize ({'.'.join(unknown[0])}). Upgrade first.")

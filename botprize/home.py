@@ -2,9 +2,11 @@
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from judging.errors import InputError
@@ -29,6 +31,25 @@ def secret() -> str:
 def setup_lock() -> FileLock:
     """Held while setting up, since two commands may start on an empty folder at once."""
     return FileLock(folder() / "setup.lock")
+
+
+def in_use() -> FileLock:
+    """Held by a server or a worker for as long as it runs. Each has a lock of its own, which dies with it."""
+    return FileLock(folder() / f"running-{os.getpid()}.lock")
+
+
+@contextmanager
+def sole_use() -> Iterator[None]:
+    """Refuse while a server or a worker runs on the folder, and keep one from starting."""
+    with setup_lock():
+        for path in folder().glob("running-*.lock"):
+            try:
+                with FileLock(path, timeout=0):
+                    pass
+            except Timeout:
+                raise InputError(f"A server or a worker is running on {folder()}. Stop it first.") from None
+            path.unlink(missing_ok=True)
+        yield
 
 
 def create() -> None:

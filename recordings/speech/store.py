@@ -30,6 +30,11 @@ def fetch(model: str, engine: str = "faster-whisper", progress: Progress = silen
     return _converted_folder(folder, progress) if engine == "faster-whisper" else folder
 
 
+def is_stored(model: str) -> bool:
+    """Whether the default engine can load it without a network."""
+    return (models_folder() / f"whisper-{model}" if model in MODELS else Path(model).expanduser()).is_dir()
+
+
 def _original(model: str, progress: Progress) -> Path:
     folder = models_folder() / f"whisper-{model}-original"
     if (folder / WEIGHTS).exists():

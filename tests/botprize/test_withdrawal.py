@@ -41,7 +41,8 @@ def test_a_withdrawal_leaves_a_count_and_no_trace(installation, pytestconfig):
     installation.environment["PYTHONPATH"] = str(pytestconfig.rootpath)
     api = installation.serve().api
     tokens = installation.run("shell", "-c", PLANT).stdout.split()[-2:]
-    assert len(files_with(b"PLANTED")) >= 3
+    api.post("studies/cup/rounds/1/close/")
+    assert any(name.endswith("-round.sqlite3") for name in files_with(b"PLANTED"))
     for token in tokens:
         page = f"{installation.url}/me/{token}/"
         assert "Download" in text_of(httpx.post(page))

@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 from django.db import connection
 from django.urls import reverse
 
-from botprize import accounts, database
+from botprize import accounts, database, home
 from botprize.management.base import BotprizeCommand
 from botprize.server import children
 from botprize.server.address import Address, free_address
@@ -32,7 +32,8 @@ class Command(BotprizeCommand):
         self._print_links(address, demo=demo)
         connection.close()
         self.note("Serving. Ctrl-C stops it.")
-        supervise([children.web_server(address, certificate), children.worker()])
+        with home.in_use():
+            supervise([children.web_server(address, certificate), children.worker()])
 
     def _print_links(self, address: Address, *, demo: bool) -> None:
         paths = {}

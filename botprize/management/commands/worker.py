@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from botprize import database
+from botprize import database, home
 from botprize.management.base import BotprizeCommand
 from recordings import worker
 
@@ -26,4 +26,5 @@ class Command(BotprizeCommand):
         signal.signal(signal.SIGTERM, lambda _number, _frame: sys.exit(0))
         if not quiet:
             self.note("Waiting for jobs. Ctrl-C stops it.")
-        worker.work()
+        with home.in_use():
+            worker.work()

@@ -1,0 +1,120 @@
+"""A ZIP file whose manifest gives its kind, its version and the SHA-256 of every other member."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from django.conf import settings
+
+from botprize import __version__
+from judging.errors import InputError
+
+VERSION = 1
+MANIFEST = "manifest.json"
+MAX_MANIFEST_BYTES = 500 * 10**6
+#: Tables of judgements pack about 30 to 1, and media hardly at all.
+MAX_RATIO = 500
+_SAFE_NAME = re.compile(r"[\w-][\w.-]*(/[\w-][\w.-]*)*", re.ASCII)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, NotImplementedError, RuntimeError)
+
+
+class Writer:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self.digests: dict[str, str] = {}
+
+    def add(self, name: str, pieces: Iterable[bytes], *, pack: bool = True) -> None:
+        member = zipfile.ZipInfo(name)
+        member.compress_type = zipfile.ZIP_DEFLATED if pack else zipfile.ZIP_STORED
+        digest = hashlib.sha256()
+        with self._archive.open(member, "w", force_zip64=True) as out:
+            for piece in pieces:
+                digest.update(piece)
+                out.write(piece)
+        self.digests[name] = digest.hexdigest()
+
+
+def pieces_of(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        yield from iter(lambda: file.read(2**20), b"")
+
+
+@contextmanager
+def writing(path: Path, kind: str) -> Iterator[Writer]:
+    """The file appears whole, readable by its owner alone, or not at all."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        partial.touch(mode=0o600)
+        with partial.open("wb") as file:
+            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+                yield (writer := Writer(archive))
+                manifest = {"format": kind, "version": VERSION, "release": __version__, "sha256": writer.digests}
+                archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise InputError(f"{path} was not written: {error}. Mend that, and try again.") from error
+    finally:
+        if partial.is_file():
+            partial.unlink()
+
+
+@contextmanager
+def verified(path: Path, kind: str) -> Iterator[zipfile.ZipFile]:
+    """Open the file once every byte of it has been checked."""
+    try:
+        archive = zipfile.ZipFile(path)
+    except zipfile.BadZipFile:
+        raise InputError(f"{path} is cut off, or is no {kind} file. Copy it again.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    with archive:
+        try:
+            _check_members(archive, path)
+            _check_content(archive, _manifest(archive, path, kind)["sha256"], path)
+        except InputError:
+            raise
+        except (*_DAMAGE, OSError, AttributeError) as error:
+            raise InputError(f"{path} is damaged, or is no {kind} file ({error}). Use another copy.") from None
+        yield archive
+
+
+def _check_members(archive: zipfile.ZipFile, path: Path) -> None:
+    if unsafe := next((name for name in archive.namelist() if not _SAFE_NAME.fullmatch(name)), None):
+        raise InputError(f"{path} holds the path {unsafe!r}, which botprize never writes. Use another copy.")
+    size = sum(member.file_size for member in archive.infolist())
+    limit = min(shutil.disk_usage(settings.HOME).free, MAX_RATIO * path.stat().st_size)
+    if size > limit or archive.getinfo(MANIFEST).file_size > MAX_MANIFEST_BYTES:
+        raise InputError(
+            f"{path} unpacks to {size:,} bytes, past the limit of {limit:,}: "
+            f"the free space, or {MAX_RATIO} times its size."
+        )
+
+
+def _manifest(archive: zipfile.ZipFile, path: Path, kind: str) -> dict[str, Any]:
+    manifest: dict[str, Any] = json.loads(archive.read(MANIFEST))
+    if manifest["format"] != kind:
+        raise InputError(f"{path} is a {manifest['format']} file, and this command reads a {kind} file.")
+    if manifest["version"] > VERSION:
+        raise InputError(f"{path} was written by botprize {manifest['release']}, which is newer. Upgrade first.")
+    return manifest
+
+
+def _check_content(archive: zipfile.ZipFile, digests: dict[str, str], path: Path) -> None:
+    if sorted(archive.namelist()) != sorted([*digests, MANIFEST]):
+        raise InputError(f"{path} has been altered: its members are not those of its manifest. Use another copy.")
+    for name, expected in digests.items():
+        digest = hashlib.sha256()
+        for piece in pieces_of(archive.open(name)):
+            digest.update(piece)
+        if digest.hexdigest() != expected:
+            raise InputError(f"{path} has been altered: {name} does not match its checksum. Use another copy.")

@@ -1,0 +1,66 @@
+"""Which rows belong to a study."""
+
+from django.apps import apps
+from django.db.models import Model, QuerySet
+
+from judging.models import Study
+
+#: Each model with its path to the study, after every other model that it refers to.
+PATHS = {
+    "judging.study": "pk",
+    "judging.import": "study",
+    "judging.context": "study",
+    "judging.participant": "study",
+    "judging.round": "study",
+    "judging.match": "study",
+    "judging.seat": "match__study",
+    "judging.assignment": "match__study",
+    "judging.ballot": "assignment__match__study",
+    "judging.judgement": "seat__match__study",
+    "judging.hit": "match__study",
+    "judging.consenttext": "study",
+    "judging.consent": "text__study",
+    "judging.question": "study",
+    "judging.reply": "question__study",
+    "recordings.thinkaloud": "study",
+    "recordings.factor": "study",
+    "recordings.recording": "study",
+    "recordings.part": "recording__study",
+    "recordings.chunk": "part__recording__study",
+    "recordings.utterance": "recording__study",
+    "recordings.suggestion": "utterance__recording__study",
+    "recordings.coding": "utterance__recording__study",
+    "recordings.tag": "coding__utterance__recording__study",
+    "recordings.crowd": "study",
+    "recordings.footage": "study",
+    "recordings.clip": "match__study",
+    "recordings.gamelog": "match__study",
+    "recordings.viewer": "participant__study",
+    "recordings.panelid": "study",
+    "recordings.viewing": "viewer__participant__study",
+    "recordings.mark": "viewing__viewer__participant__study",
+    "recordings.job": "study",
+    "judging.auditentry": "study",
+}
+LEFT_OUT = {
+    "judging.membership": "Access belongs to an installation's accounts.",
+    "judging.apitoken": "Access belongs to an installation.",
+    "judging.pendingfile": "It is not part of the study until it is imported.",
+    "recordings.arrival": "It serves the rate limit alone.",
+}
+#: What a job's `subject_id` refers to, by its kind.
+JOB_SUBJECTS = {
+    "transcribe": "recordings.recording",
+    "suggest": "judging.study",
+    "encode": "recordings.clip",
+    "preview": "recordings.footage",
+    "expire": "judging.study",
+}
+
+
+def model_of(label: str) -> type[Model]:
+    return apps.get_model(label)
+
+
+def rows_of(label: str, study: Study) -> QuerySet[Model]:
+    return model_of(label)._default_manager.filter(**{PATHS[label]: study.pk}).order_by("pk")

@@ -1,0 +1,21 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from botprize import database
+from botprize.archives import backups
+from botprize.management.base import BotprizeCommand
+
+
+class Command(BotprizeCommand):
+    help = "Copy the whole installation into one file. The server may be running."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        database.prepare()
+        if missing := backups.write_backup(file):
+            self.note(f"Media files that were deleted meanwhile, or are lost: {len(missing):,}. Run `botprize doctor`.")
+        self.note(f"Wrote {file}. It holds the secret and every private link, so keep it safe.")

@@ -1,0 +1,17 @@
+from typing import Any
+
+from botprize import database, doctor
+from botprize.management.base import BotprizeCommand
+from judging.errors import BotprizeError
+
+
+class Command(BotprizeCommand):
+    help = "Check the database, the disk, the media, the worker, the models and the addresses."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        database.prepare()
+        found = list(doctor.findings())
+        for level, text in found:
+            self.stdout.write(f"{level:8}{text}")
+        if any(level == "fault" for level, _ in found):
+            raise BotprizeError("Data are lost or at risk. See the faults above.")

@@ -1,0 +1,20 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from botprize import database
+from botprize.archives.study_import import import_study
+from botprize.management.base import BotprizeCommand
+from judging.domain.actors import OPERATOR
+
+
+class Command(BotprizeCommand):
+    help = "Load a study from its archive, whole or not at all."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        database.prepare()
+        self.stdout.write(f"Imported the study “{import_study(file, by=OPERATOR).slug}”.")
