@@ -5,13 +5,15 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from analysis.reports.report import About
-from analysis.reports.wording import MEASURES, Record, counted, listed, records
+from analysis.reports.wording import MEASURES, Record, counted, counted_phrase, listed, records
 from analysis.stats.vocabulary import Scoring, Status
 from judging.formats.evidence import Evidence
 
 SIMULATED = "These data are simulated. They say nothing about any real player or bot."
 PROVISIONAL = "The study is still open, so these results are provisional."
 NO_JUDGEMENTS = "There are no judgements yet. Results appear once the first ballot is counted."
+NONE_COUNTED = "No judgement counts, so there are no results. The warnings say what was left out."
+NONE_MADE = "The study closed with no judgements, so there are no results."
 WITH_EXCLUDED = "This report counts the ballots and judges that an organiser excluded. The study's own does not."
 NO_EFFECTS = "No effect was fitted: that needs two named contexts, or judges who differ in experience."
 SHARED_MATCHES = (
@@ -27,6 +29,7 @@ CONTEST_SCORING = (
     "The botprize-2014 scoring is for reproducing the published table only. It bears no intervals, tests or verdicts: "
     "use the standard scoring, which counts last tags, for those."
 )
+OTHER_SCORING = "This note describes the other scoring, which this report does not use."
 HOW_SCORINGS_DIFFER = (
     "The botprize-2014 scoring departs from the contest's stated method, and from the standard scoring, in three ways. "
     "Every hit counts, not just the last tag. Any wrong hit scores, so a human scores by being called a bot. And with "
@@ -65,19 +68,27 @@ REASONS = {
 def messages(tables: Mapping[str, pd.DataFrame], about: About, evidence: Evidence) -> Iterator[str]:
     yield from notices(about)
     if tables["scores"].empty:
-        yield NO_JUDGEMENTS
+        yield why_no_results(about)
     yield from evidence.caveats
-    yield from (f"Left out: {count:,} {reason}." for reason, count in about.left_out.items())
+    yield from (f"Left out: {counted_phrase(count, reason)}." for reason, count in about.left_out.items())
     if len(evidence.hits):
         if about.scoring is Scoring.STANDARD:
             yield STANDARD_SCORING
-        yield HOW_SCORINGS_DIFFER
+            yield f"{OTHER_SCORING} {HOW_SCORINGS_DIFFER}"
+        else:
+            yield HOW_SCORINGS_DIFFER
     yield from _uneven_contexts(tables["relative"])
     yield from _without_h(tables["scores"], tables["humanness"])
     yield from _on_effects(tables["effects"], about)
     yield from _on_remarks(tables["remarks"])
     for name, reasons in REASONS.items():
         yield from _degenerate(name, tables[name], reasons)
+
+
+def why_no_results(about: About) -> str:
+    if about.study and about.study.closed:
+        return NONE_COUNTED if about.left_out else NONE_MADE
+    return NONE_COUNTED if about.left_out and not about.provisional else NO_JUDGEMENTS
 
 
 def notices(about: About) -> Iterator[str]:

@@ -11,6 +11,8 @@ import pandas as pd
 from analysis.reports.facts import Marks, Remarks
 from analysis.reports.material import Material
 from judging.formats.evidence import HIT_COLUMNS, JUDGEMENT_COLUMNS, Evidence
+from judging.formats.layout import COLUMNS_NOT_READ
+from judging.formats.summaries import ROWS_LEFT_OUT
 
 Scrub = Callable[[str], str]
 
@@ -114,8 +116,14 @@ def _evidence(evidence: Evidence, rename: Callable[[pd.DataFrame], pd.DataFrame]
         for column in ("version", "notes")
         if column in judgements
     }
-    caveats = tuple(map(scrub, evidence.caveats))
+    caveats = tuple(scrub(_without_unread_names(caveat)) for caveat in evidence.caveats)
     return replace(evidence, judgements=judgements.assign(**of_bots), hits=rename(evidence.hits), caveats=caveats)
+
+
+def _without_unread_names(caveat: str) -> str:
+    """A row or column that was not read may bear a person's name, for which there is no pseudonym."""
+    openings = [opening for opening in (COLUMNS_NOT_READ, ROWS_LEFT_OUT) if caveat.startswith(opening)]
+    return f"{openings[0]}their names are withheld here." if openings else caveat
 
 
 def _remarks(remarks: Remarks, rename: Callable[[pd.DataFrame], pd.DataFrame], scrub: Scrub) -> Remarks:

@@ -1,6 +1,7 @@
 """How numbers, names and the tables' fixed words read in a report."""
 
 import math
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -83,6 +84,13 @@ def reaches(share: float, bar: float) -> bool:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def counted_phrase(count: int, plural: str) -> str:
+    """Count by a phrase such as "ballots that came late", whose first word in -s is its noun."""
+    if count != 1:
+        return f"{count:,} {plural}"
+    return "1 " + re.sub(r"s\b", "", plural, count=1)
 
 
 def listed(names: Iterable[str]) -> str:

@@ -73,7 +73,13 @@ def read_judgement_table(layout: Layout, read: AnswerReader, options: ReadOption
     return Evidence(
         judgements.drop(columns="simulated", errors="ignore"),
         left_out=dict(answers.left_out + Counter(layout.sheet.left_out)),
-        caveats=(*answers.caveats(measures), *_gaps(judgements, layout), *_repeats(judgements, layout)),
+        caveats=(
+            *answers.caveats(measures),
+            *layout.sheet.caveats,
+            *(layout.unread() if layout.is_wide else ()),  # There, any column could be a player's.
+            *_gaps(judgements, layout),
+            *_repeats(judgements, layout),
+        ),
         simulated="simulated" in rows and any(texts_of(rows["simulated"])),
     )
 

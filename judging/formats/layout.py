@@ -6,6 +6,12 @@ from dataclasses import dataclass
 from judging.formats.names import keyword, listed, quoted
 from judging.formats.surveys import Sheet
 
+COLUMNS_NOT_READ = "Columns not read: "
+TRANSPOSE = (
+    "If the players run down the side and the judges along the top, turn the sheet round: copy it, use Paste Special "
+    'with Transpose, and head the first column "Judge".'
+)
+
 
 @dataclass(frozen=True)
 class AnswerColumn:
@@ -38,7 +44,7 @@ class Layout:
 
     def notes(self) -> Iterator[str]:
         """Say all that was decided and is not plain from the header."""
-        table, uses = self.sheet.table, self.uses()
+        table = self.sheet.table
         if self.is_wide:
             form = f"an export of {self.sheet.tool}" if self.sheet.tool else "a wide sheet"
             yield f"Read as {form}, with columns for {listed(list(dict.fromkeys(c.player for c in self.answers)))}."
@@ -48,6 +54,10 @@ class Layout:
             yield f"Read {', '.join(f'{quoted(table.title(place))} as {roles[place]}' for place in renamed)}."
         if "judge" not in self.places:
             yield "Each row is taken as a judge of its own."
+        yield from self.unread()
+
+    def unread(self) -> Iterator[str]:
+        table, uses = self.sheet.table, self.uses()
         unread = [place for place, name in enumerate(table.header) if name and place not in uses]
         if unread := [place for place in unread if not self.sheet.is_the_tools(place)]:
-            yield f"Columns not read: {listed([table.header[place] for place in unread])}."
+            yield f"{COLUMNS_NOT_READ}{listed([table.header[place] for place in unread])}."

@@ -1,10 +1,11 @@
 """Tables with a row for each judgement."""
 
 from judging.errors import InputError
-from judging.formats.layout import AnswerColumn, Layout
+from judging.formats.layout import TRANSPOSE, AnswerColumn, Layout
 from judging.formats.names import listed, quoted
 from judging.formats.options import EACH_ROW, ReadOptions
 from judging.formats.roles import Roles
+from judging.formats.summaries import without_summaries
 from judging.formats.synonyms import ANSWER_ROLES, ROLES
 
 
@@ -15,7 +16,9 @@ def long_layout(roles: Roles, options: ReadOptions) -> Layout:
     has = {"judge": "judge" in places or roles.each_row, "player": "player" in places, "value": bool(answers)}
     if missing := [role for role, found in has.items() if not found]:
         raise _lacking(roles, missing)
-    return Layout(roles.sheet, places, answers)
+    # Our own exports have a column of measures, and a study's judge may have any name.
+    by_hand = "judge" in places and "measure" not in places and not roles.sheet.tool
+    return Layout(without_summaries(roles.sheet, places["judge"]) if by_hand else roles.sheet, places, answers)
 
 
 def _answer_columns(roles: Roles, options: ReadOptions) -> tuple[AnswerColumn, ...]:
@@ -35,6 +38,8 @@ def _lacking(roles: Roles, missing: list[str]) -> InputError:
     mend = f"Rename a column, or say which is meant with --column {missing[0]}=NAME."
     if missing == ["judge"]:
         mend += f" If each row is another judge, give --column {quoted(f'judge={EACH_ROW}')}."
+    elif missing == ["judge", "value"]:
+        mend = f"{TRANSPOSE} Otherwise, say which column is meant with --column judge=NAME --column value=NAME."
     elif "player" in missing:
         mend += " If each player has a column, name those with --player."
     found = listed([name for name in table.header if name])

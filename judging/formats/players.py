@@ -9,6 +9,7 @@ import pandas as pd
 
 from judging.errors import InputError
 from judging.formats.columns import codes_of, from_codes, map_texts, matches, texts_of, used_texts
+from judging.formats.layout import TRANSPOSE
 from judging.formats.merging import Part
 from judging.formats.names import listed, quoted
 
@@ -42,6 +43,7 @@ def with_kinds(parts: Sequence[Part], humans: Collection[str] | None) -> list[Pa
             f'{_sources(filter(_lacks_kinds, parts))} has no column "kind", so nothing says which of {listed(unknown)} '
             "are human. Name each human with --human, give --no-humans if all are bots, or add that column."
         )
+    _check_not_judges(humans or (), parts)
     _check_known(humans or (), _names(parts, "player"), parts, "--human", "player")
     if bots := [name for name in humans or () if stated.get(name) == "bot"]:
         raise InputError(f"{_sources(parts)}: {quoted(bots[0])} is a bot there, but --human names it. Correct one.")
@@ -74,6 +76,15 @@ def _names(parts: Sequence[Part], role: str) -> set[str]:
 def _stated_kinds(parts: Sequence[Part]) -> dict[str, str]:
     pairs = (frame[["player", "kind"]].drop_duplicates().itertuples(index=False) for frame in _frames(parts))
     return {player: kind for each in pairs for player, kind in each if kind}
+
+
+def _check_not_judges(humans: Collection[str], parts: Sequence[Part]) -> None:
+    players = _names(parts, "player")
+    if humans and players.isdisjoint(humans) and _names(parts, "judge").issuperset(humans):
+        raise InputError(
+            f"{_sources(parts)} has no player {listed(sorted(humans))}, which --human names, but has such a judge. "
+            f"{TRANSPOSE} Otherwise, name the humans among {listed(sorted(players))}."
+        )
 
 
 def _check_known(given: Iterable[str], known: set[str], parts: Sequence[Part], option: str, what: str) -> None:

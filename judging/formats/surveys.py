@@ -47,6 +47,8 @@ class Sheet:
     #: A survey's short names for its columns, such as Q1_2, by place. The header holds the questions.
     codes: dict[int, str] = field(default_factory=dict)
     left_out: dict[str, int] = field(default_factory=dict)
+    #: What was decided about its rows, for the report to repeat.
+    caveats: tuple[str, ...] = ()
 
     def names(self, place: int) -> tuple[str, ...]:
         return (self.table.header[place], *([self.codes[place]] if place in self.codes else []))

@@ -43,8 +43,17 @@ RESPONDENT = ("emailaddress", "email", "username", "yourname", "whatisyourname",
 #: Headers that show that votes were cast on recordings.
 THIRD_PERSON = _naming("clip video viewer")
 #: Rows and columns that are worked out from the answers.
-SUMMARIES = _words("mean means average avg median total totals stdev stddev variance overall minimum maximum")
-#: These could be a name or initials, so they are summaries only in the company of another.
+SUMMARIES = _words(
+    "mean means average averages avg median total totals subtotal stdev stddev deviation variance overall minimum "
+    "maximum totalscore meanscore averagescore mittelwert durchschnitt summe gesamt standardabweichung moyenne "
+    "médiane promedio média gemiddelde totaal totale 平均 平均値 合計"
+)
+#: These may stand beside a summary's name, as in "Grand total".
+SUMMARY_QUALIFIERS = _words(
+    "score scores rating ratings vote votes value values humanness grand standard dev error err weighted column row "
+    "of per the judges raters players bots humans"
+)
+#: These could be a name or initials, so it takes more than the word to make them summaries.
 SHORT_SUMMARIES = _words("sum sd se std count all n min max")
 #: Columns of a wide sheet that are about the judge or the row, though they may hold small numbers.
 BACKGROUND = _words(

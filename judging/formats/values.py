@@ -1,6 +1,5 @@
 """Gathers a sheet's answers, settles their measure, and turns them into values on that measure's scale."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -9,8 +8,9 @@ import numpy.typing as npt
 import pandas as pd
 
 from judging.errors import InputError
-from judging.formats.answers import Answer, AnswerReader, Form
-from judging.formats.columns import Mask, codes_of, from_codes, matches
+from judging.formats.answers import Answer, AnswerReader, Form, answer_reader, understands
+from judging.formats.columns import Mask, codes_of, from_codes, matches, used_texts
+from judging.formats.direction import asks_how_botlike, asks_if_bot, stated_ends
 from judging.formats.layout import AnswerColumn, Layout
 from judging.formats.limits import MAX_ROWS
 from judging.formats.names import quoted
@@ -22,9 +22,7 @@ NO_VALUE = "rows with no value"
 EMPTY_CELLS = "cells with no value"
 UNSURE = "answers of “unsure”"
 
-_ON_BOTS = re.compile(r"\b(ro)?bots?\b|\b(isbot|machine|computer|ai|artificial|npc)\b", re.IGNORECASE)
-_ON_HUMANS = re.compile(r"(?<!not )(?<!non-)(?<!not a )\b(human|person)", re.IGNORECASE)
-_ON_BOTLIKENESS = re.compile(r"(bot|machine).?like|\b(robotic|artificial|mechanical)\b", re.IGNORECASE)
+_AS_WRITTEN = answer_reader({})
 _VOTE_SCALE = '1 for a "human" vote or 0 for "bot"'
 
 
@@ -127,7 +125,7 @@ class Answers:
             raise self._fault(
                 wrong, f"is off the {measure} scale. Write {_VOTE_SCALE}, or give its meaning with --value."
             )
-        on_bots = np.array([_asks_if_bot(column.question) for column in self.layout.answers])
+        on_bots = np.array([asks_if_bot(column.question) for column in self.layout.answers])
         if on_bots.any() and (wrong := votes & on_bots[self.columns] & (self.forms != Form.VERDICT)).any():
             mend = 'Say what each answer means, as with --value "yes=bot" --value "no=human".'
             raise self._fault(wrong, f"could mean either vote, as the question is about bots. {mend}")
@@ -137,6 +135,8 @@ class Answers:
         scale, numbers = stated or STANDARD_SCALE, self.numbers
         if (wrong := rated & (self.forms >= Form.YES_OR_NO)).any():
             raise self._fault(wrong, "is a vote among ratings. Write a number, or give its meaning with --value.")
+        for column in np.flatnonzero(np.bincount(self.columns[rated])).tolist():
+            self._check_direction(column, scale)
         wrong = (numbers < min(scale)) | (numbers > max(scale))
         if (wrong := rated & (wrong if stated else wrong | (numbers != numbers.round()))).any():
             other = "" if stated else ", or state another scale, as with --scale 1-5"
@@ -150,13 +150,33 @@ class Answers:
             self._check_scale_is_evident(rated)
         return scale
 
+    def _check_direction(self, number: int, scale: Scale) -> None:
+        """A stated scale is checked too: people give --scale 1-5 for its range, with no thought of its direction."""
+        column = self.layout.answers[number]
+        rising = scale.human > scale.bot
+        if ends := stated_ends(column.question) or stated_ends(self.table.header[column.place]):
+            if (ends[1] > ends[0]) == rising:
+                return
+            cause, mend = f"the heading says that {ends[0]} means a bot and {ends[1]} human", f"{ends[0]}-{ends[1]}"
+        elif rising and asks_how_botlike(column.question):
+            cause = "a high rating seems to mean a bot"
+            mend = f"{scale.human}-{scale.bot}" if self.options.scale else "5-1"
+        else:
+            return
+        if self._rests_on_heading(number):
+            raise InputError(
+                f"{self._where(column)}: {cause}. State the bot's end of the scale and then the human's, as with "
+                f"--scale {mend}. If the ratings have been turned round already, reword the heading."
+            )
+
+    def _rests_on_heading(self, number: int) -> bool:
+        """Labels such as "5 - Human", and words explained with --value, give their own direction."""
+        if np.isin(self.forms[self.columns == number], (Form.LABELLED_HUMAN, Form.LABELLED_BOT)).any():
+            return False
+        texts = used_texts(self.table.column(self.layout.answers[number].place))
+        return any(understands(_AS_WRITTEN, text) and _AS_WRITTEN(text).form > Form.UNSURE for text in texts)
+
     def _check_scale_is_evident(self, rated: Mask) -> None:
-        for column in self.layout.answers:
-            if _ON_BOTLIKENESS.search(column.question) and not _ON_HUMANS.search(column.question):
-                raise InputError(
-                    f"{self._where(column)}: a high rating seems to mean a bot. State the bot's end of the scale and "
-                    "then the human's, as with --scale 5-1."
-                )
         tool = self.layout.sheet.tool
         if tool and "measure" not in self.layout.places and self.numbers[rated].min() > 0:
             raise InputError(
@@ -176,8 +196,3 @@ class Answers:
 
     def _where(self, column: AnswerColumn) -> str:
         return f"{self.table.source}, column {quoted(self.table.title(column.place))}"
-
-
-def _asks_if_bot(question: str) -> bool:
-    question = question.replace("_", " ")
-    return bool(_ON_BOTS.search(question)) and not _ON_HUMANS.search(question)

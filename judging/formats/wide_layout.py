@@ -1,5 +1,6 @@
 """Sheets with a column for each player, as people type them and as survey tools export them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -13,14 +14,25 @@ from judging.formats.layout import AnswerColumn, Layout
 from judging.formats.names import clean_label, clean_name, keyword, listed, quoted
 from judging.formats.options import EACH_ROW, ReadOptions
 from judging.formats.roles import Roles
+from judging.formats.summaries import is_summary, without_summaries
 from judging.formats.surveys import Sheet
 from judging.formats.synonyms import ANSWER_ROLES, BACKGROUND, KINDS, RESPONDENT, SHORT_SUMMARIES, SUMMARIES, SYNONYMS
-
-SUMMARY_ROWS = "rows of totals or means"
 
 _ROW_ROLES = ("judge", "measure", "match", "context", "round", "experience", "judge_group", "reason", "simulated")
 _KIND_ROW = SYNONYMS["kind"] - {"ishuman", "isbot"} | {"kind", "role", "key", "answerkey", "correct", "correctanswer"}
 _clean_kind = one_of(KINDS | {"": ""}, "human or bot")
+_ON_THE_JUDGE = re.compile(
+    r"\b(experience|expertise|confidence|confident|certainty|familiar(ity)?|hours|years|age|gender|education|enjoyment"
+    r"|difficulty|consent|how often|do you play|(your|gaming|fps|judge|rater) (skills?|level)|erfahrung)\b"
+    r"|^skill( level)?$",
+    re.IGNORECASE,
+)
+_ON_HUMANNESS = re.compile(r"human|bot.?like|\ba bot\b|\(bot\)|believab", re.IGNORECASE)
+_NEARLY_AN_ANSWER = re.compile(
+    r"\d{1,3}([.,]\d+)? ?((/|of|out of) ?\d{1,3}|%|stars?|points?|pts)|[★☆⭐*]+"
+    r"|zero|one|two|three|four|five|six|seven|eight|nine|ten",
+    re.IGNORECASE,
+)
 
 
 def is_wide(roles: Roles, options: ReadOptions, read: AnswerReader) -> bool:
@@ -45,7 +57,7 @@ def wide_layout(roles: Roles, options: ReadOptions, read: AnswerReader) -> Layou
         raise InputError(f"{source}: a sheet with a column for each player has no {misplaced[0]} column. Leave it out.")
     roles.claim(*_ROW_ROLES)
     _find_respondent(roles)
-    sheet, kinds = _without_margins(roles.sheet, roles.places.get("judge"))
+    sheet, kinds = _without_margins(roles)
     columns = _named_columns(roles) if roles.players else _found_columns(roles, sheet, options, read)
     if len({column.question for column in columns}) > 1 and len({column.player for column in columns}) < len(columns):
         columns = [replace(column, match=column.question) for column in columns]  # Each question is one match.
@@ -64,7 +76,10 @@ def _possible_players(roles: Roles) -> list[int]:
     return [
         place
         for place, words in roles.free.items()
-        if not words & others and not roles.sheet.is_the_tools(place) and not _is_index(roles, place)
+        if not words & others
+        and not is_summary(roles.sheet.table.header[place])
+        and not roles.sheet.is_the_tools(place)
+        and not _is_index(roles, place)
     ]
 
 
@@ -91,18 +106,17 @@ def _find_respondent(roles: Roles) -> None:
         )
 
 
-def _without_margins(sheet: Sheet, judge: int | None) -> tuple[Sheet, int | None]:
+def _without_margins(roles: Roles) -> tuple[Sheet, int | None]:
     """Take out rows that are no judge's: means, and the players' kinds. Return the latter's position too."""
+    sheet, judge = roles.sheet, roles.places.get("judge")
     if judge is None or sheet.tool:
         return sheet, None
     labels = sheet.table.column(judge)
-    words = _summaries_among(used_texts(labels))
-    summaries = matches(labels, lambda text: keyword(text) in words)
     kinds = matches(labels, lambda text: keyword(text) in _KIND_ROW)
     if kinds.sum() > 1:
         raise sheet.table.fault(int(kinds.nonzero()[0][1]), judge, "This is a second row of kinds. Keep one.")
-    left_out = sheet.left_out | ({SUMMARY_ROWS: int(summaries.sum())} if summaries.any() else {})
-    trimmed = replace(sheet, table=sheet.table.where(~summaries & ~kinds), left_out=left_out)
+    answers = sorted(roles.players) or _possible_players(roles)
+    trimmed = without_summaries(replace(sheet, table=sheet.table.where(~kinds)), judge, answers)
     return trimmed, int(kinds.argmax()) if kinds.any() else None
 
 
@@ -120,7 +134,8 @@ def _found_columns(roles: Roles, sheet: Sheet, options: ReadOptions, read: Answe
     }
     if options.questions or any(column.question for column in columns):
         return _grid_columns(sheet, [column for column in columns if column.question], options.questions)
-    answered = [c for c in columns if any(understands(read, text) for text in texts[c.place])]
+    columns = [column for column in columns if not _is_on_the_judge(sheet.table.header[column.place])] or columns
+    answered = [column for column in columns if _looks_answered(texts[column.place], read)]
     if not answered:  # Then the first cell's message says what is wrong with it.
         answered = [column for column in columns if texts[column.place]] or columns
     if len(answered) == 1:  # More likely a table with a row for each judgement, under headings of its own.
@@ -136,6 +151,15 @@ def _found_columns(roles: Roles, sheet: Sheet, options: ReadOptions, read: Answe
             "answers. Add a first row that names the players or, if these are their names, give each with --player."
         )
     return without_shared_wording(answered)
+
+
+def _is_on_the_judge(heading: str) -> bool:
+    return bool(_ON_THE_JUDGE.search(heading.replace("_", " "))) and not _ON_HUMANNESS.search(heading)
+
+
+def _looks_answered(texts: Sequence[str], read: AnswerReader) -> bool:
+    """A column of "3/5" or "two" is taken too, so that it is refused and its player is not lost."""
+    return any(understands(read, text) or _NEARLY_AN_ANSWER.fullmatch(text) for text in texts)
 
 
 def _grid_columns(sheet: Sheet, columns: Sequence[AnswerColumn], wanted: Sequence[str]) -> list[AnswerColumn]:

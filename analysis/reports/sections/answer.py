@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from analysis.reports import wording
-from analysis.reports.cautions import NO_JUDGEMENTS
+from analysis.reports.cautions import why_no_results
 from analysis.reports.document import Block, Paragraph, Table, table
 from analysis.reports.report import Report
 from analysis.reports.sections import selection
@@ -14,7 +14,7 @@ from analysis.stats.vocabulary import CONTEST_BAR, SCALE_TOP, SIGNIFICANCE, VOTE
 
 def blocks(report: Report) -> Iterator[Block]:
     if report.scores.empty:
-        yield Paragraph(NO_JUDGEMENTS)
+        yield Paragraph(why_no_results(report.about))
         return
     if not report.humanness.empty:
         yield Paragraph(_on_humanness(selection.ranked_humanness(report)))
@@ -121,6 +121,8 @@ def _verdict(row: Record | None) -> str:
     if row is None:
         return wording.ABSENT
     detail = wording.status(row) if row["ci_low"] is None else f"{row['ratio']:.0%} of humans"
+    if row["status"] == Status.UNBOUNDED:
+        detail = "the humans' score is too uncertain to give the ratio an interval"
     return f"{wording.verdict(row)} ({detail})" if row["verdict"] else detail
 
 

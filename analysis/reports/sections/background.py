@@ -8,7 +8,7 @@ from analysis.reports.report import Report
 
 
 def warning_blocks(report: Report) -> Iterator[Block]:
-    said_above = {*cautions.notices(report.about), cautions.NO_JUDGEMENTS}
+    said_above = {*cautions.notices(report.about), cautions.why_no_results(report.about)}
     if rest := [message for message in report.warnings["message"] if message not in said_above]:
         yield Bullets(rest)
 

@@ -16,6 +16,10 @@ PUBLISHED = "botprize-2008-table-5"
 NOBODY, BARE_VERDICT = "Nobody named", "Verdict with no factor"
 QUOTES_EACH, BOTS_A_TABLE = 3, 4
 PAIRS_NOTE = "Humanlike / botlike remarks."
+ORDER_NOTE = (
+    "The columns of the two tables do not correspond by position: the paper has its original bot first and its "
+    "improved bot second, and this study's bots may stand in either order. Go by the names."
+)
 LABELS = {"reviewed": "", "suggested": "suggested, not reviewed", "disputed": "disputed by the coders"}
 COUNTS_NOTE = (
     "The first three counts are of reviewed tags. Suggested tags, which nobody has reviewed, and those that the coders "
@@ -128,9 +132,18 @@ def _beside_the_paper(report: Report, counts: Counts, names: Mapping[str, str]) 
     theirs = [[name, f"{a} / {b}", f"{c} / {d}"] for name, a, b, c, d in paper.rows]
     ours = [_like_the_papers(bots[i : i + BOTS_A_TABLE], counts, names) for i in range(0, len(bots), BOTS_A_TABLE)]
     text = f"The table marked “Published” is not a result of this analysis. It is {paper.citation}."
+    text += f" {ORDER_NOTE}"
     yield Paragraph(text, introduces_table=True)
     yield SideBySide(
-        [*ours, table(f"Published: {paper.caption}", ["Factor", ">Original", ">Improved"], theirs, PAIRS_NOTE)]
+        [
+            *ours,
+            table(
+                f"Published: {paper.caption}",
+                ["Factor", ">Their original bot", ">Their improved bot"],
+                theirs,
+                PAIRS_NOTE,
+            ),
+        ]
     )
 
 

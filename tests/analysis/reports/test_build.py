@@ -5,6 +5,7 @@ import pytest
 from analysis.reports.build import build_report
 from analysis.reports.facts import StudyFacts
 from analysis.reports.formats import render
+from analysis.reports.options import Options
 from judging.errors import InputError
 from judging.formats.evidence import Evidence
 from tests.analysis.studies import hits, judgements
@@ -19,6 +20,24 @@ def warnings(report):
 
 def test_a_sound_closed_study_has_no_warnings():
     assert build_report(THREE_QUARTERS, study=STUDY).warnings.empty
+
+
+def test_a_closed_study_with_its_one_ballot_excluded_says_so():
+    report = build_report(Evidence(judgements({}), left_out={"ballots of excluded judges": 1}), study=STUDY)
+    assert "Left out: 1 ballot of excluded judges." in warnings(report)
+    assert b"No judgement counts" in render(report, "text")
+    assert b"judgements yet" not in render(report, "text")
+
+
+def test_the_answer_says_why_a_ratio_has_no_interval():
+    evidence = Evidence(judgements({"A": [1, 2, 0], "H": [0, 4, 1]}, humans="H"))
+    assert b"(unbounded)" not in render(report := build_report(evidence), "html")
+    assert b"too uncertain to give the ratio an interval" in render(report, "html")
+
+
+def test_pseudonyms_withhold_the_names_of_unread_columns():
+    evidence = replace(THREE_QUARTERS, caveats=('Columns not read: "Ada".',))
+    assert "Ada" not in warnings(build_report(evidence, options=Options(pseudonyms=True)))
 
 
 def test_the_margin_is_the_one_given_else_the_studys_else_the_convention():

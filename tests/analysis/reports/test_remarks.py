@@ -60,6 +60,7 @@ def test_the_section_shows_without_ballots_beside_the_paper_and_links_its_quotes
     page = BeautifulSoup(render(report_on(*SIX_AGREE, ("J0", "", "", "botlike")), "html"), "html.parser")
     text = page.main.text
     assert all(part in text for part in ("Remarks by factor", "Table 5 of Daichi Hirono", "Nobody named", "J0 at 1:01"))
+    assert "do not correspond by position" in text
     assert [link["href"] for link in page.select(".quotes a")] == ["https://example.org/hear?t=61"] * 6
 
 
