@@ -122,15 +122,21 @@ def _verdict(row: Record | None) -> str:
         return wording.ABSENT
     detail = wording.status(row) if row["ci_low"] is None else f"{row['ratio']:.0%} of humans"
     if row["status"] == Status.UNBOUNDED:
-        detail = "the humans' score is too uncertain to give the ratio an interval"
+        detail = "no interval"
     return f"{wording.verdict(row)} ({detail})" if row["verdict"] else detail
 
 
 def _note(report: Report) -> str:
+    unbounded = any(
+        row["status"] == Status.UNBOUNDED
+        for measure in selection.measures(report)
+        for row in selection.overall_ratios(report, measure).values()
+    )
+    why = " “No interval”: the bot has a ratio, but the humans' score is too uncertain to give the ratio an interval."
     return (
         "The bar looks at the estimate alone, and humans can miss it too. A verdict sets a bot against the humans in "
         f"the same conditions: non-inferior if its whole 95% interval is above {wording.percent(report.about.margin)} "
-        "of their score, inferior if it is all below."
+        f"of their score, inferior if it is all below.{why if unbounded else ''}"
     )
 
 
