@@ -6,10 +6,11 @@ from tests.analysis.studies import R_STUDIES
 def test_analyse_takes_filters_and_checks_and_saves_figures(installation):
     (installation.folder / "votes.csv").write_text(
         "judge,player,kind,measure,value,context\nAda,A,bot,tpa,1,day\nBo,A,bot,tpa,0,day\nBo,A,bot,tpa,0,night\n"
+        "Ada,B,bot,tpa,1,day\nBo,B,bot,tpa,1,day\n"
     )
     options = ["--context", "day", "--pseudonyms", "--effects", "--figures", "figures", "--format", "json"]
     report = json.loads(installation.run("analyse", "votes.csv", *options).stdout)
-    assert [(row["judge"], row["n"]) for row in report["judges"]] == [("Judge 01", 1), ("Judge 02", 1)]
+    assert [(row["judge"], row["n"]) for row in report["judges"]] == [("Judge 01", 2), ("Judge 02", 2)]
     assert report["leave_one_out"]
     assert {path.suffix for path in (installation.folder / "figures").iterdir()} == {".svg", ".png", ".pdf", ".txt"}
 

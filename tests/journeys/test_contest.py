@@ -72,7 +72,7 @@ def test_a_contest_runs_from_an_empty_admin_to_its_report(installation, browser)
     expect(phones["Ada"].locator("h1")).to_have_text("Thank you")
 
     admin.get_by_role("button", name="Close the study").click()
-    admin.get_by_role("link", name="Report", exact=True).click()
+    admin.locator(".panel").get_by_role("link", name="Report", exact=True).click()
     expect(admin.locator("blockquote")).to_have_text("Play as you always do.")
     expect(admin.locator(".plot .scatterlayer").first).to_be_attached()
     for player, rating in RATINGS.items():

@@ -97,7 +97,7 @@ def test_the_games_computer_records_through_an_outage_until_the_phone_votes(inst
     computer.wait_for_function("() => document.querySelector('#recorder meter').value > 0.1")
     computer.route("**/recordings/m*/**", lambda route: route.abort())
     computer.get_by_role("button", name="Start recording").click()
-    expect(computer.get_by_text("waiting for the network")).to_be_visible()
+    expect(computer.get_by_text("recording is waiting for the network")).to_be_visible()
     computer.wait_for_timeout(3_000)
     computer.reload()
     expect(computer.get_by_role("button", name="Share screen")).to_be_visible()
