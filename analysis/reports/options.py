@@ -1,7 +1,7 @@
 """What an analyst may ask of a report, beyond its scoring and margin."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 
 @dataclass(frozen=True)
@@ -10,6 +10,7 @@ class Options:
     contexts: tuple[str, ...] = ()
     rounds: tuple[str, ...] = ()
     judge_groups: tuple[str, ...] = ()
+    _: KW_ONLY
     pseudonyms: bool = False
     #: With `pseudonyms`, hides which bot is which too.
     sealed: bool = False

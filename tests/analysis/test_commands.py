@@ -19,3 +19,9 @@ def test_plan_starts_from_a_pilots_file_and_makes_no_data_folder(installation):
     planned = installation.run("plan", "--margin", "0.6", "--pilot", R_STUDIES / "5_crowd" / "data.csv").stdout
     assert "Clips a player" in planned
     assert not installation.home.exists()
+
+
+def test_each_switch_of_analyse_reaches_its_own_option(installation):
+    (installation.folder / "votes.csv").write_text("judge,player,kind,measure,value\nAda,A,bot,tpa,1\n")
+    report = json.loads(installation.run("analyse", "votes.csv", "--effects", "--format", "json").stdout)
+    assert [name for name, value in report["about"]["options"].items() if value] == ["effects"]

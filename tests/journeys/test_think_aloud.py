@@ -61,11 +61,14 @@ def test_a_spoken_remark_reaches_the_report_under_the_right_bot(installation, sp
     complaints = []
     link, match = open_study(installation, "--tls")
     judge = watched_page(speaking_browser, complaints, viewport=PHONE, ignore_https_errors=True)
+    judge.add_init_script("navigator.wakeLock.request = async () => (window.keptAwake = { release() {} })")
     judge.goto(link)
-    judge.get_by_role("button", name="Start recording").click()
+    # Both at once, as a judge does whose microphone is slow to open.
+    judge.evaluate("for (const action of ['check', 'start']) document.querySelector(`[data-do=${action}]`).click()")
     for step in judge.reload, lambda: vote(judge):
         expect(judge.locator("#recorder.recording")).to_be_visible()
         assert fits_its_window(judge)
+        assert judge.evaluate("Boolean(window.keptAwake)")
         judge.wait_for_timeout(9_000)
         step()
     recording = transcribed(installation)
@@ -145,10 +148,19 @@ def test_two_people_review_by_keyboard_and_neither_overwrites_the_other(installa
     one.keyboard.press("Shift+Enter")
     expect(one.locator(".line")).to_have_count(4)
     expect(one.locator("textarea")).to_have_count(0)
+    late = one.context.new_page()
+    late.goto(one.url)
+    for key in "jjje":
+        late.keyboard.press(key)
     for key in "rk5bp" + "jjm":
         one.keyboard.press(key)
     expect(one.locator(".line .text")).to_have_text(["He is stuck.", "Nice shot.", "Hello there"])
     expect(one.locator(".line").first).to_contain_text("Player 1 · Combat-movement locus · botlike")
+
+    late.keyboard.type(" now")
+    expect(late.get_by_text("merged or transcribed again")).to_be_visible()
+    late.keyboard.type(" are")
+    assert " now are" in late.input_value("textarea")
 
     other.unroute_all()
     expect(other.get_by_text("It now reads: “He is stuck.”")).to_be_visible()

@@ -92,4 +92,5 @@ class Command(BotprizeCommand):
 
 def _options(given: dict[str, Any]) -> Options:
     contexts, rounds, groups = (tuple(given[name]) for name in FILTERS)
-    return Options(contexts, rounds, groups, given["pseudonyms"], given["effects"], given["include_excluded"])
+    switches = {name: given[name] for name in ("pseudonyms", "effects", "include_excluded")}
+    return Options(contexts, rounds, groups, **switches)
