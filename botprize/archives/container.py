@@ -20,7 +20,7 @@ from judging.errors import InputError
 VERSION = 1
 MANIFEST = "manifest.json"
 MAX_MANIFEST_BYTES = 500 * 10**6
-#: Tables of judgements pack about 30 to 1, and media hardly at all.
+#: Deflate packs a run of one byte about 1,000 to 1, which a study's tables and media are not.
 MAX_RATIO = 500
 _SAFE_NAME = re.compile(r"[\w-][\w.-]*(/[\w-][\w.-]*)*", re.ASCII)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, NotImplementedError, RuntimeError)
