@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.http import HttpResponse, StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -11,6 +9,7 @@ from analysis.forms import options_of
 from analysis.reports.formats import FORMATS
 from analysis.stats.vocabulary import Scoring
 from judging.api.base import FileNegotiation, StudyView
+from judging.api.serializers import ExportOptions
 
 
 def _filter(what: str) -> serializers.ListField:
@@ -27,10 +26,8 @@ class Selection(serializers.Serializer[None]):
     include_excluded = serializers.BooleanField(default=False, help_text="Count excluded ballots and judges.")
 
 
-class ExportOptions(Selection):
-    spreadsheet = serializers.BooleanField(
-        default=False, help_text="Add a byte-order mark, and keep text from running as a formula."
-    )
+class TableOptions(Selection, ExportOptions):
+    pass
 
 
 class ReportOptions(Selection):
@@ -40,19 +37,13 @@ class ReportOptions(Selection):
     effects = serializers.BooleanField(default=False, help_text="Add effects, and checks on the ranking.")
 
 
-def _asked(options: type[Selection], request: Request) -> dict[str, Any]:
-    serializer = options(data=request.query_params)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
-
-
 class JudgementsCsv(StudyView):
     content_negotiation_class = FileNegotiation
 
-    @extend_schema(parameters=[ExportOptions], responses={(200, "text/csv"): OpenApiTypes.STR})
+    @extend_schema(parameters=[TableOptions], responses={(200, "text/csv"): OpenApiTypes.STR})
     def get(self, request: Request, slug: str) -> StreamingHttpResponse:
         """The judgement table: one row for each judgement that counts."""
-        asked = _asked(ExportOptions, request)
+        asked = self.asked(TableOptions)
         return csv_response(self.study, by=self.actor, for_spreadsheet=asked["spreadsheet"], options=options_of(asked))
 
 
@@ -66,5 +57,5 @@ class StudyReport(StudyView):
     )
     def get(self, request: Request, slug: str) -> HttpResponse:
         """The study's report: its tables as JSON, or a file in another format."""
-        asked = _asked(ReportOptions, request)
+        asked = self.asked(ReportOptions)
         return report_response(request, self.study, asked, by=self.actor, as_file=asked["format"] != "json")

@@ -3,13 +3,13 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.utils.http import content_disposition_header
 
 from analysis.domain import results
 from analysis.forms import options_of
 from analysis.reports.formats import FORMATS, render
 from analysis.reports.options import Options
 from judging.domain.actors import Actor
+from judging.downloads import attachment, csv_download
 from judging.models import Study
 
 
@@ -28,17 +28,13 @@ def report_response(
         options=options_of(asked),
         base_url=request.build_absolute_uri("/").removesuffix("/"),
     )
-    response = HttpResponse(render(report, name), content_type=FORMATS[name].media_type)
+    headers = attachment(f"{study.slug}{FORMATS[name].suffix}") if as_file else None
+    response = HttpResponse(render(report, name), content_type=FORMATS[name].media_type, headers=headers)
     if name == "html":
         response["Content-Security-Policy"] = content_security_policy()
-    if as_file:
-        response["Content-Disposition"] = content_disposition_header(True, f"{study.slug}{FORMATS[name].suffix}") or ""
     return response
 
 
 def csv_response(study: Study, *, by: Actor, for_spreadsheet: bool, options: Options) -> StreamingHttpResponse:
-    return StreamingHttpResponse(
-        results.study_csv(study, by=by, for_spreadsheet=for_spreadsheet, options=options),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, f"{study.slug}-judgements.csv")},
-    )
+    chunks = results.study_csv(study, by=by, for_spreadsheet=for_spreadsheet, options=options)
+    return csv_download(chunks, f"{study.slug}-judgements.csv")

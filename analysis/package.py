@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-from importlib.metadata import version
 
 from analysis import datasets
 from analysis.domain import results
@@ -41,7 +40,7 @@ def publication_package(study: Study, *, by: Actor) -> bytes:
         "provisional": about.provisional,
         "simulated": about.simulated,
         "left_out": about.left_out,
-        "version": version("botprize"),
+        "version": about.version,
         "command": f"botprize analyse judgements.csv --margin {about.margin:g}",
     }
     dictionary = "".join(f"- `{column}`: {DICTIONARY[column]}\n" for column in table.columns)

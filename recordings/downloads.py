@@ -6,9 +6,9 @@ from pathlib import PurePath
 from typing import Any
 
 from django.http import HttpResponse, StreamingHttpResponse
-from django.utils.http import content_disposition_header
 
 from judging.domain.actors import Actor
+from judging.downloads import attachment, csv_download
 from judging.models import Study
 from recordings.domain import originals, outcomes, remarks, viewer_lists
 from recordings.domain.outcomes import Status
@@ -34,7 +34,7 @@ def subtitle_file(recording: Recording, ending: str, *, with_tags: bool) -> Http
         for row in outcomes.with_labels(recording.utterances.all())
     ]
     name = f"{'simulated-' if recording.study.simulated else ''}{recording.key}.{ending}"
-    return HttpResponse(write(cues), content_type=f"{media_type}; charset=utf-8", headers=_attachment(name))
+    return HttpResponse(write(cues), content_type=f"{media_type}; charset=utf-8", headers=attachment(name))
 
 
 def original_file(part: Part) -> StreamingHttpResponse:
@@ -43,7 +43,7 @@ def original_file(part: Part) -> StreamingHttpResponse:
         PurePath(recording.file_name).name or f"{recording.key}-{part.track}-{part.offset_ms}{originals.ending(part)}"
     )
     return StreamingHttpResponse(
-        originals.pieces(part), content_type="application/octet-stream", headers=_attachment(name)
+        originals.pieces(part), content_type="application/octet-stream", headers=attachment(name)
     )
 
 
@@ -55,11 +55,8 @@ def _csv(
     from judging.formats.export import csv_chunks
 
     table = pd.DataFrame(rows, columns=columns).convert_dtypes()
-    return StreamingHttpResponse(
-        csv_chunks(table.assign(simulated="yes") if study.simulated else table, for_spreadsheet=for_spreadsheet),
-        content_type="text/csv; charset=utf-8",
-        headers=_attachment(f"{study.slug}-{name}.csv"),
-    )
+    marked = table.assign(simulated="yes") if study.simulated else table
+    return csv_download(csv_chunks(marked, for_spreadsheet=for_spreadsheet), f"{study.slug}-{name}.csv")
 
 
 def _tagged(utterance: Utterance) -> str:
@@ -68,7 +65,3 @@ def _tagged(utterance: Utterance) -> str:
         caveat = "" if status is Status.REVIEWED else status
         pieces.append(f"[{', '.join(filter(None, [label.target, label.factor, label.polarity, caveat]))}]")
     return " ".join(pieces)
-
-
-def _attachment(name: str) -> dict[str, str]:
-    return {"Content-Disposition": content_disposition_header(True, name) or ""}

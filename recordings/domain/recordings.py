@@ -6,15 +6,13 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from judging.domain import audit, consent
+from judging.domain import audit, consent, exclusions
 from judging.domain.actors import Actor
 from judging.domain.ballots import aliases_of
 from judging.errors import InputError, StudyError
 from judging.models import Assignment, Study
 from recordings.domain import jobs, suggestions
 from recordings.models import Job, Recording, Tag
-
-MAX_REASON = 500
 
 
 def lock(recording: Recording) -> None:
@@ -88,9 +86,7 @@ def transcribe_again(recording: Recording, *, by: Actor) -> None:
 
 @transaction.atomic
 def exclude(recording: Recording, reason: str, *, by: Actor) -> None:
-    if not 0 < len(reason.strip()) <= MAX_REASON:
-        raise InputError(f"Give a reason of at most {MAX_REASON} characters.")
-    Recording.objects.filter(pk=recording.pk).update(excluded_because=reason.strip())
+    Recording.objects.filter(pk=recording.pk).update(excluded_because=exclusions.required(reason))
     audit.record("recording.excluded", recording, study_id=recording.study_id, by=by)
 
 

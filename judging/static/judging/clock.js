@@ -1,4 +1,6 @@
 // Counts down from what the server last said, and so owes nothing to this device's own date and time.
+import { asMinutes } from "./minutes.js";
+
 const readAt = new WeakMap();
 
 export function setClock(clock, reading) {
@@ -14,7 +16,7 @@ function draw() {
     if (!readAt.has(clock)) readAt.set(clock, performance.now());
     const isRunning = "running" in clock.dataset;
     const seconds = Math.max(0, Math.ceil((clock.dataset.left - isRunning * (performance.now() - readAt.get(clock))) / 1000));
-    clock.querySelector("b").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+    clock.querySelector("b").textContent = asMinutes(seconds);
     clock.querySelector("[data-paused]").hidden = isRunning;
   }
 }

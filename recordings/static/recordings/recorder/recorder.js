@@ -1,4 +1,5 @@
 // The recorder on a judge's page. Whatever goes wrong here, the ballot must still go through.
+import { asMinutes } from "../../judging/minutes.js";
 import { watchLevel } from "./level.js";
 import { Outbox } from "./outbox.js";
 import { Part } from "./part.js";
@@ -62,7 +63,7 @@ async function connectMicrophone() {
     find("meter").value = level;
     warn("silent", isSilent);
     const seconds = Math.floor((now() - Number(sessionStorage[resumeKey] ?? now())) / 1000);
-    find("[data-clock]").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+    find("[data-clock]").textContent = asMinutes(seconds);
   });
   show();
 }

@@ -1,3 +1,5 @@
+import { asMinutes } from "../../judging/minutes.js";
+
 /** Make an element. Children that are text stay text, and falsy ones are left out. */
 export function element(name, properties = {}, ...children) {
   const { dataset, ...rest } = properties;
@@ -9,7 +11,4 @@ export function element(name, properties = {}, ...children) {
 
 export const embedded = (id) => JSON.parse(document.getElementById(id).textContent);
 
-export function clock(ms) {
-  const seconds = Math.floor(ms / 1000);
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-}
+export const clock = (ms) => asMinutes(Math.floor(ms / 1000));

@@ -1,0 +1,2 @@
+/** Whole seconds as m:ss. */
+export const asMinutes = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
