@@ -1,5 +1,6 @@
 """Results as HTTP responses, the same for the admin and the API."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -17,6 +18,24 @@ def report_response(
     request: HttpRequest, study: Study, asked: dict[str, Any], *, by: Actor, as_file: bool
 ) -> HttpResponse:
     """`asked` has the cleaned values of ReportForm."""
+    content, headers = report_file(study, asked=asked, by=by, as_file=as_file, base_url=base_url_of(request))
+    return HttpResponse(content, headers=headers)
+
+
+def base_url_of(request: HttpRequest) -> str:
+    return request.build_absolute_uri("/").removesuffix("/")
+
+
+def report_file(
+    study: Study,
+    *,
+    asked: dict[str, Any],
+    by: Actor,
+    as_file: bool,
+    base_url: str,
+    progress: Callable[[str], object] = str,
+) -> tuple[bytes, dict[str, str]]:
+    """Return the report, and the headers with which to serve it."""
     from analysis.reports.html import content_security_policy
 
     name = asked["format"] or "html"
@@ -26,13 +45,16 @@ def report_response(
         scoring=asked["scoring"] or "standard",
         margin=asked["margin"],
         options=options_of(asked),
-        base_url=request.build_absolute_uri("/").removesuffix("/"),
+        base_url=base_url,
+        progress=progress,
     )
-    headers = attachment(f"{study.slug}{FORMATS[name].suffix}") if as_file else None
-    response = HttpResponse(render(report, name), content_type=FORMATS[name].media_type, headers=headers)
+    headers = {"Content-Type": FORMATS[name].media_type}
+    if as_file:
+        headers |= attachment(f"{study.slug}{FORMATS[name].suffix}")
     if name == "html":
-        response["Content-Security-Policy"] = content_security_policy()
-    return response
+        headers["Content-Security-Policy"] = content_security_policy()
+    progress("Drawing the report")
+    return render(report, name), headers
 
 
 def csv_response(study: Study, *, by: Actor, for_spreadsheet: bool, options: Options) -> StreamingHttpResponse:

@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_GET
 
 from analysis.domain import planning, results
-from analysis.downloads import csv_response, report_response
+from analysis.downloads import base_url_of, csv_response, report_response
 from analysis.forms import PlanForm, ReportForm, options_of
 from judging.admin.acting import actor_of
 from judging.admin.pages.access import require_valid, show, study_page
@@ -19,6 +19,8 @@ from judging.domain.actors import Actor
 from judging.domain.rights import Right
 from judging.errors import InputError
 from judging.models import Study
+from recordings.admin.orders import wait_for
+from recordings.models import Job
 
 if TYPE_CHECKING:
     from analysis.reports.plan import Plan
@@ -28,7 +30,13 @@ if TYPE_CHECKING:
 def report(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     """Show the report as a page or, when a format is named, offer it as a file."""
     asked = require_valid(ReportForm(request.GET))
-    return report_response(request, study, asked, by=by, as_file=bool(asked["format"]))
+    as_file = bool(asked["format"])
+    if results.is_large(study):
+        details = {"asked": asked, "as_file": as_file, "base_url": base_url_of(request)}
+        return wait_for(
+            request, kind=Job.Kind.REPORT, study=study, right=Right.ANALYSE, title="Report", details=details
+        )
+    return report_response(request, study, asked, by=by, as_file=as_file)
 
 
 @study_page("GET", right=Right.ANALYSE)

@@ -1,5 +1,7 @@
 from django.apps import AppConfig
 
+from judging import page_slots
+
 
 class BotprizeConfig(AppConfig):
     name = "botprize"
@@ -8,4 +10,5 @@ class BotprizeConfig(AppConfig):
         from botprize.archives import snapshots
         from judging.domain.rounds import round_closed
 
+        page_slots.fill("study.design", "botprize/_archive_button.html")
         round_closed.connect(snapshots.after_round)

@@ -4,7 +4,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from botprize import own_data_views, views
+from botprize import archive_views, own_data_views, views
 from judging.views import others
 
 admin.site.site_header = admin.site.site_title = "botprize"
@@ -15,6 +15,7 @@ admin.site.site_url = None
 api_page = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularSwaggerSplitView.as_view())
 
 handler404 = "judging.api.policy.not_found"
+handler500 = "botprize.outages.server_error"
 urlpatterns = [
     path("j/", include("judging.views.urls")),
     path("c/<slug:token>/", others.confederate, name="confederate"),
@@ -25,6 +26,8 @@ urlpatterns = [
     path(
         "admin/studies/<slug:slug>/people/<int:pk>/", own_data_views.withdraw_participant, name="withdraw-participant"
     ),
+    path("admin/studies/<slug:slug>/archive/", archive_views.export_archive, name="export-archive"),
+    path("admin/archives/", archive_views.import_archive, name="import-archive"),
     path("healthz", views.health, name="health"),
     path("", views.home, name="home"),
     path("", include("recordings.urls")),

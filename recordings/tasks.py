@@ -1,11 +1,11 @@
-"""What the worker does for each kind of job."""
+"""What the worker does for each kind of job. Higher apps add theirs to TASKS, each in its own `tasks` module."""
 
 from collections.abc import Callable
 
 from judging.models import Study
-from recordings.domain import erasure, suggestions
+from recordings.domain import erasure, orders, suggestions
 from recordings.domain.jobs import Lease
-from recordings.models import Clip, Footage, Job, Recording
+from recordings.models import Clip, Footage, Job, Order, Recording
 from recordings.speech.progress import Progress
 
 
@@ -36,10 +36,15 @@ def expire(lease: Lease, progress: Progress) -> None:
     erasure.expire_audio(Study.objects.get(pk=lease.subject_id), lease)
 
 
+def discard(lease: Lease, progress: Progress) -> None:
+    orders.discard(Order.objects.filter(pk=lease.subject_id))
+
+
 TASKS: dict[str, Callable[[Lease, Progress], None]] = {
     Job.Kind.TRANSCRIBE: transcribe,
     Job.Kind.SUGGEST: suggest,
     Job.Kind.ENCODE: encode,
     Job.Kind.PREVIEW: preview,
     Job.Kind.EXPIRE: expire,
+    Job.Kind.DISCARD: discard,
 }

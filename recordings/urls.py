@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from recordings.admin import orders
 from recordings.api import game
 from recordings.views import recorder
 
@@ -10,6 +11,8 @@ urlpatterns = [
     path("admin/studies/<slug:slug>/", include("recordings.admin.clip_urls")),
     path("api/v1/matches/<slug:key>/log/", game.Log.as_view()),
     path("api/v1/matches/<slug:key>/recording/", game.Video.as_view()),
+    path("admin/orders/<slug:key>/", orders.order_page, name="order"),
+    path("admin/orders/<slug:key>/file/", orders.order_file, name="order-file"),
     path("review/", include("recordings.views.urls")),
     path("admin/studies/<slug:slug>/", include("recordings.admin.urls")),
     path("api/v1/studies/<slug:slug>/", include("recordings.api.urls")),

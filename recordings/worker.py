@@ -6,7 +6,8 @@ from contextlib import suppress
 from threading import Event, Thread
 from typing import NoReturn
 
-from django.db import DatabaseError, close_old_connections, connection
+from django.db import DatabaseError, InterfaceError, close_old_connections, connection
+from django.utils.module_loading import autodiscover_modules
 
 from judging.errors import BotprizeError
 from recordings.domain import jobs
@@ -40,7 +41,7 @@ class Heartbeat(Thread):
             except LeaseLostError:
                 self._lost.set()
                 break
-            except DatabaseError:
+            except (DatabaseError, InterfaceError):
                 connection.close()
         connection.close()
 
@@ -55,7 +56,7 @@ def work() -> NoReturn:
             close_old_connections()
             if run_next():
                 continue
-        except DatabaseError as error:
+        except (DatabaseError, InterfaceError) as error:
             logger.warning("The worker cannot reach the database, and will try again: %s", error)
         time.sleep(POLL_SECONDS)
 
@@ -70,11 +71,12 @@ def run_next() -> bool:
 
 def _attempt(lease: Lease) -> str:
     """Do the job, and return why it failed, if it did."""
+    autodiscover_modules("tasks")
     heartbeat = Heartbeat(lease)
     heartbeat.start()
     try:
         TASKS[lease.kind](lease, heartbeat.report)
-    except (LeaseLostError, DatabaseError):
+    except (LeaseLostError, DatabaseError, InterfaceError):
         # After a database fault the lease runs out, and the job is tried again.
         raise
     except BotprizeError as error:

@@ -28,7 +28,7 @@ GUARDED = {
     S + r"(control/|control/message/|crew/|rounds/<number>/(open|close|start|pause|extend|paper)/)": {"organiser", "crew"},
     S + r"(report/|report/options/|judgements\.csv|package\.zip)": {"organiser", "analyst", "sealed analyst"},
     S + r"(remarks\.csv|replies\.csv|<table>\.csv|clips/|clips/<key>/|clips/<key>/video/)": {"organiser", "analyst"},
-    S + r"(|close/|reopen/|publish/|people/<pk>/|links/|links/<pk>/revoke/|contexts/|contexts/<pk>/remove/)": ORGANISER,
+    S + r"(|archive/|close/|reopen/|publish/|people/<pk>/|links/|links/<pk>/revoke/|contexts/|contexts/<pk>/remove/)": ORGANISER,
     S + r"(roster/(<pk>/(remove|replace|exclude|restore)/)?|schedule/((swap|release|discard)/)?|timetable/(space/)?)": ORGANISER,
     S + r"(import/(<pk>/(discard/)?)?|ballots/(<pk>/(exclude|restore|accept|enter)/)?|matches/<key>/(void|restore)/)": ORGANISER,
     S + r"(changes/((practice|latecomer|substitute|<pk>/absent|replan)/)?|consent/(text/)?|questions/(<pk>/remove/)?)": ORGANISER,
@@ -43,9 +43,11 @@ GUARDED = {
     API + r"((participants|contexts|schedule|rounds/<number>/(open|close)|close|links|think-aloud|crowd|clips|clips/<key>)/)": TOKEN,
     API + r"(recordings/(<key>/((transcribe|cancel)/|transcript\.<ending>)?)?|(judgements|remarks|<table>)\.csv|report/)": TOKEN,
 }  # fmt: skip
-#: Open to all, or to whoever has the secret in the address. They are searched for names below.
+#: Open to all, or to whoever has the secret in the address, or with no study and so tested by themselves.
+#: They are searched for names below.
 OPEN = (
     r"|healthz|review/((login|logout)/)?|api/v1/((schema|docs|studies)/)?|welcome/<uidb64>/<token>/|admin/planner/"
+    r"|admin/(archives/|orders/<key>/(file/)?)"
     r"|j/<token>/((changes|live/<key>|correct/<key>|recordings/<key>)/)?|v/<token>/((clips|recordings)/<key>/)?"
     r"|(c|crowd|show)/<token>/|me/<token>/(consent/|data\.zip)?"
 )

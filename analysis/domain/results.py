@@ -8,10 +8,18 @@ from analysis.reports.options import NO_OPTIONS, Options
 from judging.domain import rights
 from judging.domain.actors import OPERATOR, Actor
 from judging.domain.rights import Right
-from judging.models import Reply, Study
+from judging.models import Hit, Judgement, Reply, Study
 
 if TYPE_CHECKING:
     from analysis.reports.report import Report
+
+#: With more judgements or hits than this, a report takes too long for a page to wait.
+LARGE = 50_000
+
+
+def is_large(study: Study) -> bool:
+    tables = Judgement.objects.filter(seat__match__study=study), Hit.objects.filter(match__study=study)
+    return any(rows.values("pk")[LARGE:].exists() for rows in tables)
 
 
 def permitted(study: Study, options: Options) -> Options:

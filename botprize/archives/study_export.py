@@ -1,35 +1,54 @@
 """Writes one study as it stood at one moment, a row at a time."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
 from django.contrib.auth.models import User
 from django.core.files.storage import default_storage
-from django.db import connection, transaction
+from django.db import connection, models, transaction
 
 from botprize.archives import container, study_tables
-from botprize.archives.backups import file_fields
+from judging.errors import StudyError
 from judging.models import Study
 
 KIND = "botprize-study"
+#: Takes a stage, and the fraction of the whole that is done.
+Progress = Callable[[str, float], object]
 
 
-def export_study(study: Study, path: Path) -> None:
+def silently(stage: str, fraction: float) -> None:
+    """For callers who show no progress."""
+
+
+def export_study(study: Study, path: Path, *, progress: Progress = silently) -> None:
     with container.writing(path, KIND) as writer, _one_moment():
         coders = study_tables.rows_of("recordings.coding", study).values("coder")
         writer.add(
             "coders.json", [json.dumps(dict(User.objects.filter(pk__in=coders).values_list("pk", "username"))).encode()]
         )
-        for label in study_tables.PATHS:
+        for done, label in enumerate(study_tables.PATHS):
+            progress("Writing the tables", done / len(study_tables.PATHS) / 2)
             rows = study_tables.rows_of(label, study).values().iterator(chunk_size=2_000)
             writer.add(f"tables/{label}.jsonl", (json.dumps(row, default=_as_text).encode() + b"\n" for row in rows))
-        for model, field in file_fields():
-            named = study_tables.rows_of(model._meta.label_lower, study).exclude(**{field: ""})
-            for name in named.values_list(field, flat=True).iterator():
+        count = sum(names.count() for names in _media_names(study))
+        for done, name in enumerate(name for names in _media_names(study) for name in names.iterator()):
+            progress("Copying the media", (1 + done / count) / 2)
+            try:
                 writer.add(f"media/{name}", container.pieces_of(default_storage.open(name)), pack=False)
+            except FileNotFoundError:
+                raise StudyError(
+                    f"The file {name} is missing, or was deleted during the export. Try again, then run botprize doctor."
+                ) from None
+
+
+def _media_names(study: Study) -> Iterator[models.QuerySet[models.Model, str]]:
+    for label in study_tables.PATHS:
+        for field in study_tables.model_of(label)._meta.fields:
+            if isinstance(field, models.FileField):
+                yield study_tables.rows_of(label, study).exclude(**{field.name: ""}).values_list(field.name, flat=True)
 
 
 def _as_text(value: date) -> str:

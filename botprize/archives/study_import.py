@@ -1,43 +1,39 @@
-"""Loads a study's archive under new row ids. The ids and links that people see stay as they were."""
+"""Loads a study's archive, whole or not at all.
 
+SQLite has one writer, so the rows go in short transactions. They hang from a study that is marked as arriving, which
+nothing else can find until the last of them.
+"""
+
+import hashlib
 import json
 import zipfile
-from collections import defaultdict
-from contextlib import ExitStack
-from itertools import islice
-from pathlib import Path, PurePosixPath
-from typing import Any
+from collections.abc import Callable
+from pathlib import Path
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.core.files import File
-from django.db import DataError, IntegrityError, models, transaction
+from django.db import DataError, IntegrityError
 
 from botprize.archives import container, study_tables
-from botprize.archives.study_export import KIND
+from botprize.archives.study_export import KIND, Progress, silently
+from botprize.archives.study_rows import BATCH, OvertakenError, Row, RowLoader
 from judging.domain import audit
 from judging.domain.actors import Actor
 from judging.errors import InputError
 from judging.models import Study
 from judging.protocols import PROTOCOLS
-from recordings import storage
-
-BATCH = 900
-Row = dict[str, Any]
 
 
-def import_study(path: Path, *, by: Actor) -> Study:
-    with container.verified(path, KIND) as archive, ExitStack() as saved:
+def import_study(
+    path: Path, *, by: Actor, progress: Progress = silently, on_arrival: Callable[[Study], object] = id
+) -> Study:
+    """`on_arrival` runs in the transaction that makes the study count."""
+    progress("Checking the archive", 0)
+    with container.verified(path, KIND) as archive:
         try:
-            _check_study(json.loads(archive.read("tables/judging.study.jsonl")), path)
-            media = {
-                name.removeprefix("media/"): _save(archive, name, saved)
-                for name in archive.namelist()
-                if name.startswith("media/")
-            }
-            with transaction.atomic():
-                study = Loader(archive, media).load()
-                audit.record("study.imported", study, study_id=study.pk, by=by)
+            row = json.loads(archive.read("tables/judging.study.jsonl"))
+            _check_study(row, path)
+            return _load(archive, row, by, progress, on_arrival)
         except InputError:
             raise
         except IntegrityError as error:
@@ -48,7 +44,17 @@ def import_study(path: Path, *, by: Actor) -> Study:
             raise InputError(
                 f"{path} does not fit this release ({error!r}). If it is from a newer one, upgrade."
             ) from None
-    return study
+
+
+def discard_arriving(study: Study) -> None:
+    """Remove what an import has stored so far. If it is still running, it stops at its next batch."""
+    arriving = Study.with_arriving.filter(pk=study.pk, is_arriving=True)
+    if not arriving.update(name=""):
+        return
+    for label in reversed(study_tables.PATHS):
+        rows = study_tables.rows_of(label, study)
+        while batch := list(rows.values_list("pk", flat=True)[:BATCH]):
+            rows.model._base_manager.filter(pk__in=batch).delete()
 
 
 def _check_study(row: Row, path: Path) -> None:
@@ -58,53 +64,29 @@ def _check_study(row: Row, path: Path) -> None:
         raise InputError(f"{path} uses the protocol “{row['protocol']}”, which this release lacks. Upgrade first.")
 
 
-def _save(archive: zipfile.ZipFile, name: str, saved: ExitStack) -> str:
-    with archive.open(name) as member:
-        return saved.enter_context(storage.saved(File(member), PurePosixPath(name).suffix))
-
-
-class Loader:
-    def __init__(self, archive: zipfile.ZipFile, media: dict[str, str]) -> None:
-        self._archive, self._media = archive, media | {"": ""}
-        #: For each model, the new id of each archived one.
-        self._ids: defaultdict[str, dict[int, int]] = defaultdict(dict)
-
-    def load(self) -> Study:
-        for old_id, username in json.loads(self._archive.read("coders.json")).items():
-            coder, _ = User.objects.get_or_create(username=username, defaults={"password": "!"})
-            self._ids["auth.user"][int(old_id)] = coder.pk
-        tables = {name for name in self._archive.namelist() if name.startswith("tables/")}
-        for label in study_tables.PATHS:
-            # An archive from an earlier release lacks later tables and columns, which keep their defaults.
-            if (name := f"tables/{label}.jsonl") in tables:
-                tables.remove(name)
-                self._load_table(label, name)
-        if tables:
-            raise KeyError(min(tables))
-        [study_id] = self._ids["judging.study"].values()
-        return Study.objects.get(pk=study_id)
-
-    def _load_table(self, label: str, name: str) -> None:
-        model = study_tables.model_of(label)
-        with self._archive.open(name) as lines:
-            rows = map(json.loads, lines)
-            # A replay refers to an earlier match, which must be stored before it.
-            while batch := list(islice(rows, 1 if label == "judging.match" else BATCH)):
-                old_ids = [row.pop("id") for row in batch]
-                made = model._default_manager.bulk_create(model(**self._renumbered(label, row)) for row in batch)
-                self._ids[label].update(zip(old_ids, (each.pk for each in made), strict=True))
-
-    def _renumbered(self, label: str, row: Row) -> Row:
-        for field in study_tables.model_of(label)._meta.fields:
-            if row.get(field.attname) is None:
-                continue
-            if isinstance(field, models.ForeignKey):
-                row[field.attname] = self._ids[field.related_model._meta.label_lower][row[field.attname]]
-            elif isinstance(field, models.FileField):
-                row[field.attname] = self._media[row[field.attname]]
-        if label == "recordings.job":
-            row["subject_id"] = self._ids[study_tables.JOB_SUBJECTS[row["kind"]]][row["subject_id"]]
-        if label == "judging.auditentry":
-            # Its ids are those of the installation that it came from.
-            row["details"] |= {"from_archive": True}
-        return row
+def _load(
+    archive: zipfile.ZipFile, row: Row, by: Actor, progress: Progress, on_arrival: Callable[[Study], object]
+) -> Study:
+    # The same for each try at one study, so that a later one finds what a killed one left.
+    working_slug = "arriving-" + hashlib.sha256(row["slug"].encode()).hexdigest()[:32]
+    for earlier in Study.with_arriving.filter(slug=working_slug):
+        discard_arriving(earlier)
+    archived_id = row["id"]
+    fields = row | {"id": None, "slug": working_slug, "name": row["slug"], "is_arriving": True}
+    study = Study.with_arriving.create(**fields)
+    loader = RowLoader(archive, study, archived_id=archived_id, progress=progress)
+    try:
+        loader.load_data()
+        with loader.batch():
+            loader.load_jobs()
+            study.slug, study.name, study.is_arriving = row["slug"], row["name"], False
+            study.save(update_fields=["slug", "name", "is_arriving"])
+            audit.record("study.imported", study, study_id=study.pk, by=by)
+            on_arrival(study)
+    except OvertakenError:
+        raise
+    except BaseException:
+        discard_arriving(study)
+        User.objects.filter(pk__in=loader.new_coders).delete()
+        raise
+    return Study.objects.get(pk=study.pk)

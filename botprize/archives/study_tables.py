@@ -1,7 +1,7 @@
 """Which rows belong to a study."""
 
 from django.apps import apps
-from django.db.models import Model, QuerySet
+from django.db.models import ForeignKey, Model, QuerySet
 
 from judging.models import Study
 
@@ -46,9 +46,10 @@ LEFT_OUT = {
     "judging.membership": "Access belongs to an installation's accounts.",
     "judging.apitoken": "Access belongs to an installation.",
     "judging.pendingfile": "It is not part of the study until it is imported.",
+    "recordings.order": "Its file is a copy, and is kept for a day.",
     "recordings.arrival": "It serves the rate limit alone.",
 }
-#: What a job's `subject_id` refers to, by its kind.
+#: What a job's `subject_id` refers to, by its kind. The other kinds serve orders.
 JOB_SUBJECTS = {
     "transcribe": "recordings.recording",
     "suggest": "judging.study",
@@ -63,4 +64,10 @@ def model_of(label: str) -> type[Model]:
 
 
 def rows_of(label: str, study: Study) -> QuerySet[Model]:
-    return model_of(label)._default_manager.filter(**{PATHS[label]: study.pk}).order_by("pk")
+    rows = model_of(label)._base_manager.filter(**{PATHS[label]: study.pk}).order_by("pk")
+    return rows.filter(kind__in=JOB_SUBJECTS) if label == "recordings.job" else rows
+
+
+def referred_to() -> set[str]:
+    fields = (field for label in PATHS for field in model_of(label)._meta.fields if isinstance(field, ForeignKey))
+    return {field.related_model._meta.label_lower for field in fields} | set(JOB_SUBJECTS.values())

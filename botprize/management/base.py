@@ -26,6 +26,9 @@ class BotprizeCommand(BaseCommand):
             self._last_progress = time.monotonic()
             self.note(message)
 
+    def show_stage(self, stage: str, fraction: float) -> None:
+        self.progress(f"{stage}: {fraction:.0%}")
+
     def deliver(self, content: bytes, path: Path | None = None) -> None:
         """Write a result to standard output, or to a file that is whole or absent."""
         if path is None:

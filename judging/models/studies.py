@@ -18,6 +18,11 @@ def validate_margin(margin: float) -> None:
         raise ValidationError("The margin is a share of the humans' score: above 0 and at most 1, such as 0.8.")
 
 
+class WholeStudies(models.Manager["Study"]):
+    def get_queryset(self) -> models.QuerySet["Study"]:
+        return super().get_queryset().filter(is_arriving=False)
+
+
 class Study(models.Model):
     name = models.CharField(max_length=200, help_text="Judges see this.")
     slug = models.SlugField(unique=True, help_text="The study's name in commands and the API.")
@@ -52,6 +57,11 @@ class Study(models.Model):
     opened_at = models.DateTimeField(null=True, blank=True, editable=False)
     closed_at = models.DateTimeField(null=True, blank=True, editable=False)
     published_at = models.DateTimeField(null=True, blank=True, editable=False)
+    #: Set while its archive is being loaded.
+    is_arriving = models.BooleanField(default=False, editable=False)
+
+    objects = WholeStudies()
+    with_arriving = models.Manager["Study"]()
 
     class Meta:
         verbose_name_plural = "studies"

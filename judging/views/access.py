@@ -24,7 +24,7 @@ def judge_page(view: Callable[Concatenate[HttpRequest, Participant, ...], HttpRe
     @wraps(view)
     def with_judge(request: HttpRequest, token: str, **arguments: Any) -> HttpResponse:
         try:
-            judge = _people().get(link_token=token)
+            judge = _people().get(link_token=token, study__is_arriving=False)
         except Participant.DoesNotExist:
             return render(request, "judging/judge/unknown_link.html", status=404)
         if request.method == "GET":

@@ -9,7 +9,7 @@ from judging.domain import audit
 from judging.domain.actors import Actor
 from judging.models import Participant, Study
 from recordings import storage
-from recordings.domain import jobs, outcomes, think_aloud
+from recordings.domain import jobs, orders, outcomes, think_aloud
 from recordings.domain.jobs import Lease
 from recordings.models import (
     Chunk,
@@ -35,6 +35,7 @@ def erase(person: Participant) -> None:
     Job.objects.filter(kind=Job.Kind.TRANSCRIBE, subject_id__in=recordings.values("pk")).delete()
     recordings.delete()
     Viewer.objects.filter(participant=person).delete()
+    orders.discard_copies_of(person.study)
 
 
 def own_parts(person: Participant) -> QuerySet[Part]:
@@ -82,6 +83,7 @@ def expire_audio(study: Study, lease: Lease) -> None:
             for name in recording.audio.name, *recording.parts.values_list("picture", flat=True):
                 storage.discard(name)
             Chunk.objects.filter(part__recording=recording).delete()
+            orders.discard_copies_of(study)
             recording.parts.update(picture="", picture_ms=0)
             Recording.objects.filter(pk=recording.pk).update(audio="", peaks=[], problems=["Its sound has expired."])
             audit.record("recording.expired", recording, study_id=study.pk, by=EXPIRY)

@@ -48,7 +48,7 @@ class Lease:
 
 
 @transaction.atomic
-def request(kind: Job.Kind, subject_id: int, *, study_id: int, delay: float = 0, restart: bool = False) -> None:
+def request(kind: Job.Kind, subject_id: int, *, study_id: int | None, delay: float = 0, restart: bool = False) -> None:
     """Have the job run within `delay` seconds. With `restart`, drop any run in progress and wait the whole delay."""
     due = timezone.now() + timedelta(seconds=delay)
     job, _ = Job.objects.select_for_update().get_or_create(kind=kind, subject_id=subject_id, study_id=study_id)

@@ -2,6 +2,7 @@ from recordings.models.clips import Clip, Footage, GameLog
 from recordings.models.codes import Coding, Factor, Polarity, Suggestion, Tag
 from recordings.models.crowds import Arrival, Asking, Crowd, Flag, Mark, PanelId, Viewer, Viewing
 from recordings.models.jobs import Job
+from recordings.models.orders import Order
 from recordings.models.recordings import Chunk, Part, Recording
 from recordings.models.think_aloud import ThinkAloud
 from recordings.models.utterances import Utterance
@@ -19,6 +20,7 @@ __all__ = [
     "GameLog",
     "Job",
     "Mark",
+    "Order",
     "PanelId",
     "Part",
     "Polarity",

@@ -12,6 +12,10 @@ class Job(models.Model):
         ENCODE = "encode"
         PREVIEW = "preview"
         EXPIRE = "expire"
+        REPORT = "report"
+        EXPORT = "export"
+        IMPORT = "import"
+        DISCARD = "discard"
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -20,7 +24,7 @@ class Job(models.Model):
         FAILED = "failed"
         CANCELLED = "cancelled"
 
-    study = models.ForeignKey(Study, models.CASCADE, related_name="jobs")
+    study = models.ForeignKey(Study, models.CASCADE, null=True, blank=True, related_name="jobs")
     kind = models.CharField(max_length=20, choices=Kind)
     subject_id = models.BigIntegerField()
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)

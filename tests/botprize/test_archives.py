@@ -1,7 +1,6 @@
 import json
-import sqlite3
+import re
 import zipfile
-from contextlib import closing
 from pathlib import Path
 
 import httpx
@@ -19,6 +18,7 @@ from judging.domain import consent, incidents, play, questions
 from judging.domain.actors import OPERATOR
 from judging.errors import InputError
 from judging.models import Study
+from recordings.domain import orders
 from recordings.models import Chunk, Job
 from tests.factories import assignment_of, cast, running_study
 from tests.installation import Installation
@@ -84,7 +84,7 @@ def test_every_model_and_kind_of_job_is_archived_or_left_out_for_a_reason():
         if model._meta.app_label in ("judging", "recordings", "analysis", "botprize")
     }
     assert own == study_tables.PATHS.keys() | study_tables.LEFT_OUT.keys()
-    assert set(Job.Kind.values) == study_tables.JOB_SUBJECTS.keys()
+    assert set(Job.Kind.values) == study_tables.JOB_SUBJECTS.keys() | set(orders.KINDS)
 
 
 def test_an_imported_study_is_identical_under_other_row_ids_and_comes_once(exported):
@@ -161,12 +161,11 @@ def test_the_first_backup_format_opens_and_a_backup_of_a_running_server_restores
 def test_an_upgrade_keeps_a_snapshot_and_a_newer_database_is_refused(installation):
     installation.run("migrate", "judging", "0001")
     installation.run("token", "upgrades")
-    assert len(list(installation.home.glob("snapshots/*-upgrade.sqlite3"))) == 1
-    with closing(sqlite3.connect(installation.home / "botprize.sqlite3", isolation_level=None)) as database:
-        database.execute(
-            "INSERT INTO django_migrations (app, name, applied) VALUES ('judging', '9999_later', '2030-01-01')"
-        )
+    [snapshot] = re.findall(r"snapshots/\S+-upgrade.sqlite3", installation.run("doctor").stdout)
+    installation.query("INSERT INTO django_migrations (app, name, applied) VALUES ('judging', '9999_x', '2030-01-01')")
     assert "newer release" in installation.run("token", "refused", check=False).stderr
+    installation.run("restore", snapshot, "--overwrite")
+    assert installation.query("SELECT count(*) FROM judging_apitoken") == [(0,)]
 
 
 def test_the_doctor_finds_missing_media_and_a_missing_certificate(db, client):

@@ -18,5 +18,5 @@ class Command(BotprizeCommand):
 
     def handle(self, *args: Any, slug: str, output: Path, **options: Any) -> None:
         database.prepare()
-        export_study(studies.find_study(slug), output)
+        export_study(studies.find_study(slug), output, progress=self.show_stage)
         self.note(f"Wrote {output}")

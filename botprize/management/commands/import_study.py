@@ -17,4 +17,5 @@ class Command(BotprizeCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         database.prepare()
-        self.stdout.write(f"Imported the study “{import_study(file, by=OPERATOR).slug}”.")
+        study = import_study(file, by=OPERATOR, progress=self.show_stage)
+        self.stdout.write(f"Imported the study “{study.slug}”.")

@@ -1,0 +1,113 @@
+"""Writes an archive's rows under new ids. The ids and links that people see stay as they were."""
+
+import json
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import islice
+from pathlib import PurePosixPath
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.db import models, transaction
+
+from botprize.archives import study_tables
+from botprize.archives.study_export import Progress
+from judging.errors import StudyError
+from judging.models import Study
+from recordings import storage
+
+BATCH = 900
+JOBS = "recordings.job"
+Row = dict[str, Any]
+
+
+class OvertakenError(StudyError):
+    """A later import of the same study has cleared this one's rows away."""
+
+
+class RowLoader:
+    def __init__(self, archive: zipfile.ZipFile, study: Study, *, archived_id: int, progress: Progress) -> None:
+        self._archive, self._study, self._progress = archive, study, progress
+        #: For each model that others refer to, the new id of each archived row.
+        self._ids: defaultdict[str, dict[int, int]] = defaultdict(dict, {"judging.study": {archived_id: study.pk}})
+        self._referred_to = study_tables.referred_to()
+        self.new_coders: list[int] = []
+        self._sizes = {
+            member.filename.removeprefix("tables/").removesuffix(".jsonl"): member.file_size
+            for member in archive.infolist()
+            if member.filename.startswith("tables/")
+        }
+        self._bytes_read, self._bytes = 0, sum(member.file_size for member in archive.infolist())
+
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        with transaction.atomic():
+            if not Study.with_arriving.select_for_update().filter(pk=self._study.pk).exclude(name="").exists():
+                raise OvertakenError("Another import of this study began meanwhile, and has taken over.")
+            yield
+
+    def load_data(self) -> None:
+        if unknown := self._sizes.keys() - study_tables.PATHS.keys():
+            raise KeyError(min(unknown))
+        for old_id, username in json.loads(self._archive.read("coders.json")).items():
+            coder, is_new = User.objects.get_or_create(username=username, defaults={"password": "!"})
+            if is_new:
+                self.new_coders.append(coder.pk)
+            self._ids["auth.user"][int(old_id)] = coder.pk
+        for label in study_tables.PATHS:
+            if label not in ("judging.study", JOBS):
+                self._load_table(label)
+
+    def load_jobs(self) -> None:
+        """These come last, as a worker may take one the moment that it is committed."""
+        self._load_table(JOBS)
+
+    def _load_table(self, label: str) -> None:
+        # An archive from an earlier release lacks later tables and columns, which keep their defaults.
+        if label not in self._sizes:
+            return
+        model = study_tables.model_of(label)
+        to_own_kind = [field.attname for field in model._meta.fields if field.related_model is model]
+        postponed: list[tuple[int, str, int]] = []
+        with self._archive.open(f"tables/{label}.jsonl") as lines:
+            while batch := list(islice(lines, BATCH)):
+                self._advance(f"Loading {model._meta.verbose_name_plural}", sum(map(len, batch)))
+                rows = [json.loads(line) for line in batch]
+                postponed += [(row["id"], name, row.pop(name)) for row in rows for name in to_own_kind if row.get(name)]
+                self._store(label, rows)
+        for old_id, name, old_target in postponed:
+            model._base_manager.filter(pk=self._ids[label][old_id]).update(**{name: self._ids[label][old_target]})
+
+    def _store(self, label: str, rows: list[Row]) -> None:
+        model, old_ids = study_tables.model_of(label), [row.pop("id") for row in rows]
+        with ExitStack() as saved:
+            made = [model(**self._renumbered(label, row, saved)) for row in rows]
+            with self.batch():
+                model._base_manager.bulk_create(made)
+        if label in self._referred_to:
+            self._ids[label].update(zip(old_ids, (each.pk for each in made), strict=True))
+
+    def _renumbered(self, label: str, row: Row, saved: ExitStack) -> Row:
+        for field in study_tables.model_of(label)._meta.fields:
+            if isinstance(field, models.ForeignKey) and row.get(field.attname) is not None:
+                row[field.attname] = self._ids[field.related_model._meta.label_lower][row[field.attname]]
+            elif isinstance(field, models.FileField) and row.get(field.attname):
+                row[field.attname] = self._save(f"media/{row[field.attname]}", saved)
+        if label == JOBS:
+            row["subject_id"] = self._ids[study_tables.JOB_SUBJECTS[row["kind"]]][row["subject_id"]]
+        if label == "judging.auditentry":
+            # Its ids are those of the installation that it came from.
+            row["details"] |= {"from_archive": True}
+        return row
+
+    def _save(self, name: str, saved: ExitStack) -> str:
+        self._advance("Loading media", self._archive.getinfo(name).file_size)
+        with self._archive.open(name) as member:
+            return saved.enter_context(storage.saved(File(member), PurePosixPath(name).suffix))
+
+    def _advance(self, stage: str, size: int) -> None:
+        self._progress(stage, self._bytes_read / self._bytes)
+        self._bytes_read += size

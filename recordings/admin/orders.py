@@ -1,0 +1,47 @@
+"""The page at which someone waits for the worker's file, and takes it."""
+
+from collections.abc import Iterator
+from typing import Any, cast
+
+from django.contrib import admin
+from django.contrib.auth.models import User
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_GET, require_http_methods
+
+from recordings.domain import orders
+from recordings.models import Order
+
+
+def wait_for(request: HttpRequest, **asked: Any) -> HttpResponse:
+    return redirect("order", orders.place(Order(owner=cast(User, request.user), **asked)).key)
+
+
+@admin.site.admin_view
+@require_http_methods(["GET", "POST"])
+def order_page(request: HttpRequest, key: str) -> HttpResponse:
+    own = orders.orders_of(cast(User, request.user)).filter(key=key)
+    order = own.first()
+    if order and request.method == "POST":
+        orders.discard(own)
+        return redirect("organise:enter", order.study.slug) if order.study else redirect("home")
+    context = {"title": order or "This file is gone", "order": order, "job": order and orders.job_of(order)}
+    page = render(request, "recordings/admin/order.html", admin.site.each_context(request) | context)
+    # htmx would not show a 404, and would keep asking.
+    page.status_code = 200 if order or "HX-Request" in request.headers else 404
+    return page
+
+
+@admin.site.admin_view
+@require_GET
+def order_file(request: HttpRequest, key: str) -> Any:
+    order = get_object_or_404(orders.orders_of(cast(User, request.user)), key=key)
+    if not order.result:
+        raise Http404
+    headers = order.headers | {"Content-Length": order.result.size}
+    return StreamingHttpResponse(_pieces(order), headers=headers)
+
+
+def _pieces(order: Order) -> Iterator[bytes]:
+    with order.result.open("rb") as file:
+        yield from file.chunks(2**20)
