@@ -9,10 +9,16 @@ from botprize.server.supervisor import Child
 
 #: -P keeps a folder named "analysis" in the working directory from hiding the package.
 PYTHON_MODULE = [sys.executable, "-P", "-m"]
+#: For each web process. Every one may be stalled, so each needs a thread, which granian starts on demand.
+MAX_CONNECTIONS = 512
+
+
+def _tethered(module: str, *arguments: str) -> list[str]:
+    return [*PYTHON_MODULE, "botprize.server.tether", str(os.getpid()), module, *arguments]
 
 
 def worker() -> Child:
-    return Child("worker", [*PYTHON_MODULE, "botprize", "worker", "--quiet"], os.environ)
+    return Child("worker", _tethered("botprize", "worker", "--quiet"), os.environ)
 
 
 def web_server(address: Address, certificate: Certificate | None = None) -> Child:
@@ -22,8 +28,8 @@ def web_server(address: Address, certificate: Certificate | None = None) -> Chil
         "--port": address.port,
         # Processes beat threads under the GIL. granian runs only one on Windows.
         "--workers": 1 if os.name == "nt" else min(2 * (os.cpu_count() or 1), 8),
-        "--blocking-threads": 8 if os.name == "nt" else 2,
-        "--backpressure": 512,
+        "--blocking-threads": MAX_CONNECTIONS,
+        "--backpressure": MAX_CONNECTIONS,
         "--workers-kill-timeout": 5,
         "--respawn-interval": 0.5,
         "--log-level": "error",
@@ -38,5 +44,5 @@ def web_server(address: Address, certificate: Certificate | None = None) -> Chil
     hosts = [os.environ.get("BOTPRIZE_HOSTS", ""), *map(bracketed, address.host_names)]
     environment = {**os.environ, "BOTPRIZE_HOSTS": ",".join(hosts), "BOTPRIZE_NETWORK_URL": address.network_url}
     environment["BOTPRIZE_TLS"] = "1" if certificate else ""
-    command = [*PYTHON_MODULE, "granian", *arguments, "--no-ws", "--respawn-failed-workers"]
-    return Child("web server", [*command, "botprize.wsgi:application"], environment)
+    command = _tethered("granian", *arguments, "--no-ws", "--respawn-failed-workers")
+    return Child("web server", [*command, "botprize.server.web:application"], environment)

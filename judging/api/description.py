@@ -12,6 +12,7 @@ REFUSALS = {
     409: "The study's present state does not allow it.",
     413: "The request is too large.",
     415: "The body's Content-Type is not one that this route takes.",
+    503: "The disk is full, or the database does not answer. Send the request again after `Retry-After` seconds.",
 }
 _SCHEMAS = {
     "Refusal": {"type": "object", "properties": {"detail": {"type": "string"}}, "required": ["detail"]},
@@ -35,7 +36,7 @@ def add_refusals(result: dict[str, Any], **_: object) -> dict[str, Any]:
 
 def _possible(method: str, operation: dict[str, Any]) -> Iterator[int]:
     places = {parameter["in"] for parameter in operation.get("parameters", [])}
-    yield from (401, 403, 406)
+    yield from (401, 403, 406, 503)
     if places:
         yield 404
     if "path" in places:

@@ -1,9 +1,10 @@
 """Private links. The link is a judge's only credential."""
 
 import secrets
+from contextlib import suppress
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import Model, QuerySet
 from django.utils import timezone
 
@@ -47,7 +48,9 @@ def note_visit(person: Participant) -> None:
     now = timezone.now()
     # Pages poll every few seconds, and each write would queue with the ballots.
     if person.seen_at is None or now - person.seen_at > timedelta(minutes=1):
-        Participant.objects.filter(pk=person.pk, withdrawn_at=None).update(seen_at=now)
+        # On a full disk the page must still show its receipt.
+        with suppress(OperationalError):
+            Participant.objects.filter(pk=person.pk, withdrawn_at=None).update(seen_at=now)
 
 
 @transaction.atomic

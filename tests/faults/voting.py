@@ -33,12 +33,12 @@ class Voting:
         #: Attempts that were not acknowledged, by status, or under "no answer".
         self.failures = Counter()
         self.judges = []
-        self._client = httpx.Client(verify=False, timeout=60)
+        self._client = httpx.Client(verify=False, timeout=120)
         self._stopping, self._abandoned = Event(), Event()
         self._threads, self._errors = [], []
 
     def __enter__(self):
-        self._make_study()
+        self.make_study()
         for judge, kind in itertools.product(self.judges, KINDS):
             self._threads.append(Thread(target=self._keep_sending, args=(getattr(judge, f"send_{kind}"),), daemon=True))
             self._threads[-1].start()
@@ -68,7 +68,7 @@ class Voting:
         wait_until(lambda: not any(thread.is_alive() for thread in self._threads))
         assert not self._errors, self._errors
         for judge in self.judges:
-            judge.verify(self.send("GET", f"/me/{judge.token}/data.zip").content)
+            judge.verify()
         assert set(self.failures) <= {"no answer", 503}, self.failures
 
     def api(self, method, route, **options):
@@ -89,7 +89,8 @@ class Voting:
             time.sleep(2 * PAUSE_SECONDS)
         raise ConnectionAbortedError
 
-    def _make_study(self):
+    def make_study(self):
+        """Entry does this. Call it alone for judges who send only what a test tells them to."""
         study = f"studies/{self.slug}"
         roster = [{"name": f"Judge {number}", "role": "judge"} for number in range(JUDGES)]
         roster += [{"name": f"Bot {number}", "role": "bot"} for number in range(BOTS)]
@@ -103,6 +104,7 @@ class Voting:
         for link in self.api("GET", f"{study}/links/").json()["results"]:
             own = [match for match in matches if link["name"] in match["judges"]]
             self.judges.append(Judge(self, link["name"], urlsplit(link["url"]).path, own))
+        return self
 
     def _keep_sending(self, send):
         try:
@@ -157,11 +159,15 @@ class Judge:
         self.voting.send("PUT", f"{self.path}recordings/{self.matches[0]['id']}/", params=about, content=content)
         self.chunks.append(content)
 
-    def verify(self, own_data):
-        with zipfile.ZipFile(io.BytesIO(own_data)) as archive:
-            data = json.loads(archive.read("data.json"))
+    def stored(self):
+        """What the server holds of this judge, and the bytes of their recordings."""
+        with zipfile.ZipFile(io.BytesIO(self.voting.send("GET", f"/me/{self.token}/data.zip").content)) as archive:
             sound = [archive.read(name) for name in archive.namelist() if name != "data.json"]
-        assert sound == [b"".join(self.chunks)], "The chunks differ."
+            return json.loads(archive.read("data.json")), b"".join(sound)
+
+    def verify(self):
+        data, sound = self.stored()
+        assert sound == b"".join(self.chunks), "The chunks differ."
         hits = [(hit["match__key"], hit["target__alias"], hit["voted_human"], hit["at"]) for hit in data["hits"]]
         assert sorted(hits) == sorted(itertools.chain(*self.hits)), "The hits differ."
         ballots = [

@@ -47,6 +47,16 @@ function showRefusal(ballot) {
   plain.submit();
 }
 
+/** Say what the ballot waits for: the network, or the trouble that the server has named. */
+function showCause(page) {
+  const cause = new DOMParser().parseFromString(page, "text/html").querySelector("#outage")?.textContent ?? "";
+  const outage = notice.querySelector("[data-outage]");
+  // A screen reader announces every change.
+  if (outage.firstChild.textContent !== cause) outage.firstChild.textContent = cause;
+  outage.hidden = !cause;
+  notice.querySelector("[data-network]").hidden = Boolean(cause);
+}
+
 async function send() {
   const [ballot] = read(UNSENT) ?? [];
   if (!ballot || isSending) return;
@@ -54,8 +64,10 @@ async function send() {
   const request = { method: "POST", body: new URLSearchParams(ballot), signal: AbortSignal.timeout?.(TIMEOUT_MS) };
   const response = await fetch(home, request).catch(() => null);
   // A Wi-Fi sign-in page answers too, but without this server's pages' marker.
-  const isOurs = response?.status < 500 && (await response.text().catch(() => "")).includes("judging/judge.css");
+  const page = (await response?.text().catch(() => "")) ?? "";
+  const isOurs = response?.status < 500 && page.includes("judging/judge.css");
   isSending = false;
+  showCause(page);
   notice.hidden = isOurs;
   if (!isOurs) return;
   const rest = (read(UNSENT) ?? []).filter((each) => JSON.stringify(each) !== JSON.stringify(ballot));

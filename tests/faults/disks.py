@@ -1,0 +1,66 @@
+"""Two ways to leave a running server no room."""
+
+import os
+import resource
+import shutil
+import subprocess
+from contextlib import contextmanager, suppress
+
+from tests.faults.processes import family
+
+
+class SmallDisk:
+    """A real file system of its own. It takes memory only for what is on it."""
+
+    is_real = True
+
+    def __init__(self, installation):
+        self.installation = installation
+
+    def fill(self):
+        # A log that is due to start over has room in it, which would take a while to use up.
+        while self.installation.query("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+            pass
+        self._resize("64m")
+        with suppress(OSError), (self.installation.home / "ballast").open("ab", buffering=0) as ballast:
+            while True:
+                ballast.write(bytes(2**20))
+
+    def free(self):
+        (self.installation.home / "ballast").unlink()
+        self._resize("3g")
+
+    def _resize(self, size):
+        subprocess.run(["mount", "-o", f"remount,size={size}", self.installation.home], check=True)
+
+
+class FileSizeLimit:
+    """For those who may not mount: the kernel refuses every write by the server's processes."""
+
+    is_real = False
+
+    def __init__(self, installation):
+        self.installation = installation
+
+    def fill(self):
+        self._limit(0)
+
+    def free(self):
+        self._limit(resource.getrlimit(resource.RLIMIT_FSIZE)[0])
+
+    def _limit(self, size):
+        for process in family(self.installation):
+            process.rlimit(resource.RLIMIT_FSIZE, (size, resource.getrlimit(resource.RLIMIT_FSIZE)[1]))
+
+
+@contextmanager
+def disk_under(installation):
+    installation.home.mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", "size=3g", "tmpfs", installation.home]
+    if os.geteuid() or not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
+        yield FileSizeLimit(installation)
+        return
+    try:
+        yield SmallDisk(installation)
+    finally:
+        subprocess.run(["umount", "--lazy", installation.home], check=True)
