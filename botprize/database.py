@@ -8,7 +8,7 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from botprize import home
+from botprize import cluster, home
 from botprize.archives import snapshots
 from judging.errors import InputError
 
@@ -18,7 +18,8 @@ OWN_APPS = ("judging", "recordings", "analysis", "botprize")
 def prepare() -> None:
     home.create()
     try:
-        with home.setup_lock():
+        with home.setup_lock(), cluster.turn("setup"):
+            cluster.refuse_disagreement()
             if connection.vendor == "sqlite":
                 # The mode is stored in the file. Setting it on each connection would need a lock each time.
                 connection.cursor().execute("PRAGMA journal_mode=WAL")
@@ -26,13 +27,20 @@ def prepare() -> None:
             refuse_newer(executor.loader.applied_migrations, f"The database {connection.settings_dict['NAME']}")
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 if executor.loader.applied_migrations:
-                    snapshots.take("upgrade")
+                    _snapshot_before_upgrade()
                 call_command("migrate", interactive=False, verbosity=0)
     except (DatabaseError, sqlite3.Error) as error:
         raise InputError(
             f"The database {connection.settings_dict['NAME']} cannot be opened: {error}. "
             "Check BOTPRIZE_HOME and DATABASE_URL."
         ) from error
+
+
+def _snapshot_before_upgrade() -> None:
+    try:
+        snapshots.take("upgrade")
+    except OSError as error:
+        raise InputError(f"The database was not upgraded, as it could not be copied first: {error}.") from error
 
 
 def refuse_newer(applied: Iterable[tuple[str, str]], subject: str) -> None:

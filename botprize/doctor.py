@@ -1,10 +1,9 @@
 """Checks of an installation. Each finding says what to do."""
 
-import shutil
+import io
 import sqlite3
 from collections.abc import Iterator
 from datetime import timedelta
-from pathlib import Path
 from typing import NamedTuple
 
 from django.conf import settings
@@ -13,11 +12,15 @@ from django.db import connection
 from django.db.models import Q
 from django.utils import timezone
 
+from botprize import disk
+from botprize.archives import snapshots
 from botprize.archives.backups import file_fields
+from recordings import storage
 from recordings.models import Job, ThinkAloud
 
-LOW_DISK_BYTES = 2 * 10**9
 OVERDUE = timedelta(minutes=2)
+#: Leases last 20 seconds by each machine's own clock, and rounds' clocks show seconds.
+MAX_CLOCK_SKEW = timedelta(seconds=2)
 
 
 class Finding(NamedTuple):
@@ -27,8 +30,11 @@ class Finding(NamedTuple):
 
 
 def findings() -> Iterator[Finding]:
-    for check in _database, _disk, _media, _worker, _models, _network:
-        yield from check()
+    for check in _database, _disk, _media, _snapshots, _worker, _models, _network:
+        try:
+            yield from check()
+        except OSError as error:
+            yield Finding("fault", f"{error}. Mend that, and run this again.")
 
 
 def has_wal_race(version: tuple[int, ...]) -> bool:
@@ -38,7 +44,7 @@ def has_wal_race(version: tuple[int, ...]) -> bool:
 
 def _database() -> Iterator[Finding]:
     if connection.vendor != "sqlite":
-        yield Finding("ok", "The database answers, and is up to date.")
+        yield from _postgres()
         return
     with connection.cursor() as cursor:
         verdict = cursor.execute("PRAGMA quick_check(1)").fetchone()[0]
@@ -56,9 +62,28 @@ def _database() -> Iterator[Finding]:
         )
 
 
+def _postgres() -> Iterator[Finding]:
+    with connection.cursor() as cursor:
+        before = timezone.now()
+        cursor.execute(
+            "SELECT clock_timestamp(), current_setting('fsync'), current_setting('synchronous_commit'), "
+            "current_setting('max_connections')::int, "
+            "(SELECT count(*) FROM pg_stat_activity WHERE datname IS NOT NULL)"
+        )
+        now, fsync, synchronous, allowed, used = cursor.fetchone()
+    skew = max(before - now, now - timezone.now())
+    yield Finding("ok", f"The database answers, and is up to date. Connections in use: {used} of {allowed}.")
+    if "off" in (fsync, synchronous):
+        yield Finding("fault", "PostgreSQL may lose ballots in a crash. Set its fsync and synchronous_commit to on.")
+    if used > 0.8 * allowed:
+        yield Finding("warning", "PostgreSQL is running out of connections. Raise its max_connections.")
+    if skew > MAX_CLOCK_SKEW:
+        yield Finding("warning", f"This machine's clock is {skew.seconds} s from the database's. Run NTP on both.")
+
+
 def _disk() -> Iterator[Finding]:
-    free = shutil.disk_usage(settings.HOME).free
-    advice = " Free some space: a full disk takes no ballots." if free < LOW_DISK_BYTES else ""
+    free = disk.free_bytes()
+    advice = " Free some space: a full disk takes no ballots." if free < disk.LOW_DISK_BYTES else ""
     yield Finding("warning" if advice else "ok", f"The data folder's disk has {free / 10**9:.1f} GB free.{advice}")
 
 
@@ -66,17 +91,35 @@ def _media() -> Iterator[Finding]:
     named = {
         name for model, field in file_fields() for name in model._default_manager.values_list(field, flat=True)
     } - {""}
-    if missing := sorted(name for name in named if not default_storage.exists(name)):
+    stored = {name for name in storage.names_in(default_storage) if not name.startswith(f"{snapshots.FOLDER}/")}
+    if missing := sorted(named - stored):
         yield Finding("fault", f"Media files missing: {len(missing):,}, such as {missing[0]}. Copy them from a backup.")
     else:
         yield Finding("ok", f"All media files are there ({len(named):,}).")
-    root = Path(settings.MEDIA_ROOT)
-    if stray := sorted({path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file()} - named):
+    if stray := sorted(stored - named):
         yield Finding(
             "warning",
             f"Media files that belong to nothing: {len(stray):,}, such as {stray[0]}. "
             "Unless an upload is under way, they are left from a crash or a restore, and can be deleted.",
         )
+    if storage.is_bucket():
+        yield from _bucket()
+
+
+def _bucket() -> Iterator[Finding]:
+    with storage.saved(io.BytesIO(b"probe")) as name:
+        is_public = default_storage.is_public(name)  # type: ignore[attr-defined]
+        default_storage.delete(name)
+    if is_public:
+        yield Finding("fault", "The bucket gives its files to anyone. Turn off its public access.")
+    else:
+        yield Finding("ok", "The bucket takes files, and gives none out without a key.")
+
+
+def _snapshots() -> Iterator[Finding]:
+    place = "bucket" if snapshots.are_in_bucket() else "data folder"
+    for name in {name.rpartition("-")[2]: name for name in snapshots.kept()}.values():
+        yield Finding("ok", f"The latest snapshot of its kind is {name}, in the {place}.")
 
 
 def _worker() -> Iterator[Finding]:
@@ -118,5 +161,11 @@ def _network() -> Iterator[Finding]:
         yield Finding("warning", "BOTPRIZE_URL is plain HTTP, so private links travel unencrypted. Use https://.")
     elif not is_secure and ThinkAloud.objects.exclude(capture="off").exists():
         yield Finding("warning", "A study records, and microphones need HTTPS. Start the server with --tls.")
+    elif settings.PUBLIC_URL and not settings.PROXIES:
+        yield Finding(
+            "warning",
+            "BOTPRIZE_PROXIES is not set. If a proxy serves BOTPRIZE_URL, set it to the proxy's address, "
+            "or all visitors count as one in the limits on joining and signing in.",
+        )
     else:
         yield Finding("ok", f"Links use {settings.PUBLIC_URL or 'the address that the organiser browses to'}.")

@@ -5,13 +5,12 @@ from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
-import dj_database_url
 import django_stubs_ext
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
 
-from botprize import __version__, home
+from botprize import __version__, environment, home
 
 # Lets annotations such as ModelAdmin[Study] work at run time.
 django_stubs_ext.monkeypatch()
@@ -31,6 +30,17 @@ if PUBLIC_URL:
     ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_URL).netloc)[0])
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://") or bool(os.environ.get("BOTPRIZE_TLS"))
+#: The reverse proxies whose X-Forwarded-For and X-Forwarded-Proto are believed.
+PROXIES = environment.proxies(os.environ.get("BOTPRIZE_PROXIES", ""))
+if PROXIES:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+if PROXIES and PUBLIC_URL.startswith("https://"):
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # Binding subdomains to HTTPS, and browsers' preload lists, are for the domain's owner to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "botprize",
@@ -51,6 +61,7 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "botprize.proxies.believe_proxies",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -78,14 +89,15 @@ TEMPLATES = [
     }
 ]
 
+_bucket = environment.bucket(bucket_url) if (bucket_url := os.environ.get("BOTPRIZE_S3_URL")) else None
+# boto3 is given its keys, and must never ask a cloud's metadata service for any.
+os.environ.setdefault("AWS_EC2_METADATA_DISABLED", "true")
+
 DATABASES: dict[str, dict[str, Any]] = {
     "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": str(HOME / "botprize.sqlite3")}
 }
 if database_url := os.environ.get("DATABASE_URL"):
-    try:
-        DATABASES = {"default": dict(dj_database_url.parse(database_url, conn_health_checks=True))}
-    except ValueError as error:
-        raise ImproperlyConfigured(f"DATABASE_URL cannot be read: {error}") from None
+    DATABASES = {"default": environment.database(database_url)}
 DATABASES["default"]["CONN_MAX_AGE"] = None
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # IMMEDIATE makes writers queue where they would fail, and FULL makes a receipt outlive a power cut.
@@ -94,6 +106,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
         "init_command": "PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
+else:
+    DATABASES["default"]["OPTIONS"]["application_name"] = environment.badge(SECRET_KEY, _bucket, HOME)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 LANGUAGE_CODE = "en-gb"
@@ -103,10 +117,12 @@ STATIC_URL = "/static/"
 # Served from the installed packages, so that there is no step to collect them.
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = HOME / "media"
-STORAGES = {
+STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "recordings.storage.DurableStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if _bucket:
+    STORAGES["default"] = {"BACKEND": "recordings.bucket.BucketStorage", "OPTIONS": _bucket}
 #: For studies that choose none: a model's name, or a folder that holds one.
 WHISPER_MODEL = os.environ.get("BOTPRIZE_WHISPER_MODEL") or "small"
 

@@ -15,18 +15,19 @@ def media_response(request: HttpRequest, file: FieldFile, media_type: str) -> Ht
     if not file:
         raise Http404
     headers = {"Accept-Ranges": "bytes", "Cache-Control": "private, no-store"}
-    size = file.size
+    opened = file.storage.open(str(file.name))
+    size = opened.size
     wanted = _wanted(request.headers.get("Range", ""), size)
     if wanted is None:
-        whole = FileResponse(file.open("rb"), content_type=media_type, headers=headers)
+        whole = FileResponse(opened, content_type=media_type, headers=headers)
         del whole["Content-Disposition"]
         return whole
-    if not wanted:
-        return HttpResponse(status=416, headers=headers | {"Content-Range": f"bytes */{size}"})
-    sent = wanted[:MAX_BODY]
-    with file.open("rb"):
-        file.seek(sent.start)
-        body = file.read(len(sent))
+    with opened:
+        if not wanted:
+            return HttpResponse(status=416, headers=headers | {"Content-Range": f"bytes */{size}"})
+        sent = wanted[:MAX_BODY]
+        opened.seek(sent.start)
+        body = opened.read(len(sent))
     headers["Content-Range"] = f"bytes {sent.start}-{sent.stop - 1}/{size}"
     return HttpResponse(body, status=206, content_type=media_type, headers=headers)
 

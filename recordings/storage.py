@@ -4,14 +4,18 @@ import hashlib
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage, default_storage
-from django.db import transaction
+from django.core.files.storage import FileSystemStorage, Storage, default_storage
+from django.db import InterfaceError, OperationalError, connection, transaction
+
+
+class BucketError(OSError):
+    """The bucket does not answer, or refuses."""
 
 
 class DurableStorage(FileSystemStorage):
@@ -46,9 +50,27 @@ def saved(content: IO[bytes] | File[Any], suffix: str = "") -> Iterator[str]:
     name = default_storage.save(f"{token[:2]}/{token[2:]}{suffix}", content)
     try:
         yield name
-    except BaseException:
-        default_storage.delete(name)
+    except BaseException as error:
+        # When a connection breaks during the commit, the row may be stored after all. It must then have its file.
+        if connection.vendor == "sqlite" or not isinstance(error, OperationalError | InterfaceError):
+            with suppress(OSError):
+                default_storage.delete(name)
         raise
+
+
+def is_bucket() -> bool:
+    return not isinstance(default_storage, FileSystemStorage)
+
+
+def names_in(storage: Storage, folder: str = "") -> Iterator[str]:
+    """Every file in the folder and below it, by its name in the storage."""
+    try:
+        folders, files = storage.listdir(folder)
+    except FileNotFoundError:
+        return
+    yield from (f"{folder}/{name}".lstrip("/") for name in files)
+    for name in folders:
+        yield from names_in(storage, f"{folder}/{name}".lstrip("/"))
 
 
 def digest(file: File[Any]) -> str:

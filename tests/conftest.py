@@ -7,13 +7,20 @@ from rest_framework.test import APIClient
 
 from judging.domain import tokens
 from judging.domain.actors import OPERATOR
-from tests.installation import Installation
+from tests.installation import Installation, fresh_stores
 
 
 @pytest.fixture
 def installation(tmp_path):
     """The real command with a data folder of its own. Whatever it started is stopped afterwards."""
-    with Installation(tmp_path) as installed:
+    with fresh_stores() as stores, Installation(tmp_path, **stores) as installed:
+        yield installed
+
+
+@pytest.fixture
+def embedded(tmp_path):
+    """An installation on SQLite and its own disk, whatever servers the tests are given."""
+    with Installation(tmp_path / "embedded") as installed:
         yield installed
 
 

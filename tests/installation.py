@@ -2,10 +2,14 @@
 
 import os
 import re
+import secrets
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing, contextmanager
 from functools import cached_property
+from urllib.parse import urlsplit
 
 import httpx
 
@@ -13,10 +17,11 @@ PASSWORD = "a long way round"
 
 
 class Installation:
-    def __init__(self, folder):
+    def __init__(self, folder, **variables):
+        folder.mkdir(exist_ok=True)
         self.folder = folder
         self.home = folder / "home"
-        self.environment = {**os.environ, "BOTPRIZE_HOME": str(self.home)}
+        self.environment = {**os.environ, "BOTPRIZE_HOME": str(self.home), **variables}
         self.processes = []
 
     def __enter__(self):
@@ -53,6 +58,13 @@ class Installation:
         wait_until(self._is_ready)
         return self
 
+    def query(self, sql):
+        """The rows that a statement gives, from whichever database this installation has."""
+        if url := self.environment.get("DATABASE_URL"):
+            return query_postgres(url, sql)
+        with closing(sqlite3.connect(self.home / "botprize.sqlite3", timeout=30, isolation_level=None)) as database:
+            return database.execute(sql).fetchall()
+
     def link(self, label):
         [url] = (url for printed, url in self.links.items() if label in printed)
         return url
@@ -80,6 +92,30 @@ class Installation:
             return httpx.get(f"{self.url}/healthz", verify=False).status_code == 200
         except httpx.TransportError:
             return False
+
+
+def query_postgres(url, sql):
+    import psycopg
+
+    with psycopg.connect(url, autocommit=True) as database:
+        cursor = database.execute(sql)
+        return cursor.fetchall() if cursor.description else []
+
+
+@contextmanager
+def fresh_stores():
+    """The variables for an empty database and an empty folder of a bucket, on the servers that the tests are given."""
+    name, variables = f"test_{secrets.token_hex(8)}", {}
+    if bucket := os.environ.get("BOTPRIZE_TEST_S3_URL"):
+        variables["BOTPRIZE_S3_URL"] = urlsplit(bucket)._replace(path=f"{urlsplit(bucket).path}/{name}").geturl()
+    if server := os.environ.get("BOTPRIZE_TEST_DATABASE_URL"):
+        query_postgres(server, f"CREATE DATABASE {name}")
+        variables["DATABASE_URL"] = urlsplit(server)._replace(path=f"/{name}").geturl()
+    try:
+        yield variables
+    finally:
+        if server:
+            query_postgres(server, f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def wait_until(condition, seconds=120):

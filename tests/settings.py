@@ -7,14 +7,15 @@ import tempfile
 
 os.environ["BOTPRIZE_HOME"] = tempfile.mkdtemp(prefix="botprize-tests-")
 atexit.register(shutil.rmtree, os.environ["BOTPRIZE_HOME"], ignore_errors=True)
-for name in "DATABASE_URL", "BOTPRIZE_URL", "BOTPRIZE_SECRET_KEY":
+for name in "DATABASE_URL", "BOTPRIZE_URL", "BOTPRIZE_SECRET_KEY", "BOTPRIZE_S3_URL", "BOTPRIZE_PROXIES":
     os.environ.pop(name, None)
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 if postgres := os.environ.get("BOTPRIZE_TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = postgres
 
 from botprize.settings import *  # noqa: E402, F403
 
-# Servers that the tests start keep to their own SQLite files.
+# Servers that the tests start get databases of their own.
 os.environ.pop("DATABASE_URL", None)
 SECRET_KEY = "only-for-tests"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

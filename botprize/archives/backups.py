@@ -1,24 +1,29 @@
-"""The whole installation in one file: the embedded database, its media, the secret and the certificate."""
+"""The whole installation in one file: the database as an SQLite file, its media, the secret and the certificate."""
 
 import shutil
 import sqlite3
+import zipfile
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from django.apps import apps
 from django.conf import settings
-from django.db import connection, models
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import Error, connection, models, transaction
 from django.utils import timezone
 
-from botprize import database, home
-from botprize.archives import container, snapshots
+from botprize import cluster, database, home
+from botprize.archives import container, snapshots, transfer
 from judging.errors import InputError
+from recordings import storage
 
 KIND = "botprize-backup"
 DATABASE = "botprize.sqlite3"
 _SQLITE = b"SQLite format 3\0"
+_ANY_DATA = "SELECT 1 FROM judging_study UNION SELECT 1 FROM auth_user WHERE password NOT LIKE '!%'"
 
 
 def file_fields() -> Iterator[tuple[type[models.Model], str]]:
@@ -28,10 +33,12 @@ def file_fields() -> Iterator[tuple[type[models.Model], str]]:
 
 def write_backup(path: Path) -> list[str]:
     """Return the media that the database names but that are not there."""
-    _require_embedded()
     missing = []
     with TemporaryDirectory(dir=settings.HOME) as folder, container.writing(path, KIND) as writer:
-        snapshots.copy_database(settings.HOME / DATABASE, copy := Path(folder, DATABASE))
+        try:
+            snapshots.write_copy(copy := Path(folder, DATABASE))
+        except (Error, sqlite3.Error) as error:
+            raise InputError(f"{path} was not written: {error}. Mend that, and try again.") from error
         writer.add(DATABASE, container.pieces_of(copy.open("rb")))
         writer.add(home.SECRET_FILE, [settings.SECRET_KEY.encode()])
         for certificate in sorted(settings.HOME.glob("tls/*.pem")):
@@ -39,39 +46,92 @@ def write_backup(path: Path) -> list[str]:
         # The copy says which files belong to its moment, and a stored file never changes.
         for name in _media_named_in(copy):
             try:
-                with Path(settings.MEDIA_ROOT, name).open("rb") as file:
-                    writer.add(f"media/{name}", container.pieces_of(file), pack=False)
+                writer.add(f"media/{name}", container.pieces_of(default_storage.open(name)), pack=False)
             except FileNotFoundError:
                 missing.append(name)
     return missing
 
 
-def restore(path: Path, *, overwrite: bool) -> Path | None:
-    """Put a backup, or a snapshot of the database alone, in place. Return the folder that holds what it replaced."""
-    _require_embedded()
-    with home.sole_use(), TemporaryDirectory(dir=settings.HOME) as folder:
-        had_data = _holds_data(settings.HOME / DATABASE)
-        if had_data and not overwrite:
-            raise InputError(f"{settings.HOME} already holds studies or accounts. Add --overwrite to set them aside.")
-        unpacked = Path(folder)
-        _unpack(path, unpacked)
-        _check_database(unpacked / DATABASE, path)
-        aside = settings.HOME / f"replaced-{timezone.now():%Y%m%dT%H%M%S%fZ}"
-        aside.mkdir()
-        arriving = sorted((entry.name for entry in unpacked.iterdir()), key=lambda name: name == DATABASE)
-        for name in f"{DATABASE}-wal", f"{DATABASE}-shm", *arriving:
-            if (settings.HOME / name).exists():
-                (settings.HOME / name).rename(aside / name)
-        for name in arriving:
-            (unpacked / name).rename(settings.HOME / name)
-        if not had_data:
-            shutil.rmtree(aside)
-    return aside if had_data else None
+def restore(path: Path, *, overwrite: bool) -> Path | str | None:
+    """Put a backup, or a snapshot of the database alone, in place. Return where that which it replaced now is."""
+    try:
+        with _sole_use(), TemporaryDirectory(dir=settings.HOME) as folder, ExitStack() as stack:
+            had_data = _holds_data(settings.HOME / DATABASE) if _is_embedded() else _postgres_holds_data()
+            if had_data and not overwrite:
+                place = settings.HOME if _is_embedded() else f"The database {connection.settings_dict['NAME']}"
+                raise InputError(f"{place} already holds studies or accounts. Add --overwrite to set them aside.")
+            unpacked = Path(folder)
+            archive = _unpack(path, unpacked, stack)
+            _check_database(unpacked / DATABASE, path)
+            if _is_embedded():
+                _upload_media(archive)
+                return _move_in(unpacked, keep_replaced=had_data)
+            return _load_postgres(unpacked, archive, had_data=had_data)
+    except (OSError, Error) as error:
+        raise InputError(f"{path} was not restored: {error}. Mend that, and try again.") from error
 
 
-def _require_embedded() -> None:
-    if connection.vendor != "sqlite" or Path(connection.settings_dict["NAME"]) != settings.HOME / DATABASE:
-        raise InputError("This is for the embedded database. With DATABASE_URL, use pg_dump, or export_study.")
+def _is_embedded() -> bool:
+    return connection.vendor == "sqlite"
+
+
+@contextmanager
+def _sole_use() -> Iterator[None]:
+    if _is_embedded() and Path(connection.settings_dict["NAME"]) != settings.HOME / DATABASE:
+        raise InputError("DATABASE_URL names an SQLite file outside the data folder. Unset it to restore.")
+    with home.sole_use(), cluster.turn("setup"):
+        if cluster.peers():
+            raise InputError("A server or a worker is running on this database. Stop it first, on every machine.")
+        yield
+
+
+def _move_in(unpacked: Path, *, keep_replaced: bool) -> Path | None:
+    aside = settings.HOME / f"replaced-{timezone.now():%Y%m%dT%H%M%S%fZ}"
+    aside.mkdir()
+    arriving = sorted((entry.name for entry in unpacked.iterdir()), key=lambda name: name == DATABASE)
+    logs = [f"{DATABASE}-wal", f"{DATABASE}-shm"] if DATABASE in arriving else []
+    for name in *logs, *arriving:
+        if (settings.HOME / name).exists():
+            (settings.HOME / name).rename(aside / name)
+    for name in arriving:
+        (unpacked / name).rename(settings.HOME / name)
+    if keep_replaced and any(aside.iterdir()):
+        return aside
+    shutil.rmtree(aside)
+    return None
+
+
+def _load_postgres(unpacked: Path, archive: zipfile.ZipFile | None, *, had_data: bool) -> str | None:
+    schema = f"replaced_{timezone.now():%Y%m%d_%H%M%S_%f}"
+    with transaction.atomic(), connection.cursor() as cursor:
+        if had_data:
+            cursor.execute(f"CREATE SCHEMA {schema}")
+        for table in map(connection.ops.quote_name, transfer.own_tables()):
+            cursor.execute(f"ALTER TABLE {table} SET SCHEMA {schema}" if had_data else f"DROP TABLE {table} CASCADE")
+        transfer.from_sqlite(unpacked / DATABASE)
+        _upload_media(archive)
+        (unpacked / DATABASE).unlink()
+        # After a move from SQLite, the old database is still in the folder, and these media may be its own.
+        folder = _move_in(unpacked, keep_replaced=had_data or _holds_data(settings.HOME / DATABASE))
+    places = [f"the database's schema {schema}" if had_data else "", str(folder or "")]
+    return " and ".join(filter(None, places)) or None
+
+
+def _postgres_holds_data() -> bool:
+    if not {"judging_study", "auth_user"} <= set(transfer.own_tables()):
+        return False
+    with connection.cursor() as cursor:
+        cursor.execute(_ANY_DATA)
+        return cursor.fetchone() is not None
+
+
+def _upload_media(archive: zipfile.ZipFile | None) -> None:
+    """Names are random and a file never changes, so the bucket's other files can stay beside these."""
+    if archive and storage.is_bucket():
+        for name in archive.namelist():
+            if name.startswith("media/"):
+                with archive.open(name) as member:
+                    default_storage.save(name.removeprefix("media/"), File(member))
 
 
 def _media_named_in(copy: Path) -> Iterator[str]:
@@ -87,23 +147,28 @@ def _holds_data(path: Path) -> bool:
         return False
     try:
         with closing(sqlite3.connect(path)) as rows:
-            query = "SELECT 1 FROM judging_study UNION SELECT 1 FROM auth_user WHERE password NOT LIKE '!%'"
-            return rows.execute(query).fetchone() is not None
+            return rows.execute(_ANY_DATA).fetchone() is not None
     except sqlite3.Error:
         # A damaged database may still hold something worth rescuing.
         return True
 
 
-def _unpack(path: Path, folder: Path) -> None:
+def _unpack(path: Path, folder: Path, stack: ExitStack) -> zipfile.ZipFile | None:
+    """Write out all that belongs in the data folder. Return the backup, still open, or None for a snapshot."""
     if path.is_file() and next(container.pieces_of(path.open("rb")), b"").startswith(_SQLITE):
         shutil.copyfile(path, folder / DATABASE)
-        return
-    with container.verified(path, KIND) as archive:
-        known = (DATABASE, home.SECRET_FILE, "media", "tls")
-        archive.extractall(folder, [name for name in archive.namelist() if name.partition("/")[0] in known])
+        return None
+    if not path.exists() and path.as_posix() in snapshots.kept():
+        with (folder / DATABASE).open("wb") as copy:
+            copy.writelines(container.pieces_of(snapshots.shelf().open(path.as_posix())))
+        return None
+    archive = stack.enter_context(container.verified(path, KIND))
+    known = {DATABASE, home.SECRET_FILE, "tls"} | (set() if storage.is_bucket() else {"media"})
+    archive.extractall(folder, [name for name in archive.namelist() if name.partition("/")[0] in known])
     for secret in folder / home.SECRET_FILE, folder / "tls" / "key.pem":
         if secret.exists():
             secret.chmod(0o600)
+    return archive
 
 
 def _check_database(unpacked: Path, source: Path) -> None:

@@ -1,18 +1,28 @@
-"""Copies of the embedded database: on request, before a migration, and when a round closes."""
+"""Copies of the database as SQLite files: on request, before a migration, and when a round closes."""
 
 import logging
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from django.conf import settings
-from django.db import connection
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage, Storage, default_storage
+from django.db import Error, connection
 from django.utils import timezone
+
+from botprize import cluster
+from botprize.archives import transfer
+from recordings import storage
 
 logger = logging.getLogger(__name__)
 
 KEPT = 10
+FOLDER = "snapshots"
+#: A request waits this long for its snapshot, and a larger one is finished behind it.
+PATIENCE_SECONDS = 0.5
 
 
 def database_file() -> Path | None:
@@ -27,36 +37,89 @@ def copy_database(source: Path, target: Path) -> None:
         copy.execute("PRAGMA journal_mode=DELETE")
 
 
+def write_copy(target: Path) -> None:
+    if connection.vendor == "sqlite":
+        copy_database(Path(connection.settings_dict["NAME"]), target)
+    else:
+        transfer.to_sqlite(target)
+
+
+def are_in_bucket() -> bool:
+    """Where there may be several machines, since a withdrawal on one must reach the copies made by all."""
+    return connection.vendor != "sqlite" and storage.is_bucket()
+
+
+def shelf() -> Storage:
+    return default_storage if are_in_bucket() else FileSystemStorage(settings.HOME)
+
+
+def kept(occasion: str = "") -> list[str]:
+    """Their names on the shelf, oldest first."""
+    return sorted(name for name in storage.names_in(shelf(), FOLDER) if name.endswith(f"{occasion}.sqlite3"))
+
+
 def take(occasion: str) -> None:
     """Keep the latest few of each occasion, so that a day's rounds do not push out the copy before an upgrade."""
-    if source := database_file():
-        _folder().mkdir(exist_ok=True)
-        target = _folder() / f"{timezone.now():%Y%m%dT%H%M%S%fZ}-{occasion}.sqlite3"
-        partial = target.with_suffix(".partial")
+    if not _can_be_copied():
+        return
+    with cluster.turn(FOLDER):
+        _clear_partial_copies()
+        name = f"{FOLDER}/{timezone.now():%Y%m%dT%H%M%S%fZ}-{occasion}.sqlite3"
+        partial = (settings.HOME / name).with_suffix(".partial")
+        partial.parent.mkdir(exist_ok=True)
         try:
-            copy_database(source, partial)
-            partial.replace(target)
+            write_copy(partial)
+            _shelve(partial, name)
         finally:
-            partial.unlink(missing_ok=True)
-        for old in sorted(_folder().glob(f"*-{occasion}.sqlite3"))[:-KEPT]:
-            old.unlink(missing_ok=True)
+            _clear_partial_copies()
+        for old in kept(occasion)[:-KEPT]:
+            shelf().delete(old)
 
 
 def after_round(**kwargs: Any) -> None:
-    try:
-        take("round")
-    except (OSError, sqlite3.Error) as error:
-        logger.warning("The round has closed, but the database could not be copied: %s", error)
+    _take_behind("round")
 
 
 def start_afresh() -> None:
-    """After a withdrawal, since every earlier copy holds what was erased."""
-    if earlier := list(_folder().glob("*")):
-        for old in earlier:
-            old.unlink(missing_ok=True)
-        take("withdrawal")
+    """After a withdrawal, since every earlier copy holds what was erased. So does one under way, which this awaits."""
+    with cluster.turn(FOLDER):
+        _clear_partial_copies()
+        for old in (earlier := kept()):
+            shelf().delete(old)
+        # Any from before the move to a bucket.
+        for path in settings.HOME.glob(f"{FOLDER}/*"):
+            path.unlink(missing_ok=True)
+    if earlier:
+        _take_behind("withdrawal")
 
 
-def _folder() -> Path:
-    folder: Path = settings.HOME / "snapshots"
-    return folder
+def _can_be_copied() -> bool:
+    return database_file() is not None if connection.vendor == "sqlite" else not connection.in_atomic_block
+
+
+def _take_behind(occasion: str) -> None:
+    def work() -> None:
+        try:
+            take(occasion)
+        except (OSError, sqlite3.Error, Error) as error:
+            logger.warning("The %s is stored, but the database could not be copied after it: %s", occasion, error)
+        finally:
+            connection.close()
+
+    if _can_be_copied():
+        (thread := Thread(target=work, daemon=False)).start()
+        thread.join(PATIENCE_SECONDS)
+
+
+def _shelve(partial: Path, name: str) -> None:
+    if are_in_bucket():
+        with partial.open("rb") as file:
+            default_storage.save(name, File(file))
+    else:
+        partial.replace(settings.HOME / name)
+
+
+def _clear_partial_copies() -> None:
+    """Also those of a process that was killed."""
+    for path in settings.HOME.glob(f"{FOLDER}/*.partial*"):
+        path.unlink(missing_ok=True)

@@ -26,7 +26,8 @@ def find_study(slug: str) -> Study:
 
 def lock(study: Study) -> None:
     """Reload the study, and hold off other changes to it until the transaction ends."""
-    study.refresh_from_db(from_queryset=Study.objects.select_for_update())
+    # A full lock would stop a ballot's log entry from naming the study, and deadlock with one that holds its round.
+    study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
 
 
 def lock_unclosed(study: Study) -> None:

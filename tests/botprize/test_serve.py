@@ -1,7 +1,5 @@
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from sqlite3 import connect
 
 import httpx
 import pytest
@@ -10,8 +8,7 @@ from tests.pages import filled_ballot, text_of
 
 
 def count(installation, table):
-    with closing(connect(installation.home / "botprize.sqlite3")) as database:
-        return database.execute(f"SELECT count(*) FROM judging_{table}").fetchone()[0]
+    return installation.query(f"SELECT count(*) FROM judging_{table}")[0][0]
 
 
 def test_the_demo_is_marked_and_added_once_and_stopping_frees_the_port(installation):

@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 from django.db import connection
 from django.urls import reverse
 
-from botprize import accounts, database, home
+from botprize import accounts, cluster, database, home
 from botprize.management.base import BotprizeCommand
 from botprize.server import children
 from botprize.server.address import Address, free_address
@@ -29,7 +29,8 @@ class Command(BotprizeCommand):
         certificate = certificate_for(address.host_names, settings.HOME / "tls") if tls else None
         if certificate:
             self.note(f"Browsers warn once about the certificate. Its SHA-256 fingerprint is {certificate.fingerprint}")
-        self._print_links(address, demo=demo)
+        with cluster.turn("setup"):
+            self._print_links(address, demo=demo)
         connection.close()
         self.note("Serving. Ctrl-C stops it.")
         with home.in_use():
