@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import islice
+from typing import Any
 
 import pandas as pd
 from django.db.models import Case, Exists, F, Model, OuterRef, Q, QuerySet, TextField, Value, When
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce, NullIf
+from pandas.api.types import union_categoricals
 
 from analysis.reports.build import prepared
 from analysis.reports.facts import StudyFacts
@@ -21,6 +24,7 @@ from judging.models import Ballot, Hit, Import, Judgement, Match, Role, Study
 from judging.models.matches import PRACTICE
 from recordings.domain import screening
 
+_ROWS_A_PIECE = 20_000
 _NUMBERS = {"value": "int64", "vote": "int64", "at": "int64", "experience": "float64"}
 _EXCLUSIONS = ("ballots excluded by an organiser", "ballots of excluded judges", "hits by excluded judges")
 
@@ -199,7 +203,21 @@ def _kind(player: str) -> Case:
 
 
 def _frame(rows: QuerySet[Model], columns: Mapping[str, Combinable], first_by: str = "pk") -> pd.DataFrame:
-    records = rows.order_by(first_by, "pk").values_list(*columns.values()).iterator(chunk_size=10_000)
-    frame = pd.DataFrame(records, columns=list(columns), dtype=object)
+    records = rows.order_by(first_by, "pk").values_list(*columns.values()).iterator(chunk_size=_ROWS_A_PIECE)
+    # As categories, a piece takes a fraction of the memory of its rows.
+    pieces = [_piece(list(islice(records, _ROWS_A_PIECE)), list(columns))]
+    while batch := list(islice(records, _ROWS_A_PIECE)):
+        pieces.append(_piece(batch, list(columns)))
+    return pd.DataFrame({name: _joined([piece[name] for piece in pieces]) for name in columns})
+
+
+def _piece(records: list[tuple[object, ...]], columns: list[str]) -> pd.DataFrame:
+    frame = pd.DataFrame(records, columns=columns, dtype=object)
     texts = {name: frame[name].fillna("").astype("str").astype("category") for name in columns if name not in _NUMBERS}
     return frame.assign(**texts).astype({name: _NUMBERS[name] for name in columns if name in _NUMBERS})
+
+
+def _joined(pieces: "list[pd.Series[Any]]") -> "pd.Series[Any]":
+    if pieces[0].name in _NUMBERS:
+        return pd.concat(pieces, ignore_index=True)
+    return pd.Series(union_categoricals(pieces, sort_categories=True))

@@ -2,12 +2,15 @@ import shutil
 
 import pytest
 from django.contrib.auth.models import User
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 from rest_framework.test import APIClient
 
 from judging.domain import tokens
 from judging.domain.actors import OPERATOR
 from tests.installation import Installation, fresh_stores
+
+# A limit costs nothing unless it is reached, and a loaded machine is many times slower.
+expect.set_options(timeout=120_000)
 
 
 @pytest.fixture

@@ -40,7 +40,7 @@ def export_study(study: Study, path: Path, *, progress: Progress = silently) -> 
                 writer.add(f"media/{name}", container.pieces_of(default_storage.open(name)), pack=False)
             except FileNotFoundError:
                 raise StudyError(
-                    f"The file {name} is missing, or was deleted during the export. Try again, then run botprize doctor."
+                    f"The file {name} is missing, or was deleted during the export. Run botprize doctor."
                 ) from None
 
 

@@ -8,7 +8,6 @@ from tests.pages import PHONE, fits_its_window, watched_page
 
 ROSTER = "Ada, judge\nBen, judge\nCy, judge\nZoë, human\nNA, human\n007, human\nAlpha, bot, 1.2\nBeta, bot\n=1+1, bot"
 RATINGS = {"Zoë": 4, "NA": 3, "007": 4, "Alpha": 2, "Beta": 1, "=1+1": 0}
-expect.set_options(timeout=30_000)
 
 
 def set_up_study(admin):

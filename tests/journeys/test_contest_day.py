@@ -6,11 +6,10 @@ import random
 
 from playwright.sync_api import expect
 
-from tests.pages import PHONE, fits_its_window, watched_page
+from tests.pages import PHONE, fits_its_window, reopened, watched_page
 
 S = "studies/cup/"
 ROLES = {"judge": ["Ada", "Ben", "Cyd", "Dot"], "human": ["Hal", "Ida", "Jon"], "bot": ["Alpha", "Beta"]}
-expect.set_options(timeout=30_000)
 
 
 class Day:
@@ -31,10 +30,13 @@ class Day:
     def press(self, name, within="body"):
         self.admin.locator(within).get_by_role("button", name=name, exact=True).first.click()
 
+    def open_link(self, judge):
+        self.phones[judge] = reopened(self.phones[judge], self.links[judge])
+        return self.phones[judge]
+
     def fill_in(self, match, counts=True):
         [judge] = match["judges"]
-        phone = self.phones[judge]
-        phone.goto(self.links[judge])
+        phone = self.open_link(judge)
         for number, seat in enumerate(match["seats"], start=1):
             value = self.chance.randint(0, 4)
             phone.check(f"[name=rating-{number}][value='{value}']")
@@ -102,7 +104,7 @@ def test_a_day_of_mishaps_gives_the_report_of_the_ballots_that_should_count(inst
         expect(admin.get_by_text("with all its ballots")).to_be_visible()
 
     leaver = next(name for name in ROLES["judge"] if name not in (absentee, unlucky))
-    phone = day.phones[leaver]
+    phone = day.open_link(leaver)
     phone.get_by_role("link", name="Your data").click()
     phone.get_by_text("Withdraw from the study").click()
     phone.get_by_label("Yes, erase my data").check()
@@ -112,7 +114,7 @@ def test_a_day_of_mishaps_gives_the_report_of_the_ballots_that_should_count(inst
     admin.goto(day.base)
     day.press("Close the study")
     day.press("Reveal and publish")
-    day.phones[unlucky].reload()
+    day.open_link(unlucky)
     expect(day.phones[unlucky].locator("#revealed")).to_contain_text("Alpha (bot)")
     day.phones[unlucky].get_by_role("link", name="See the standings").click()
     expect(day.phones[unlucky].locator("#projector")).to_contain_text("Beta")

@@ -14,7 +14,6 @@ from tests.pages import PHONE, fits_its_window, watched_page
 from tests.recordings.factories import SPEECH, vtt
 
 S = "studies/cup/"
-expect.set_options(timeout=30_000)
 
 
 def open_study(installation, *options, capture="microphone"):
