@@ -1,10 +1,12 @@
 """Two ways to leave a running server no room."""
 
+import itertools
 import os
 import resource
 import shutil
+import sqlite3
 import subprocess
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 
 from tests.faults.processes import family
 
@@ -18,17 +20,24 @@ class SmallDisk:
         self.installation = installation
 
     def fill(self):
-        # A log that is due to start over has room in it, which would take a while to use up.
-        while self.installation.query("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
-            pass
+        # SQLite's log has room inside it. A reader keeps it from starting over, and one-page writes use it up.
+        self._reader = self._connect()
+        self._reader.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
         self._resize("64m")
         with suppress(OSError), (self.installation.home / "ballast").open("ab", buffering=0) as ballast:
             while True:
                 ballast.write(bytes(2**20))
+        with closing(self._connect()) as writer, suppress(sqlite3.OperationalError):
+            for number in itertools.count(1):
+                writer.execute(f"PRAGMA user_version={number}")
 
     def free(self):
+        self._reader.close()
         (self.installation.home / "ballast").unlink()
         self._resize("3g")
+
+    def _connect(self):
+        return sqlite3.connect(self.installation.home / "botprize.sqlite3", timeout=120, isolation_level=None)
 
     def _resize(self, size):
         subprocess.run(["mount", "-o", f"remount,size={size}", self.installation.home], check=True)

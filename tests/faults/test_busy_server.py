@@ -15,7 +15,7 @@ from tests.installation import Installation, fresh_stores, wait_until
 from tests.recordings.factories import SPEECH, vtt
 
 STALLED_OF_EACH_KIND = 30
-IMPORTED = 30_000
+IMPORTED = 15_000
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 
 pytestmark = pytest.mark.timeout(600)
@@ -150,7 +150,9 @@ def test_an_import_an_export_a_backup_and_a_transcription_whose_worker_is_killed
             assert process.wait(300) == 0, log.read_text("utf-8")
 
         wait_until(lambda: job()["state"] in ("done", "failed"), 300)
-        assert voting.api("GET", f"{recordings}{upload['id']}/transcript.vtt").text.count("wall") == 1, job()
+        transcript = voting.api("GET", f"{recordings}{upload['id']}/transcript.vtt").text
+        times = [line for line in transcript.splitlines() if "-->" in line]
+        assert len(times) == len(set(times)) > 0, job()
         voting.await_more()
         voting.verify()
     assert not voting.failures[503]

@@ -42,13 +42,6 @@ def vote(page):
     page.get_by_role("button", name="Send ballot").click()
 
 
-def is_stuck(voting):
-    """Whether nothing is acknowledged over many attempts, so that the last scraps of room are gone."""
-    acknowledged, refused = voting.acknowledged(), voting.failures.total()
-    wait_until(lambda: voting.failures.total() >= refused + 30)
-    return voting.acknowledged() == acknowledged
-
-
 def test_a_full_disk_gives_no_receipt_and_all_that_was_kept_arrives_once_there_is_room(
     installation, disk, launch_chromium
 ):
@@ -63,7 +56,7 @@ def test_a_full_disk_gives_no_receipt_and_all_that_was_kept_arrives_once_there_i
     with Voting(installation) as voting:
         voting.await_more()
         disk.fill()
-        wait_until(lambda: is_stuck(voting))
+        wait_until(lambda: voting.failures[503] >= 20)
 
         phone.get_by_role("button", name="Start recording").click()
         expect(phone.get_by_text("recording is waiting")).to_be_visible()

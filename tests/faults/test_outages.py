@@ -11,6 +11,7 @@ from botprize import disk
 from botprize.logs import RedactingFormatter
 from botprize.outages import outage
 from judging.models import Ballot
+from recordings.storage import BucketError
 from tests.pages import filled_ballot, soup, text_of
 from tests.recordings.crowds import clip_study, join
 
@@ -71,6 +72,11 @@ def test_a_faulty_query_is_no_outage(db):
     with pytest.raises(OperationalError) as caught:
         connection.cursor().execute("SELECT nothing_of_the_kind")
     assert outage(caught.value) is None
+
+
+def test_a_bucket_that_does_not_answer_is_an_outage_and_a_missing_file_is_not():
+    assert outage(BucketError("refused"))
+    assert not outage(FileNotFoundError("gone"))
 
 
 @pytest.mark.parametrize(("threshold", "is_warned"), [(0, False), (10**18, True)])
