@@ -2,6 +2,7 @@
 
 import hashlib
 import ipaddress
+import os
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -65,6 +66,14 @@ def proxies(text: str) -> list[Network]:
         return [ipaddress.ip_network(entry, strict=False) for entry in text.replace(",", " ").split()]
     except ValueError as error:
         raise ImproperlyConfigured(f"BOTPRIZE_PROXIES takes addresses such as 127.0.0.1,10.0.0.0/8: {error}.") from None
+
+
+def web_processes(text: str) -> int:
+    if not text:
+        return min(2 * (os.cpu_count() or 1), 8)
+    if not (text.isdecimal() and 1 <= int(text) <= 64):
+        raise ImproperlyConfigured(f"BOTPRIZE_WEB_PROCESSES is “{text}”. Give it a number from 1 to 64.")
+    return int(text)
 
 
 def badge(secret: str, bucket_options: dict[str, Any] | None, home: Path) -> str:

@@ -41,6 +41,7 @@ if PROXIES and PUBLIC_URL.startswith("https://"):
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     # Binding subdomains to HTTPS, and browsers' preload lists, are for the domain's owner to decide.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+WEB_PROCESSES = environment.web_processes(os.environ.get("BOTPRIZE_WEB_PROCESSES", ""))
 
 INSTALLED_APPS = [
     "botprize",

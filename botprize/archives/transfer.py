@@ -46,7 +46,9 @@ def from_sqlite(path: Path) -> None:
         plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
         executor.migrate(had, [step for step in plan if (step[0].app_label, step[0].name) in had])
         models = _models(file)
-        connection.cursor().execute(f"TRUNCATE {', '.join(map(_table, models))}")
+        connection.cursor().execute(f"TRUNCATE {', '.join(map(_table, models))} RESTART IDENTITY")
+        # Some migrations leave a foreign key immediate until the transaction ends.
+        connection.cursor().execute("SET CONSTRAINTS ALL DEFERRED")
         try:
             for model in models:
                 _fill_postgres(model, file)

@@ -3,6 +3,8 @@
 import os
 import sys
 
+from django.conf import settings
+
 from botprize.server.address import Address, bracketed
 from botprize.server.certificate import Certificate
 from botprize.server.supervisor import Child
@@ -27,7 +29,7 @@ def web_server(address: Address, certificate: Certificate | None = None) -> Chil
         "--host": address.ip,
         "--port": address.port,
         # Processes beat threads under the GIL. granian runs only one on Windows.
-        "--workers": 1 if os.name == "nt" else min(2 * (os.cpu_count() or 1), 8),
+        "--workers": 1 if os.name == "nt" else settings.WEB_PROCESSES,
         "--blocking-threads": MAX_CONNECTIONS,
         "--backpressure": MAX_CONNECTIONS,
         "--workers-kill-timeout": 5,

@@ -28,6 +28,7 @@ def test_only_a_listed_proxy_is_believed(rf, settings, peer, forwarded, visitor,
     ("read", "text", "mend"),
     [
         (environment.proxies, "nginx", "10.0.0.0/8"),
+        (environment.web_processes, "0", "1 to 64"),
         (environment.database, "mysql://localhost/votes", "postgres://"),
         (environment.bucket, "s3://key:hidden@bucket", "KEY:SECRET@HOST/BUCKET"),
         (environment.bucket, "https://localhost/bucket", "KEY:SECRET@HOST/BUCKET"),

@@ -1,6 +1,4 @@
 import signal
-from contextlib import closing
-from sqlite3 import connect
 
 import pytest
 
@@ -20,8 +18,7 @@ upload(study, open({str(SPEECH)!r}, "rb").read())
 @pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="Needs SIGKILL.")
 def test_a_job_survives_a_killed_worker(installation, pytestconfig):
     def query(sql):
-        with closing(connect(installation.home / "botprize.sqlite3", timeout=30, isolation_level=None)) as database:
-            return database.execute(sql).fetchone()
+        return next(iter(installation.query(sql)), None)
 
     installation.environment["PYTHONPATH"] = str(pytestconfig.rootpath)
     installation.run("token", "sets up the home")
