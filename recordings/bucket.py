@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NoReturn, Self
 
 from boto3.exceptions import Boto3Error
+from boto3.s3.transfer import TransferConfig
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from django.core.files import File
@@ -41,7 +42,8 @@ def _as_disk(name: str) -> Iterator[None]:
 
 class BucketStorage(S3Storage):  # type: ignore[misc]
     def __init__(self, **options: Any) -> None:
-        super().__init__(client_config=_CLIENT, **options)
+        # A pool of threads cannot be started while Python exits, which is when a snapshot may end.
+        super().__init__(client_config=_CLIENT, transfer_config=TransferConfig(use_threads=False), **options)
 
     @cached_property
     def connection(self) -> Any:

@@ -22,6 +22,12 @@ from judging.errors import InputError
 _FILE = "file"
 #: Both drivers take these as they come, and they are nearly all that a large study holds.
 _PLAIN = (BooleanField, CharField, ForeignKey, IntegerField, TextField)
+#: How PostgreSQL itself can write a column as Django keeps it in SQLite, which spares Python parsing it.
+_AS_IN_SQLITE = {
+    "DateTimeField": "replace(to_char({} AT TIME ZONE 'UTC', 'YYYY-MM-DD HH24:MI:SS.US'), '.000000', '')",
+    "FloatField": "{}",
+    "JSONField": "{}::text",
+}
 
 
 def to_sqlite(path: Path) -> None:
@@ -85,7 +91,7 @@ def _migrations(loader: MigrationLoader) -> list[tuple[str, str]]:
 
 def _models(source: BaseDatabaseWrapper) -> list[type[Model]]:
     loader = MigrationLoader(source)
-    state = loader.project_state(_migrations(loader))  # type: ignore[arg-type]
+    state = loader.project_state(_migrations(loader))
     models = state.apps.get_models(include_auto_created=True)
     return [MigrationRecorder.Migration, *(model for model in models if model._meta.managed and not model._meta.proxy)]
 
@@ -114,10 +120,22 @@ def _rows(model: type[Model], source: str, target: BaseDatabaseWrapper) -> Itera
         yield row
 
 
+def _rows_for_file(model: type[Model], file: BaseDatabaseWrapper) -> Iterator[Sequence[Any]]:
+    forms = ["{}" if isinstance(f, _PLAIN) else _AS_IN_SQLITE.get(f.get_internal_type(), "") for f in _fields(model)]
+    if not all(forms):
+        yield from _rows(model, connection.alias, file)
+        return
+    columns = ", ".join(form.format(f'"{field.column}"') for form, field in zip(forms, _fields(model), strict=True))
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(f"SELECT {columns} FROM {_table(model)}")  # noqa: S608
+        while rows := cursor.fetchmany(2_000):
+            yield from rows
+
+
 def _fill_file(model: type[Model], file: BaseDatabaseWrapper) -> None:
     marks = ", ".join("?" * len(_fields(model)))
     insert = f"INSERT INTO {_table(model)} ({_columns(model)}) VALUES ({marks})"  # noqa: S608
-    file.connection.executemany(insert, _rows(model, connection.alias, file))
+    file.connection.executemany(insert, _rows_for_file(model, file))
     # The log and the jobs name rows by id, so the id of a deleted row must never be given out again.
     if counted := model._meta.auto_field:
         with connection.cursor() as cursor:
