@@ -9,11 +9,12 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from queue import SimpleQueue
 from threading import Lock
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.http import HttpResponseBase
 
 #: A ballot, a batch of hits or a chunk of audio fits, and waits in memory until it is whole.
 SMALL_BODY_BYTES = 2_500_000
@@ -106,12 +107,12 @@ class Upload:
 class Download:
     """A response that is sent at its reader's pace, outside any turn, with a connection of its own."""
 
-    def __init__(self, response: Any, connection: BaseDatabaseWrapper) -> None:
+    def __init__(self, response: HttpResponseBase, connection: BaseDatabaseWrapper) -> None:
         self._response, self._connection = response, connection
 
     def __iter__(self) -> Iterator[bytes]:
         connections[DEFAULT_DB_ALIAS] = self._connection
-        return iter(self._response)
+        return iter(cast(Iterable[bytes], self._response))
 
     def close(self) -> None:
         try:

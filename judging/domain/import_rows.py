@@ -10,6 +10,7 @@ import pandas as pd
 from django.db import transaction
 from django.db.models import Model
 
+from judging.domain.giving_way import GivingWay
 from judging.errors import StudyError
 from judging.formats.evidence import Evidence
 from judging.models import Assignment, Ballot, Context, Hit, Import, Judgement, Match, Participant, Role, Seat
@@ -25,6 +26,7 @@ class RowWriter:
         self.judgements = evidence.judgements.assign(alias="")
         self.hits = evidence.hits
         self.written = 0
+        self._give_way = GivingWay()
 
     @contextmanager
     def batch(self) -> Iterator[None]:
@@ -152,6 +154,7 @@ class RowWriter:
     def _store(self, rows: list[Row]) -> None:
         with self.batch():
             type(rows[0])._default_manager.bulk_create(rows)
+        self._give_way()
 
 
 def _rows(columns: list[str], table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
