@@ -9,6 +9,7 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 
+from botprize.server.turnstile import SMALL_BODY_BYTES
 from tests.faults.processes import child
 from tests.faults.voting import Voting
 from tests.installation import Installation, fresh_stores, wait_until
@@ -134,7 +135,9 @@ def test_an_import_an_export_a_backup_and_a_transcription_whose_worker_is_killed
     write_judgements(server.folder / "many.csv")
     with Voting(server, "beside-the-work") as voting:
         recordings = f"studies/{voting.slug}/recordings/"
-        [upload] = voting.api("POST", recordings, files={"file": ("remarks.opus", SPEECH.read_bytes())}).json()
+        # The padding makes this a large upload, which is read as it arrives.
+        files = {"padding": bytes(SMALL_BODY_BYTES), "file": ("remarks.opus", SPEECH.read_bytes())}
+        [upload] = voting.api("POST", recordings, files=files).json()
 
         def job():
             return voting.api("GET", f"{recordings}{upload['id']}/").json()["job"]
