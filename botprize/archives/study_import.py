@@ -19,6 +19,7 @@ from botprize.archives.study_export import KIND, Progress, silently
 from botprize.archives.study_rows import BATCH, OvertakenError, Row, RowLoader
 from judging.domain import audit
 from judging.domain.actors import Actor
+from judging.domain.giving_way import GivingWay
 from judging.errors import InputError
 from judging.models import Study
 from judging.protocols import PROTOCOLS
@@ -51,10 +52,12 @@ def discard_arriving(study: Study) -> None:
     arriving = Study.with_arriving.filter(pk=study.pk, is_arriving=True)
     if not arriving.update(name=""):
         return
+    give_way = GivingWay()
     for label in reversed(study_tables.PATHS):
         rows = study_tables.rows_of(label, study)
         while batch := list(rows.values_list("pk", flat=True)[:BATCH]):
             rows.model._base_manager.filter(pk__in=batch).delete()
+            give_way()
 
 
 def _check_study(row: Row, path: Path) -> None:

@@ -15,6 +15,7 @@ from django.db import models, transaction
 
 from botprize.archives import study_tables
 from botprize.archives.study_export import Progress
+from judging.domain.giving_way import GivingWay
 from judging.errors import StudyError
 from judging.models import Study
 from recordings import storage
@@ -34,6 +35,7 @@ class RowLoader:
         #: For each model that others refer to, the new id of each archived row.
         self._ids: defaultdict[str, dict[int, int]] = defaultdict(dict, {"judging.study": {archived_id: study.pk}})
         self._referred_to = study_tables.referred_to()
+        self._give_way = GivingWay()
         self.new_coders: list[int] = []
         self._sizes = {
             member.filename.removeprefix("tables/").removesuffix(".jsonl"): member.file_size
@@ -44,6 +46,7 @@ class RowLoader:
 
     @contextmanager
     def batch(self) -> Iterator[None]:
+        self._give_way()
         with transaction.atomic():
             if not Study.with_arriving.select_for_update().filter(pk=self._study.pk).exclude(name="").exists():
                 raise OvertakenError("Another import of this study began meanwhile, and has taken over.")

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from judging.models import Assignment, Ballot, Judgement, Measure, Participant, Round, Seat
 from judging.models.matches import PRACTICE
+from judging.prepared import PreparedQuery, Slot
 
 
 @dataclass(frozen=True)
@@ -73,14 +75,24 @@ def scheduled_assignments(judge: Participant, *, with_void: bool = False) -> Que
     return scheduled if with_void else scheduled.filter(match__voided_because="")
 
 
-def agenda_of(judge: Participant, *, with_void: bool = False) -> Agenda:
-    study = judge.study
-    if not study.released_at:
-        return Agenda([], finished=bool(study.closed_at))
-    rows = (
-        scheduled_assignments(judge, with_void=with_void)
+def assignment_for(judge: Participant, fixture: Fixture) -> Assignment | None:
+    if assignment := assignments_on.first(judge.pk, fixture.key):
+        assignment.judge = judge
+    return assignment
+
+
+@PreparedQuery
+def assignments_on(judge: Slot, key: Slot) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(judge=judge, match__key=key).select_related("match")
+
+
+@PreparedQuery
+def fixture_rows(judge: Slot) -> QuerySet[Assignment, tuple[Any, ...]]:
+    own_seat = Seat.objects.filter(match=OuterRef("match"), player=OuterRef("judge"))
+    return (
+        Assignment.objects.filter(judge=judge, match__round__isnull=False)
         .annotate(
-            own_alias=Seat.objects.filter(match=OuterRef("match"), player=judge).order_by().values("alias")[:1],
+            own_alias=own_seat.order_by().values("alias")[:1],
             has_ballot=Exists(Ballot.objects.filter(assignment=OuterRef("pk"), state=Ballot.State.CURRENT)),
         )
         .order_by("match__round__number", "match__station")
@@ -94,11 +106,34 @@ def agenda_of(judge: Participant, *, with_void: bool = False) -> Agenda:
             "match__context__name",
             "own_alias",
             "has_ballot",
+            "match__voided_because",
         )
     )
+
+
+@PreparedQuery
+def latest_ballots(judge: Slot) -> QuerySet[Ballot]:
+    own = Ballot.objects.filter(assignment__judge=judge)
+    scheduled = own.filter(assignment__match__round__isnull=False, assignment__match__voided_because="")
+    return scheduled.select_related("assignment__match").order_by("-pk")[:1]
+
+
+@PreparedQuery
+def answers_on(ballot: Slot) -> QuerySet[Judgement, tuple[str, int, str]]:
+    answers = Judgement.objects.filter(ballot=ballot).order_by("seat__position")
+    return answers.values_list("seat__alias", "value", "measure")
+
+
+def agenda_of(judge: Participant, *, with_void: bool = False) -> Agenda:
+    study = judge.study
+    if not study.released_at:
+        return Agenda([], finished=bool(study.closed_at))
     fixtures = [
         Fixture(key, number, state, station, starts_at, minutes, context or "", own_alias or "", has_ballot)
-        for key, number, state, station, starts_at, minutes, context, own_alias, has_ballot in rows
+        for key, number, state, station, starts_at, minutes, context, own_alias, has_ballot, void in fixture_rows(
+            judge.pk
+        )
+        if with_void or not void
     ]
     done = all(fixture.has_ballot or fixture.round_state == Round.State.CLOSED for fixture in fixtures)
     # Where rounds are shared, a replay or a replan can give anyone another match until the last is under way.
@@ -107,21 +142,18 @@ def agenda_of(judge: Participant, *, with_void: bool = False) -> Agenda:
 
 
 def latest_receipt(judge: Participant, agenda: Agenda) -> Receipt | None:
-    ballots = Ballot.objects.filter(assignment__in=scheduled_assignments(judge))
-    return _receipt(ballots.order_by("-pk"), agenda)
+    return _receipt(latest_ballots.first(judge.pk), agenda)
 
 
 def current_receipt(judge: Participant, agenda: Agenda, fixture: Fixture) -> Receipt | None:
     ballots = Ballot.objects.filter(assignment__judge=judge, assignment__match__key=fixture.key)
-    return _receipt(ballots.filter(state=Ballot.State.CURRENT), agenda)
+    return _receipt(ballots.filter(state=Ballot.State.CURRENT).first(), agenda)
 
 
-def _receipt(ballots: QuerySet[Ballot], agenda: Agenda) -> Receipt | None:
-    ballot = ballots.select_related("assignment__match").first()
+def _receipt(ballot: Ballot | None, agenda: Agenda) -> Receipt | None:
     if ballot is None or not (fixture := agenda.fixture(ballot.assignment.match.key)):
         return None
-    rows = Judgement.objects.filter(ballot=ballot).order_by("seat__position")
-    answers = list(rows.values_list("seat__alias", "value", "measure"))
+    answers = answers_on(ballot.pk)
     return Receipt(
         fixture=fixture,
         code=ballot.receipt,

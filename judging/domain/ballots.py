@@ -5,12 +5,14 @@ import json
 from collections.abc import Mapping
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from judging.domain import actors, audit, consent, exclusions, studies
 from judging.domain.actors import Actor
 from judging.errors import InputError, StudyError
 from judging.models import Assignment, Ballot, Judgement, Measure, Round, Seat
+from judging.prepared import PreparedQuery, Slot
 
 MAX_REASON = 2_000
 MAX_VERSIONS = 100
@@ -19,9 +21,25 @@ MAX_VERSIONS = 100
 Values = Mapping[tuple[Seat, str], int]
 
 
+@PreparedQuery
+def seats_of(match: Slot) -> QuerySet[Seat]:
+    return Seat.objects.filter(match=match)
+
+
+@PreparedQuery
+def _versions_of(assignment: Slot) -> QuerySet[Ballot]:
+    return Ballot.objects.filter(assignment=assignment).order_by("pk")
+
+
+@PreparedQuery
+def _locked_round_state(assignment: Slot) -> QuerySet[Round, str]:
+    rounds = Round.objects.select_for_update(of=["self"]).filter(matches__assignments=assignment)
+    return rounds.values_list("state", flat=True)
+
+
 def seats_to_judge(assignment: Assignment) -> list[Seat]:
     """The seats on the ballot, in the order shown. Judges who play do not judge themselves."""
-    return list(Seat.objects.filter(match_id=assignment.match_id).exclude(player_id=assignment.judge_id))
+    return [seat for seat in seats_of(assignment.match_id) if seat.player_id != assignment.judge_id]
 
 
 def aliases_of(assignment: Assignment) -> list[str]:
@@ -75,7 +93,7 @@ def store_ballot(
     entered_by: Actor | None = None,
 ) -> Ballot:
     """Add a version, unless it is a repeat. The caller has checked the values, and holds a lock that orders twins."""
-    versions = list(assignment.ballots.order_by("pk"))
+    versions = _versions_of(assignment.pk)
     if not entered_by and any(ballot.from_paper and ballot.state == Ballot.State.CURRENT for ballot in versions):
         # A phone that comes back to life must not undo the paper ballot which stood in for it.
         state = Ballot.State.LATE
@@ -130,8 +148,7 @@ def _submission_id(assignment: Assignment, values: Values, reason: str, nonce: s
 
 def _state_of_new_ballot(assignment: Assignment) -> Ballot.State:
     # Locking the round puts this ballot wholly before or wholly after a close, and after any twin of itself.
-    rounds = Round.objects.select_for_update(of=["self"]).filter(matches__assignments=assignment)
-    match rounds.values_list("state", flat=True).first():
+    match _locked_round_state.first(assignment.pk):
         case Round.State.OPEN:
             return Ballot.State.CURRENT
         case Round.State.CLOSED:

@@ -12,6 +12,7 @@ from django.views.decorators.csrf import csrf_exempt
 from judging.addresses import private_path
 from judging.domain import links
 from judging.models import ConsentText, Participant, Question, Study
+from judging.prepared import PreparedQuery, Slot
 
 View = Callable[..., HttpResponse]
 
@@ -23,9 +24,7 @@ def judge_page(view: Callable[Concatenate[HttpRequest, Participant, ...], HttpRe
     @never_cache
     @wraps(view)
     def with_judge(request: HttpRequest, token: str, **arguments: Any) -> HttpResponse:
-        try:
-            judge = _people().get(link_token=token, study__is_arriving=False)
-        except Participant.DoesNotExist:
+        if (judge := person_with.first(token)) is None:
             return render(request, "judging/judge/unknown_link.html", status=404)
         if request.method == "GET":
             links.note_visit(judge)
@@ -35,10 +34,12 @@ def judge_page(view: Callable[Concatenate[HttpRequest, Participant, ...], HttpRe
     return with_judge
 
 
-def _people() -> QuerySet[Participant]:
+@PreparedQuery
+def person_with(token: Slot) -> QuerySet[Participant]:
     """Most studies ask no consent or questions, and knowing that here spares every page two queries."""
     texts, questions = (model.objects.filter(study=OuterRef("study")) for model in (ConsentText, Question))
-    return Participant.objects.select_related("study").annotate(is_asked_things=Exists(texts) | Exists(questions))
+    people = Participant.objects.filter(link_token=token, study__is_arriving=False)
+    return people.select_related("study").annotate(is_asked_things=Exists(texts) | Exists(questions))
 
 
 def about(study: Study) -> dict[str, Any]:

@@ -3,7 +3,7 @@ import secrets
 from dataclasses import asdict
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
@@ -97,7 +97,10 @@ def _take_ballot(request: HttpRequest, judge: Participant, agenda: Agenda) -> Ht
 
 
 def _assignment(judge: Participant, fixture: Fixture) -> Assignment:
-    return judge.assignments.select_related("match").get(match__key=fixture.key)
+    if assignment := agendas.assignment_for(judge, fixture):
+        return assignment
+    # A replan took the match away while this page was being made.
+    raise Http404
 
 
 def _form(

@@ -51,7 +51,7 @@ class Lease:
 def request(kind: Job.Kind, subject_id: int, *, study_id: int | None, delay: float = 0, restart: bool = False) -> None:
     """Have the job run within `delay` seconds. With `restart`, drop any run in progress and wait the whole delay."""
     due = timezone.now() + timedelta(seconds=delay)
-    job, _ = Job.objects.select_for_update().get_or_create(kind=kind, subject_id=subject_id, study_id=study_id)
+    job, _ = Job.objects.select_for_update().get_or_create({"study_id": study_id}, kind=kind, subject_id=subject_id)
     job.due_at = due if restart else min(due, job.due_at or due)
     if restart or job.state != Job.State.RUNNING:
         job.state, job.tries, job.stage, job.fraction, job.error = Job.State.WAITING, 0, "", 0, ""

@@ -96,10 +96,17 @@ def test_the_waiting_page_reloads_only_when_its_round_opens(client, db):
 
 
 @pytest.mark.parametrize("size", [3, 8])
-def test_the_ballot_page_costs_the_same_few_queries_at_any_size(client, db, django_assert_max_num_queries, size):
-    link = link_of(running_study(sizes=(size,) * 3))
-    with django_assert_max_num_queries(7):
-        client.get(link)
+def test_a_ballot_and_its_pages_cost_the_same_few_queries_at_any_size(client, db, django_assert_num_queries, size):
+    study = running_study(sizes=(size,) * 3)
+    open_round(study, 2)
+    link = link_of(study)
+    with django_assert_num_queries(7):
+        page = client.get(link)
+    # Two of these open and close the transaction.
+    with django_assert_num_queries(12):
+        client.post(link, filled_ballot(page, rating_1=1, rating_2=3))
+    with django_assert_num_queries(7):
+        assert soup(client.get(link)).select("#receipt, #ballot")[1]
 
 
 def test_a_judge_who_met_nobody_can_say_so_but_an_untouched_ballot_is_refused(db, client):

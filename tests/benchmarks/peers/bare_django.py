@@ -1,0 +1,31 @@
+"""The least that Django can do for a ballot: one durable INSERT, a redirect and a fixed page."""
+
+import os
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from django.http import HttpResponse, HttpResponseRedirect
+from django.urls import path
+
+from botprize.server.turnstile import Turnstile
+
+DATABASE = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": os.environ["BARE_DATABASE"],
+    "CONN_MAX_AGE": None,
+    "OPTIONS": {"timeout": 30, "init_command": "PRAGMA synchronous=FULL"},
+}
+settings.configure(ROOT_URLCONF=__name__, ALLOWED_HOSTS=["127.0.0.1"], DATABASES={"default": DATABASE})
+
+
+def ballot(request):
+    if request.method != "POST":
+        return HttpResponse("<form method=post></form>")
+    with connection.cursor() as cursor:
+        cursor.execute("INSERT INTO ballot VALUES (%s)", [request.POST.urlencode()])
+    return HttpResponseRedirect(request.path)
+
+
+urlpatterns = [path("", ballot)]
+application = Turnstile(get_wsgi_application(), 2)
