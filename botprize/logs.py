@@ -8,7 +8,7 @@ from copy import copy
 
 from botprize.outages import outage
 
-_PRIVATE_LINK = re.compile(r"(/(?:j|v|c|me|crowd|show|welcome)/)[^\s\"']+")
+_PRIVATE_LINK = re.compile(r"(/(?:j|v|c|me|crowd|expert|show|welcome)/)[^\s\"']+")
 _TOKEN = re.compile(r"(?<=Bearer )\S+|[0-9a-f]{32,}")
 #: These speak of code and files. Any other error may quote a value, and a value may be somebody's answer.
 _QUOTABLE = (AttributeError, ImportError, MemoryError, NameError, OSError)

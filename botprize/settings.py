@@ -2,6 +2,7 @@
 
 import os
 from datetime import timedelta
+from importlib.metadata import distribution
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -45,6 +46,7 @@ WEB_PROCESSES = environment.web_processes(os.environ.get("BOTPRIZE_WEB_PROCESSES
 
 INSTALLED_APPS = [
     "botprize",
+    "botprize.evolution",
     "analysis",
     "recordings",
     "judging",
@@ -117,6 +119,7 @@ TIME_ZONE = "UTC"
 STATIC_URL = "/static/"
 # Served from the installed packages, so that there is no step to collect them.
 WHITENOISE_USE_FINDERS = True
+STATICFILES_DIRS = [("plotly", str(distribution("plotly").locate_file("plotly/package_data")))]
 MEDIA_ROOT = HOME / "media"
 STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "recordings.storage.DurableStorage"},
@@ -174,6 +177,7 @@ SPECTACULAR_SETTINGS = {
         "AskingEnum": "recordings.models.crowds.Asking",
         "JobStateEnum": "recordings.models.Job.State",
         "KindEnum": ["human", "bot"],
+        "RunStateEnum": ["evaluating", "reviewing"],
         "RoundStateEnum": "judging.models.Round.State",
     },
     "SERVE_INCLUDE_SCHEMA": False,

@@ -32,6 +32,7 @@ urlpatterns = [
     path("", views.home, name="home"),
     path("", include("recordings.urls")),
     path("", include("analysis.urls")),
+    path("", include("botprize.evolution.urls")),
     path("welcome/<uidb64>/<token>/", views.Welcome.as_view(), name="welcome"),
     path("admin/studies/", include("judging.admin.urls")),
     path("admin/", admin.site.urls),

@@ -9,6 +9,9 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
+from botprize.evolution.algorithm import genomes
+from botprize.evolution.domain import runs
+from botprize.evolution.models import Run
 from judging.domain import links, publication, questions, team, tokens
 from judging.domain.actors import OPERATOR
 from judging.models import Study
@@ -42,6 +45,8 @@ GUARDED = {
     r"api/v1/matches/<key>/((start|end|votes|log|recording)/)?": {"token", "game"},
     API + r"((participants|contexts|schedule|rounds/<number>/(open|close)|close|links|think-aloud|crowd|clips|clips/<key>)/)": TOKEN,
     API + r"(recordings/(<key>/((transcribe|cancel)/|transcript\.<ending>)?)?|(judgements|remarks|<table>)\.csv|report/)": TOKEN,
+    r"admin/runs/<slug>/(link/|study/|individuals/<pk>\.json)?": {"owner"},
+    r"api/v1/(evolutions/(<slug>/((claim|individuals|review|reviews|study)/)?)?|individuals/<pk>/(result|clip|file)/)": TOKEN,
 }  # fmt: skip
 #: Open to all, or to whoever has the secret in the address, or with no study and so tested by themselves.
 #: They are searched for names below.
@@ -49,10 +54,10 @@ OPEN = (
     r"|healthz|review/((login|logout)/)?|api/v1/((schema|docs|studies)/)?|welcome/<uidb64>/<token>/|admin/planner/"
     r"|admin/(archives/|orders/<key>/(file/)?)"
     r"|j/<token>/((changes|live/<key>|correct/<key>|recordings/<key>)/)?|v/<token>/((clips|recordings)/<key>/)?"
-    r"|(c|crowd|show)/<token>/|me/<token>/(consent/|data\.zip)?"
+    r"|expert/<token>/(changes/|clips/<pk>/)?|(c|crowd|show)/<token>/|me/<token>/(consent/|data\.zip)?"
 )
 #: Django's own pages, which the tests of the model admins below cover.
-STOCK_ADMIN = r"admin/(|login/|logout/|password_change/.*|autocomplete/|jsi18n/|r/.*|auth/.*|<app_label>/|<url>|judging/(study|participant|auditentry|apitoken)/.*)"
+STOCK_ADMIN = r"admin/(|login/|logout/|password_change/.*|autocomplete/|jsi18n/|r/.*|auth/.*|evolution/run/.*|<app_label>/|<url>|judging/(study|participant|auditentry|apitoken)/.*)"
 
 
 def routes(patterns=None, prefix=""):
@@ -82,6 +87,7 @@ def world(db, settings, tmp_path, client):
     cast(assignment_of(study), 1, reason="Planted reason")
     questions.add_question(study, questions.STANDARD["age"] | {"when": "after"}, by=OPERATOR)
     add_ready_clips(study, 1)
+    runs.start_run(Run(slug=study.slug, preset="Confidential"), genomes.preset("nizorbot"), by=OPERATOR)
     viewer = join(client, study)
     answer(client, viewer)
     return study, rival, transcript(study), viewer
@@ -151,7 +157,15 @@ def test_the_stock_admin_shows_nothing_of_a_study_that_one_does_not_organise(wor
     study, rival, *_ = world
     tokens.issue_token("Confidential", study=study, by=OPERATOR)
     client, person = visitor(role, study, rival), assignment_of(study).judge_id
-    pages = ["", "planner/", "auth/user/", "judging/study/", "judging/auditentry/", "judging/apitoken/"]
+    pages = [
+        "",
+        "planner/",
+        "auth/user/",
+        "judging/study/",
+        "judging/auditentry/",
+        "judging/apitoken/",
+        "evolution/run/",
+    ]
     pages += [
         f"judging/{row}/{page}/"
         for row in (f"study/{study.pk}", f"participant/{person}")

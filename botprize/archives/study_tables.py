@@ -47,9 +47,13 @@ LEFT_OUT = {
     "judging.apitoken": "Access belongs to an installation.",
     "judging.pendingfile": "It is not part of the study until it is imported.",
     "recordings.order": "Its file is a copy, and is kept for a day.",
+    **dict.fromkeys(
+        ["evolution.run", "evolution.individual", "evolution.generation", "evolution.review"],
+        "A run belongs to no study.",
+    ),
     "recordings.arrival": "It serves the rate limit alone.",
 }
-#: What a job's `subject_id` refers to, by its kind. The other kinds serve orders.
+#: What a job's `subject_id` refers to, by its kind. The other kinds serve orders, imports and runs.
 JOB_SUBJECTS = {
     "transcribe": "recordings.recording",
     "suggest": "judging.study",

@@ -16,6 +16,8 @@ class Job(models.Model):
         EXPORT = "export"
         IMPORT = "import"
         DISCARD = "discard"
+        ABANDON = "abandon"
+        SHOWCASE = "showcase"
 
     class State(models.TextChoices):
         WAITING = "waiting"

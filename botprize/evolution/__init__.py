@@ -1,0 +1,1 @@
+"""Interactive evolution of a bot, for any game."""

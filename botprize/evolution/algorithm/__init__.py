@@ -1,0 +1,1 @@
+"""The algorithm. It knows nothing of Django or of the game."""

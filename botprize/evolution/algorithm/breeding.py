@@ -1,0 +1,125 @@
+"""From one generation to the next.
+
+Each generation draws from a generator of its own, and only through `random()`, whose sequence Python keeps from one
+version to the next. So a run depends on its seed, results and reviews alone, however often it is restarted.
+"""
+
+from bisect import bisect
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from random import Random
+from statistics import NormalDist
+
+from botprize.evolution.algorithm.genomes import Genes, Genome
+from judging.errors import InputError
+
+KEPT = 5
+MAX_POPULATION = 1_000
+
+#: The values that no operator may alter, by their place among the genes.
+Locks = Mapping[int, float]
+
+
+@dataclass(frozen=True)
+class Settings:
+    population: int
+    seed: int
+    #: The chance that a gene of a child mutates.
+    mutation_rate: float = 0.1
+    #: The standard deviation of a mutation, as a share of the gene's range.
+    mutation_size: float = 0.15
+
+    def __post_init__(self) -> None:
+        if not KEPT < self.population <= MAX_POPULATION:
+            raise InputError(f"The best {KEPT} are kept, so give a population from {KEPT + 1} to {MAX_POPULATION:,}.")
+        if not (0 <= self.mutation_rate <= 1 and 0 <= self.mutation_size <= 1):
+            raise InputError("The rate and the size of mutation are shares. Give each from 0 to 1.")
+
+
+@dataclass(frozen=True)
+class Member:
+    genes: Genes
+    #: None until it has played.
+    fitness: float | None = None
+    #: For one of the kept five, its place in the generation before.
+    kept_from: int | None = None
+
+
+def founders(genome: Genome, settings: Settings) -> list[Member]:
+    chance = _chance(settings, "genes", 1)
+    return [
+        Member(tuple(gene.bounded(gene.low + chance.random() * gene.span) for gene in genome.genes))
+        for _ in range(settings.population)
+    ]
+
+
+def match_seed(settings: Settings, generation: int) -> int:
+    """A whole generation plays on one seed, so that none is ranked by the luck of its start."""
+    return int(_chance(settings, "match", generation).random() * 2**31)
+
+
+def locks_of(genome: Genome, best: Genes, humanlike: Iterable[str]) -> Locks:
+    return {at: best[at] for block in humanlike for at in genome.places[block]}
+
+
+def ranking(members: Sequence[Member]) -> list[int]:
+    """Their places, fittest first. Of equals, the earlier comes first."""
+    return sorted(range(len(members)), key=lambda place: -(members[place].fitness or 0))
+
+
+def breed(
+    genome: Genome,
+    settings: Settings,
+    generation: int,
+    parents: Sequence[Member],
+    locks: Locks,
+    appeal: Sequence[float] | None = None,
+) -> list[Member]:
+    """Return the best five and the children who make up `generation`. Once all have played, `survivors` trims them.
+
+    One of the five whom the locks change must play again, and takes a child's match. `appeal` multiplies each
+    parent's share of the roulette wheel.
+    """
+    chance = _chance(settings, "genes", generation)
+    kept = [_kept(parents, place, locks) for place in ranking(parents)[:KEPT]]
+    factors = appeal or [1] * len(parents)
+    shares = [(parent.fitness or 0) * factor for parent, factor in zip(parents, factors, strict=True)]
+    wheel = list(accumulate(shares if any(shares) else factors if any(factors) else [1] * len(parents)))
+
+    def child() -> Member:
+        pair = [parents[min(bisect(wheel, chance.random() * wheel[-1]), len(wheel) - 1)].genes for _ in range(2)]
+        crossed = [pair[chance.random() < 0.5][at] for at in range(len(genome.genes))]
+        return Member(_locked(_mutated(genome, settings, crossed, chance), locks))
+
+    return kept + [child() for _ in range(settings.population - sum(member.fitness is None for member in kept))]
+
+
+def survivors(members: Sequence[Member], population: int) -> list[int]:
+    """The places of those who stay once the worst children have made room for the kept five."""
+    worst_first = [place for place in reversed(ranking(members)) if members[place].kept_from is None]
+    dropped = set(worst_first[: len(members) - population])
+    return [place for place in range(len(members)) if place not in dropped]
+
+
+def _kept(parents: Sequence[Member], place: int, locks: Locks) -> Member:
+    genes = _locked(parents[place].genes, locks)
+    return Member(genes, parents[place].fitness if genes == parents[place].genes else None, place)
+
+
+def _mutated(genome: Genome, settings: Settings, genes: Sequence[float], chance: Random) -> list[float]:
+    def step() -> float:
+        return NormalDist().inv_cdf(chance.random() or 0.5) * settings.mutation_size
+
+    return [
+        gene.bounded(value + step() * gene.span) if chance.random() < settings.mutation_rate else value
+        for gene, value in zip(genome.genes, genes, strict=True)
+    ]
+
+
+def _locked(genes: Sequence[float], locks: Locks) -> Genes:
+    return tuple(locks.get(at, value) for at, value in enumerate(genes))
+
+
+def _chance(settings: Settings, purpose: str, generation: int) -> Random:
+    return Random(f"{settings.seed} {purpose} {generation}")

@@ -1,0 +1,1 @@
+"""The routes for game servers and scripts."""

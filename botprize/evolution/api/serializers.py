@@ -1,0 +1,166 @@
+from typing import Any
+
+from django.urls import reverse
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from botprize.evolution.algorithm.breeding import MAX_POPULATION
+from botprize.evolution.algorithm.inference import TOP_SCORE
+from botprize.evolution.domain import evaluation, generations, reviews, runs, showcase
+from botprize.evolution.models import Individual, Review, Run
+from judging.addresses import public_url
+from judging.api.serializers import Choice
+
+SETTINGS = [
+    "slug", "preset", "population", "review_every", "seed", "mutation_rate", "mutation_size", "to_score",
+    "score_weight", "suggests",
+]  # fmt: skip
+
+
+class IndividualSerializer(serializers.ModelSerializer[Individual]):
+    genes = serializers.ListField(child=serializers.FloatField(), help_text="In the order of the run's `gene_names`.")
+
+    class Meta:
+        model = Individual
+        fields = ["id", "genes", "seed", "generation", "fitness"]
+
+
+class ScoredIndividualSerializer(IndividualSerializer):
+    humanness = serializers.SerializerMethodField()
+    humanness_is_inferred = serializers.SerializerMethodField()
+
+    class Meta(IndividualSerializer.Meta):
+        fields = [*IndividualSerializer.Meta.fields, "result", "humanness", "humanness_is_inferred"]
+
+    def get_humanness(self, individual: Individual) -> float | None:
+        score = self.context["scores"].get(individual.pk)
+        return score.value if score else None
+
+    def get_humanness_is_inferred(self, individual: Individual) -> bool | None:
+        score = self.context["scores"].get(individual.pk)
+        return score.is_inferred if score else None
+
+
+class NewRunSerializer(serializers.ModelSerializer[Run]):
+    genome = serializers.DictField(required=False, write_only=True, help_text="Your own `blocks`, for no preset.")
+
+    class Meta:
+        model = Run
+        fields = [*SETTINGS, "genome"]
+
+
+class ListedRunSerializer(serializers.ModelSerializer[Run]):
+    serializer_choice_field = Choice
+
+    class Meta:
+        model = Run
+        fields = [*SETTINGS, "generation", "state"]
+
+
+class RunSerializer(ListedRunSerializer):
+    bot = serializers.CharField(source="genome.bot", allow_blank=True)
+    genome = serializers.DictField(source="described_genome")
+    gene_names = serializers.SerializerMethodField()
+    locked = serializers.SerializerMethodField(help_text="The blocks that the latest review called humanlike.")
+    best = serializers.SerializerMethodField(help_text="The fittest so far.")
+    individuals = serializers.SerializerMethodField(help_text="All who await a result, lent out or not.")
+    clips_wanted = serializers.SerializerMethodField(help_text="Those whom the expert or a study would be shown.")
+    review_url = serializers.SerializerMethodField(help_text="The expert's private link.")
+
+    class Meta(ListedRunSerializer.Meta):
+        fields = [
+            *ListedRunSerializer.Meta.fields, "bot", "genome", "gene_names", "locked", "best", "individuals",
+            "clips_wanted", "review_url",
+        ]  # fmt: skip
+
+    def get_gene_names(self, run: Run) -> list[str]:
+        return [gene.name for gene in run.genome.genes]
+
+    def get_locked(self, run: Run) -> list[str]:
+        return generations.locked_blocks(run)
+
+    @extend_schema_field(IndividualSerializer(allow_null=True))
+    def get_best(self, run: Run) -> Any:
+        return IndividualSerializer(best).data if (best := runs.best_of(run)) else None
+
+    @extend_schema_field(IndividualSerializer(many=True))
+    def get_individuals(self, run: Run) -> Any:
+        return IndividualSerializer(runs.awaiting(run), many=True).data
+
+    @extend_schema_field(IndividualSerializer(many=True))
+    def get_clips_wanted(self, run: Run) -> Any:
+        return IndividualSerializer(showcase.clips_wanted(run), many=True).data
+
+    def get_review_url(self, run: Run) -> str:
+        return public_url(self.context["request"], reverse("evolution:expert", args=[run.expert_token]))
+
+
+class StandingSerializer(serializers.Serializer[Any]):
+    state = Choice(Run.State.values, read_only=True)
+    generation = serializers.IntegerField(read_only=True)
+
+
+class ClaimSerializer(StandingSerializer):
+    count = serializers.IntegerField(default=1, min_value=1, max_value=MAX_POPULATION, write_only=True)
+    seconds = serializers.IntegerField(
+        default=evaluation.LEASE_SECONDS,
+        min_value=1,
+        max_value=evaluation.MAX_LEASE_SECONDS,
+        write_only=True,
+        help_text="After this long with no result, they are handed out again.",
+    )
+    individuals = IndividualSerializer(many=True, read_only=True)
+
+
+class ResultSerializer(StandingSerializer):
+    frags = serializers.IntegerField(write_only=True)
+    deaths = serializers.IntegerField(write_only=True)
+    shields = serializers.IntegerField(write_only=True)
+    super_shields = serializers.IntegerField(write_only=True)
+    damage_dealt = serializers.FloatField(write_only=True)
+    damage_taken = serializers.FloatField(write_only=True)
+    fitness = serializers.FloatField(read_only=True)
+
+
+class MomentSerializer(serializers.Serializer[Any]):
+    at_ms = serializers.IntegerField(min_value=0, max_value=2**31)
+    note = serializers.CharField(default="", allow_blank=True)
+
+
+class ScoreSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    score = serializers.IntegerField(min_value=0, max_value=TOP_SCORE)
+
+
+class NewReviewSerializer(serializers.Serializer[Any]):
+    humanlike = serializers.ListField(child=serializers.CharField(), help_text="Blocks to lock. All others unlock.")
+    generation = serializers.IntegerField(
+        required=False, min_value=1, max_value=2**31 - 1, help_text="With it, a repeat is harmless."
+    )
+    scores = serializers.ListField(child=ScoreSerializer(), default=list, max_length=MAX_POPULATION)
+    marks = serializers.ListField(child=MomentSerializer(), default=list, max_length=reviews.MAX_MARKS)
+
+
+class ReviewSerializer(serializers.ModelSerializer[Review]):
+    generation = serializers.IntegerField(source="generation.number")
+    best = serializers.IntegerField(source="generation.best_id")
+
+    class Meta:
+        model = Review
+        fields = ["generation", "best", "humanlike", "suggested", "scores", "marks", "given_at"]
+
+
+class GenerationOptions(serializers.Serializer[None]):
+    generation = serializers.IntegerField(
+        required=False, min_value=1, max_value=2**31 - 1, help_text="Its members. Without it, all who ever played."
+    )
+
+
+class FootageSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField(allow_empty_file=True, write_only=True)
+    id = serializers.IntegerField(read_only=True)
+
+
+class RunStudySerializer(serializers.Serializer[Any]):
+    slug = serializers.SlugField(max_length=50)
+    protocol = serializers.CharField(help_text=" or ".join(showcase.PROTOCOLS))

@@ -1,0 +1,1 @@
+"""The rules of a run, which its pages and the API share."""

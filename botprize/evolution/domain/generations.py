@@ -1,0 +1,73 @@
+"""Ends one generation and breeds the next. Callers hold the run's lock."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from botprize.evolution.algorithm import breeding, inference
+from botprize.evolution.algorithm.breeding import Member
+from botprize.evolution.domain import humanness
+from botprize.evolution.models import Generation, Individual, Review, Run
+
+
+def current(run: Run) -> Generation:
+    return run.generations.get(number=run.generation)
+
+
+def latest_review(run: Run) -> Review | None:
+    return Review.objects.filter(generation__run=run).select_related("generation__best").last()
+
+
+def locked_blocks(run: Run) -> list[str]:
+    review = latest_review(run)
+    return list(review.humanlike) if review else []
+
+
+def store(run: Run, members: Sequence[Member], parents: Sequence[Individual]) -> None:
+    """Make the run's present generation. Whoever already has a fitness goes on as the same individual."""
+    seed = breeding.match_seed(run.settings, run.generation)
+    sources = [(member, None if member.kept_from is None else parents[member.kept_from]) for member in members]
+    newcomers = Individual.objects.bulk_create(
+        Individual(run=run, generation=run.generation, genes=member.genes, seed=seed, revision_of=source)
+        for member, source in sources
+        if member.fitness is None
+    )
+    unchanged = [source for member, source in sources if source and member.fitness is not None]
+    run.generations.create(number=run.generation).members.add(*unchanged, *newcomers)
+
+
+def end(run: Run) -> None:
+    """Once every member has played: drop the worst, then pause for the expert or breed."""
+    generation = current(run)
+    played = list(generation.members.all())
+    entrants = [
+        Member(
+            tuple(each.genes), each.fitness, place if each.generation < run.generation or each.revision_of_id else None
+        )
+        for place, each in enumerate(played)
+    ]
+    staying = [played[place] for place in breeding.survivors(entrants, run.population)]
+    generation.members.set(staying)
+    generation.best = staying[breeding.ranking(_members(staying))[0]]
+    generation.mean_fitness = fmean(each.fitness or 0 for each in staying)
+    generation.spreads = run.genome.spreads(each.genes for each in staying)
+    generation.save()
+    if run.generation % run.review_every:
+        breed(run)
+    else:
+        run.state = Run.State.REVIEWING
+        run.save(update_fields=["state"])
+
+
+def breed(run: Run) -> None:
+    parents, review = list(current(run).members.all()), latest_review(run)
+    model = review and review.generation.best
+    locks = breeding.locks_of(run.genome, model.genes, review.humanlike) if review and model else {}
+    scores = humanness.scores_of(run, parents)
+    appeal = [inference.appeal(scores[each.pk].value, run.score_weight) for each in parents] if scores else None
+    run.generation, run.state = run.generation + 1, Run.State.EVALUATING
+    run.save(update_fields=["generation", "state"])
+    store(run, breeding.breed(run.genome, run.settings, run.generation, _members(parents), locks, appeal), parents)
+
+
+def _members(individuals: Sequence[Individual]) -> list[Member]:
+    return [Member(tuple(each.genes), each.fitness) for each in individuals]

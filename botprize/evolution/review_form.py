@@ -1,0 +1,62 @@
+"""The expert's answers as a form."""
+
+import re
+from collections.abc import Sequence
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from botprize.evolution.domain import reviews
+from botprize.evolution.models import Individual, Run
+from judging.ballot_form import RATINGS
+
+ANSWERS = [("human", _("Yes, humanlike")), ("bot", _("No, or not sure"))]
+_MARK = re.compile(r"(?:(\d{1,3}):)?(\d{1,4}(?:[.,]\d+)?)(?:\s+(.*))?")
+
+
+class ReviewForm(forms.Form):
+    generation = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=2**31 - 1)
+    marks = forms.CharField(widget=forms.Textarea({"rows": 3, "aria-describedby": "marks-help"}), required=False)
+
+    def __init__(self, data: QueryDict | None, run: Run, scored: Sequence[Individual]) -> None:
+        super().__init__(data, initial={"generation": run.generation})
+        self._suggestions = reviews.suggestions(run)
+        self._blocks = [block.name for block in run.genome.blocks]
+        for block in run.genome.blocks:
+            suggestion = self._suggestions.get(block.name)
+            self.fields[f"block-{block.name}"] = forms.ChoiceField(
+                label=block.question,
+                choices=ANSWERS,
+                initial=suggestion and ("human" if suggestion.is_humanlike else "bot"),
+                error_messages={"required": _("Choose one of the two.")},
+            )
+        # A repeat arrives once the run has moved on, and is read with the scores that it carries.
+        sent = [name for name in data or () if re.fullmatch(r"score-\d{1,18}", name, re.ASCII)]
+        for name in *(f"score-{each.pk}" for each in scored), *sent:
+            self.fields[name] = forms.ChoiceField(
+                label=_("How human does it seem? (optional)"), choices=[*RATINGS, ("", _("Skip"))], required=False
+            )
+
+    def questions(self) -> list[tuple[forms.BoundField, object]]:
+        return [(self[f"block-{block}"], self._suggestions.get(block)) for block in self._blocks]
+
+    def clean_marks(self) -> list[reviews.Mark]:
+        marks = []
+        for line in filter(None, map(str.strip, self.cleaned_data["marks"].splitlines())):
+            if not (found := _MARK.fullmatch(line)):
+                raise forms.ValidationError(
+                    _("Start “%(line)s” with its time, such as 0:42."), params={"line": line[:40]}
+                )
+            seconds = 60 * int(found[1] or 0) + float(found[2].replace(",", "."))
+            marks.append(reviews.Mark(round(1000 * seconds), found[3] or ""))
+        return marks
+
+    def answers(self) -> reviews.Answers:
+        given = self.cleaned_data
+        return reviews.Answers(
+            humanlike=[block for block in self._blocks if given[f"block-{block}"] == "human"],
+            scores={int(name[6:]): int(score) for name, score in given.items() if name.startswith("score-") and score},
+            marks=given["marks"],
+            were_suggested=True,
+        )

@@ -1,0 +1,74 @@
+"""The expert's private page. As on a judge's, the link is the credential and no cookie is needed."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from botprize.evolution.domain import generations, reviews, runs, showcase
+from botprize.evolution.models import Individual, Run
+from botprize.evolution.review_form import ReviewForm
+from judging.ballot_form import RATING_ENDS
+from judging.domain.actors import Actor
+from judging.errors import InputError, StudyError
+from recordings.ranges import media_response
+
+EXPERT = Actor("expert", organises=False)
+
+
+@csrf_exempt
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def review(request: HttpRequest, token: str) -> HttpResponse:
+    if (run := Run.objects.filter(expert_token=token).first()) is None:
+        return render(request, "judging/judge/unknown_link.html", status=404)
+    shown = reviews.on_show(run)
+    form = ReviewForm(request.POST if request.method == "POST" else None, run, shown if run.to_score else [])
+    if form.is_valid():
+        try:
+            reviews.submit_review(run, form.answers(), generation=form.cleaned_data["generation"], by=EXPERT)
+        except InputError as error:
+            form.add_error(None, str(error))
+        except StudyError as error:
+            return _waiting(request, run, problem=str(error), status=409)
+        else:
+            return redirect("evolution:expert", token)
+    if not shown:
+        return _waiting(request, run)
+    exhibits = [_exhibit(run, form, each) for each in shown]
+    context = {"run": run, "form": form, "best": exhibits[0], "others": exhibits[1:], "ends": RATING_ENDS}
+    return render(request, "evolution/review.html", context)
+
+
+@never_cache
+@require_safe
+def changes(request: HttpRequest, token: str) -> HttpResponse:
+    """Polled by the waiting page."""
+    run = get_object_or_404(Run, expert_token=token)
+    unchanged = run.state == Run.State.EVALUATING and request.GET.get("since") == str(run.generation)
+    return HttpResponse(status=204) if unchanged else HttpResponseClientRefresh()
+
+
+@require_safe
+def clip(request: HttpRequest, token: str, pk: int) -> Any:
+    individual = get_object_or_404(Individual, run__expert_token=token, pk=pk)
+    return media_response(request, individual.video, "video/mp4")
+
+
+def _exhibit(run: Run, form: ReviewForm, individual: Individual) -> dict[str, Any]:
+    score = form[f"score-{individual.pk}"] if run.to_score else None
+    return {"individual": individual, "job": showcase.clip_job(individual), "score": score}
+
+
+def _waiting(request: HttpRequest, run: Run, *, problem: str = "", status: int = 200) -> HttpResponse:
+    context = {
+        "run": run,
+        "problem": problem,
+        "review": generations.latest_review(run),
+        "due": runs.next_review(run),
+    }
+    return render(request, "evolution/waiting.html", context, status=status)
