@@ -8,17 +8,19 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from botprize import cluster, home
+from botprize import cluster, home, scratch
 from botprize.archives import snapshots
 from judging.errors import InputError
 
-OWN_APPS = ("judging", "recordings", "analysis", "botprize")
+OWN_APPS = ("judging", "recordings", "analysis", "botprize", "evolution")
 
 
 def prepare() -> None:
     home.create()
     try:
         with home.setup_lock(), cluster.turn("setup"):
+            _refuse_half_restored()
+            scratch.clear_abandoned()
             cluster.refuse_disagreement()
             if connection.vendor == "sqlite":
                 # The mode is stored in the file. Setting it on each connection would need a lock each time.
@@ -34,6 +36,14 @@ def prepare() -> None:
             f"The database {connection.settings_dict['NAME']} cannot be opened: {error}. "
             "Check BOTPRIZE_HOME and DATABASE_URL."
         ) from error
+
+
+def _refuse_half_restored() -> None:
+    if (marker := home.restore_marker()).exists():
+        raise InputError(
+            "A restore was stopped part of the way. Run it again, with --overwrite. "
+            f"What it had replaced is in {marker.read_text('utf-8')}."
+        )
 
 
 def _snapshot_before_upgrade() -> None:

@@ -15,7 +15,9 @@ from django.utils import timezone
 from botprize import disk
 from botprize.archives import snapshots
 from botprize.archives.backups import file_fields
+from judging.models import Study
 from recordings import storage
+from recordings.domain import orders
 from recordings.models import Job, ThinkAloud
 
 OVERDUE = timedelta(minutes=2)
@@ -100,7 +102,7 @@ def _media() -> Iterator[Finding]:
         yield Finding(
             "warning",
             f"Media files that belong to nothing: {len(stray):,}, such as {stray[0]}. "
-            "Unless an upload is under way, they are left from a crash or a restore, and can be deleted.",
+            "Delete them, unless an upload is under way or you may want back the data that a restore replaced.",
         )
     if storage.is_bucket():
         yield from _bucket()
@@ -134,8 +136,13 @@ def _worker() -> Iterator[Finding]:
         )
     else:
         yield Finding("ok", "No job is waiting in vain for a worker.")
-    if failed := Job.objects.filter(state=Job.State.FAILED).count():
+    # Whoever ordered a file has been told why it failed.
+    if failed := Job.objects.filter(state=Job.State.FAILED, study__isnull=False).exclude(kind__in=orders.KINDS).count():
         yield Finding("warning", f"Failed jobs: {failed:,}. The Recordings, Coding and Clips pages give their reasons.")
+    if Study.with_arriving.filter(is_arriving=True).exists():
+        yield Finding(
+            "warning", "A study is half imported. If that import was killed, a worker clears it in 15 minutes."
+        )
 
 
 def _models() -> Iterator[Finding]:

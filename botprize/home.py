@@ -33,6 +33,11 @@ def setup_lock() -> FileLock:
     return FileLock(folder() / "setup.lock")
 
 
+def restore_marker() -> Path:
+    """It is there while a restore swaps the folder's files, and names the place of those that were replaced."""
+    return folder() / "restore-unfinished"
+
+
 def in_use() -> FileLock:
     """Held by a server or a worker for as long as it runs. Each has a lock of its own, which dies with it."""
     return FileLock(folder() / f"running-{os.getpid()}.lock")

@@ -1,13 +1,12 @@
 """What the worker does with archives."""
 
 import shutil
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from django.conf import settings
+from django.db import transaction
 
+from botprize import scratch
 from botprize.archives.study_export import export_study
-from botprize.archives.study_import import import_study
+from botprize.archives.study_import import discard_arriving, import_study
 from judging.downloads import attachment
 from judging.errors import InputError
 from judging.models import Study
@@ -21,8 +20,8 @@ from recordings.tasks import TASKS
 
 def write_archive(lease: Lease, progress: Progress) -> None:
     study = orders.study_of(orders.begin(lease)[0])
-    with TemporaryDirectory(dir=settings.HOME) as folder:
-        export_study(study, path := Path(folder, f"{study.slug}.zip"), progress=progress)
+    with scratch.folder() as folder:
+        export_study(study, path := folder / f"{study.slug}.zip", progress=progress)
         with path.open("rb") as archive:
             orders.deliver(lease, archive, {"Content-Type": "application/zip"} | attachment(path.name))
 
@@ -33,20 +32,28 @@ def read_archive(lease: Lease, progress: Progress) -> None:
         # An earlier try stored the study, and was stopped before it could say so.
         return
 
-    def hand_over(study: Study) -> None:
+    @transaction.atomic
+    def hand_over(study: Study | None) -> None:
         lease.renew()
         storage.discard(order.upload.name)
         Order.objects.filter(pk=order.pk).update(study=study, upload="")
 
-    with TemporaryDirectory(dir=settings.HOME) as folder:
-        path = Path(folder, "archive.zip")
+    with scratch.folder() as folder:
+        path = folder / "archive.zip"
         with order.upload.open("rb") as upload, path.open("wb") as copy:
             shutil.copyfileobj(upload, copy)
         try:
             import_study(path, by=by, progress=progress, on_arrival=hand_over)
         except InputError as error:
+            hand_over(None)
             raise InputError(str(error).replace(str(path), order.details["name"])) from None
 
 
+def abandon_import(lease: Lease, progress: Progress) -> None:
+    for study in Study.with_arriving.filter(pk=lease.subject_id):
+        discard_arriving(study)
+
+
+TASKS[Job.Kind.ABANDON] = abandon_import
 TASKS[Job.Kind.EXPORT] = write_archive
 TASKS[Job.Kind.IMPORT] = read_archive

@@ -7,6 +7,7 @@ from typing import IO
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import connection, transaction
 
+from botprize import scratch
 from botprize.archives import snapshots
 from judging.domain import audit, studies
 from judging.domain import erasure as judging_data
@@ -29,6 +30,7 @@ def withdraw(person: Participant, *, by: Actor) -> None:
         judging_data.erase(person)
         audit.record("participant.withdrawn", person, study_id=person.study_id, by=by)
         transaction.on_commit(_wipe_free_space, robust=True)
+        transaction.on_commit(scratch.clear_abandoned, robust=True)
         transaction.on_commit(snapshots.start_afresh, robust=True)
 
 

@@ -22,8 +22,8 @@ class Slot(Expression):
         super().__init__(output_field=Field())
         self.position = position
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        return "%s", [self]
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        return "%s", (self,)
 
 
 class PreparedQuery(Generic[Row]):
@@ -52,4 +52,5 @@ class PreparedQuery(Generic[Row]):
     def _compiled(self) -> tuple[Any, Any, str, Any]:
         template = self.build(*map(Slot, range(len(signature(self.build).parameters))))
         compiler = template.query.get_compiler(DEFAULT_DB_ALIAS)
-        return template, compiler, *compiler.as_sql()
+        sql, parameters = compiler.as_sql()
+        return template, compiler, sql, parameters

@@ -56,8 +56,8 @@ def work() -> NoReturn:
             close_old_connections()
             if run_next():
                 continue
-        except (DatabaseError, InterfaceError) as error:
-            logger.warning("The worker cannot reach the database, and will try again: %s", error)
+        except (DatabaseError, InterfaceError):
+            logger.warning("The worker cannot reach the database, and will try again.", exc_info=True)
         time.sleep(POLL_SECONDS)
 
 

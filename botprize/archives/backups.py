@@ -3,10 +3,9 @@
 import shutil
 import sqlite3
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from django.apps import apps
 from django.conf import settings
@@ -15,7 +14,7 @@ from django.core.files.storage import default_storage
 from django.db import Error, connection, models, transaction
 from django.utils import timezone
 
-from botprize import cluster, database, home
+from botprize import cluster, database, home, scratch
 from botprize.archives import container, snapshots, transfer
 from judging.errors import InputError
 from recordings import storage
@@ -23,7 +22,10 @@ from recordings import storage
 KIND = "botprize-backup"
 DATABASE = "botprize.sqlite3"
 _SQLITE = b"SQLite format 3\0"
-_ANY_DATA = "SELECT 1 FROM judging_study UNION SELECT 1 FROM auth_user WHERE password NOT LIKE '!%'"
+_ANY_DATA = (
+    "SELECT 1 FROM judging_study UNION SELECT 1 FROM judging_auditentry WHERE action = 'run.started' "
+    "UNION SELECT 1 FROM auth_user WHERE password NOT LIKE '!%'"
+)
 
 
 def file_fields() -> Iterator[tuple[type[models.Model], str]]:
@@ -31,12 +33,17 @@ def file_fields() -> Iterator[tuple[type[models.Model], str]]:
         yield from ((model, field.name) for field in model._meta.fields if isinstance(field, models.FileField))
 
 
+def still_named(names: Collection[str]) -> list[str]:
+    named = (model._base_manager.values_list(field, flat=True).iterator() for model, field in file_fields())
+    return [name for column in named for name in column if name in names]
+
+
 def write_backup(path: Path) -> list[str]:
     """Return the media that the database names but that are not there."""
     missing = []
-    with TemporaryDirectory(dir=settings.HOME) as folder, container.writing(path, KIND) as writer:
+    with scratch.folder() as folder, container.writing(path, KIND) as writer:
         try:
-            snapshots.write_copy(copy := Path(folder, DATABASE))
+            snapshots.write_copy(copy := folder / DATABASE)
         except (Error, sqlite3.Error) as error:
             raise InputError(f"{path} was not written: {error}. Mend that, and try again.") from error
         writer.add(DATABASE, container.pieces_of(copy.open("rb")))
@@ -55,12 +62,11 @@ def write_backup(path: Path) -> list[str]:
 def restore(path: Path, *, overwrite: bool) -> Path | str | None:
     """Put a backup, or a snapshot of the database alone, in place. Return where that which it replaced now is."""
     try:
-        with _sole_use(), TemporaryDirectory(dir=settings.HOME) as folder, ExitStack() as stack:
+        with _sole_use(), scratch.folder() as unpacked, ExitStack() as stack:
             had_data = _holds_data(settings.HOME / DATABASE) if _is_embedded() else _postgres_holds_data()
             if had_data and not overwrite:
                 place = settings.HOME if _is_embedded() else f"The database {connection.settings_dict['NAME']}"
                 raise InputError(f"{place} already holds studies or accounts. Add --overwrite to set them aside.")
-            unpacked = Path(folder)
             archive = _unpack(path, unpacked, stack)
             _check_database(unpacked / DATABASE, path)
             if _is_embedded():
@@ -90,12 +96,15 @@ def _move_in(unpacked: Path, *, keep_replaced: bool) -> Path | None:
     aside.mkdir()
     arriving = sorted((entry.name for entry in unpacked.iterdir()), key=lambda name: name == DATABASE)
     logs = [f"{DATABASE}-wal", f"{DATABASE}-shm"] if DATABASE in arriving else []
+    home.restore_marker().write_text(str(aside), "utf-8")
     for name in *logs, *arriving:
         if (settings.HOME / name).exists():
             (settings.HOME / name).rename(aside / name)
     for name in arriving:
         (unpacked / name).rename(settings.HOME / name)
-    if keep_replaced and any(aside.iterdir()):
+    home.restore_marker().unlink()
+    # Media can outlive their database, as when a damaged one was moved away.
+    if (keep_replaced and any(aside.iterdir())) or any(path.is_file() for path in aside.glob("media/**/*")):
         return aside
     shutil.rmtree(aside)
     return None

@@ -1,5 +1,6 @@
 """A ZIP file whose manifest gives its kind, its version and the SHA-256 of every other member."""
 
+import glob
 import hashlib
 import json
 import os
@@ -52,6 +53,10 @@ def writing(path: Path, kind: str) -> Iterator[Writer]:
     """The file appears whole, readable by its owner alone, or not at all."""
     partial = path.with_name(f".{path.name}.{os.getpid()}")
     try:
+        for left in path.parent.glob(f".{glob.escape(path.name)}.*"):
+            if left.suffix[1:].isdecimal():
+                # An earlier try was killed.
+                left.unlink(missing_ok=True)
         partial.touch(mode=0o600)
         with partial.open("wb") as file:
             with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:

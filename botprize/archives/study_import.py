@@ -23,6 +23,7 @@ from judging.domain.giving_way import GivingWay
 from judging.errors import InputError
 from judging.models import Study
 from judging.protocols import PROTOCOLS
+from recordings.models import Job
 
 
 def import_study(
@@ -58,6 +59,7 @@ def discard_arriving(study: Study) -> None:
         while batch := list(rows.values_list("pk", flat=True)[:BATCH]):
             rows.model._base_manager.filter(pk__in=batch).delete()
             give_way()
+    Job.objects.filter(kind=Job.Kind.ABANDON, subject_id=study.pk).delete()
 
 
 def _check_study(row: Row, path: Path) -> None:

@@ -1,6 +1,7 @@
 """Writes an archive's rows under new ids. The ids and links that people see stay as they were."""
 
 import json
+import time
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
@@ -19,8 +20,12 @@ from judging.domain.giving_way import GivingWay
 from judging.errors import StudyError
 from judging.models import Study
 from recordings import storage
+from recordings.domain import jobs
+from recordings.models import Job
 
 BATCH = 900
+#: A worker clears away an import that has shown no sign of life for this long.
+PATIENCE_SECONDS = 15 * 60
 JOBS = "recordings.job"
 Row = dict[str, Any]
 
@@ -53,6 +58,7 @@ class RowLoader:
             yield
 
     def load_data(self) -> None:
+        self._postpone_abandonment()
         if unknown := self._sizes.keys() - study_tables.PATHS.keys():
             raise KeyError(min(unknown))
         for old_id, username in json.loads(self._archive.read("coders.json")).items():
@@ -67,6 +73,7 @@ class RowLoader:
     def load_jobs(self) -> None:
         """These come last, as a worker may take one the moment that it is committed."""
         self._load_table(JOBS)
+        Job.objects.filter(kind=Job.Kind.ABANDON, subject_id=self._study.pk).delete()
 
     def _load_table(self, label: str) -> None:
         # An archive from an earlier release lacks later tables and columns, which keep their defaults.
@@ -112,5 +119,11 @@ class RowLoader:
             return saved.enter_context(storage.saved(File(member), PurePosixPath(name).suffix))
 
     def _advance(self, stage: str, size: int) -> None:
+        if time.monotonic() - self._postponed_at > PATIENCE_SECONDS / 10:
+            self._postpone_abandonment()
         self._progress(stage, self._bytes_read / self._bytes)
         self._bytes_read += size
+
+    def _postpone_abandonment(self) -> None:
+        jobs.request(Job.Kind.ABANDON, self._study.pk, study_id=None, delay=PATIENCE_SECONDS, restart=True)
+        self._postponed_at = time.monotonic()

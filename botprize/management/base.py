@@ -1,10 +1,13 @@
 import os
+import signal
+import sys
 import time
 from pathlib import Path
 
 from django.core.management.base import BaseCommand
+from django.db import Error
 
-from judging.errors import InputError
+from judging.errors import BotprizeError, InputError
 
 
 class BotprizeCommand(BaseCommand):
@@ -15,6 +18,18 @@ class BotprizeCommand(BaseCommand):
         "--force-color", "--no-color", "--pythonpath", "--settings", "--traceback", "--verbosity", "--version",
     }  # fmt: skip
     _last_progress = 0.0
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        # By default SIGTERM skips every `finally`, which would leave unfinished files behind.
+        signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+        try:
+            super().run_from_argv(argv)
+        except (OSError, Error) as error:
+            from botprize.outages import outage
+
+            if not (cause := outage(error)):
+                raise
+            raise BotprizeError(f"{cause} Mend that, and try again.") from error
 
     def note(self, message: str) -> None:
         # Django would colour it as an error.

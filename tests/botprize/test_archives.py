@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from django.db import transaction
 
 from analysis.domain import results
 from analysis.reports.formats import render
-from botprize import doctor
+from botprize import database, doctor, scratch
 from botprize.archives import study_tables
 from botprize.archives.study_export import export_study
 from botprize.archives.study_import import import_study
@@ -78,13 +79,13 @@ def exported(db, client, tmp_path):
 
 
 def test_every_model_and_kind_of_job_is_archived_or_left_out_for_a_reason():
-    own = {
-        model._meta.label_lower
-        for model in apps.get_models()
-        if model._meta.app_label in ("judging", "recordings", "analysis", "botprize")
-    }
+    own = {model._meta.label_lower for model in apps.get_models() if model._meta.app_label in database.OWN_APPS}
     assert own == study_tables.PATHS.keys() | study_tables.LEFT_OUT.keys()
-    assert set(Job.Kind.values) == study_tables.JOB_SUBJECTS.keys() | set(orders.KINDS)
+    assert set(Job.Kind.values) == study_tables.JOB_SUBJECTS.keys() | {
+        *orders.KINDS,
+        Job.Kind.ABANDON,
+        Job.Kind.SHOWCASE,
+    }
 
 
 def test_an_imported_study_is_identical_under_other_row_ids_and_comes_once(exported):
@@ -180,3 +181,27 @@ def test_the_doctor_finds_missing_media_and_a_missing_certificate(db, client):
 )
 def test_the_doctor_knows_which_sqlite_has_the_race(version, races):
     assert doctor.has_wal_race(version) is races
+
+
+def test_a_restore_keeps_media_that_have_lost_their_database_and_a_backup_without_its_media_fails(embedded):
+    orphan = embedded.home / "media" / "ab" / "orphan"
+    orphan.parent.mkdir(parents=True)
+    orphan.write_text("A recording")
+    embedded.run("restore", FORMAT_1 / "backup.zip")
+    assert [path.read_text() for path in embedded.home.glob("replaced-*/media/ab/orphan")] == ["A recording"]
+
+    shutil.rmtree(embedded.home / "media")
+    (embedded.home / "scratch-killed").mkdir()
+    (embedded.folder / ".copy.zip.123").touch()
+    assert "It lacks" in (done := embedded.run("backup", "copy.zip", check=False)).stderr
+    assert (done.returncode, [*embedded.home.glob("scratch-*"), *embedded.folder.glob(".copy*")]) == (1, [])
+
+    (embedded.home / "restore-unfinished").write_text("somewhere")
+    assert "stopped part of the way" in embedded.run("token", "refused", check=False).stderr
+
+
+def test_a_working_folder_that_is_in_use_is_not_cleared():
+    with scratch.folder() as folder:
+        scratch.clear_abandoned()
+        assert folder.is_dir()
+    assert not folder.exists()

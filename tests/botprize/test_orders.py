@@ -12,7 +12,7 @@ from django.test import Client
 from django.utils import timezone
 
 from analysis.domain import results
-from botprize import withdrawal
+from botprize import accounts, doctor, withdrawal
 from botprize.archives import study_import
 from judging.domain import consent, studies, team
 from judging.domain.actors import OPERATOR
@@ -58,6 +58,7 @@ def test_a_large_report_is_made_by_the_worker_once_and_equals_the_one_made_at_on
     assert organiser.get(f"{page}file/").status_code == 404
     work()
     assert "It is ready" in text_of(organiser.get(page))
+    assert page in organiser.get("/admin/studies/cup/").text
     assert json.loads(organiser.get(f"{page}file/").getvalue()) == api.get("/api/v1/studies/cup/report/").json()
 
 
@@ -127,8 +128,9 @@ def test_a_study_goes_out_and_comes_back_through_the_admin(large, organiser, api
     assert "Failed short.zip is cut off" in text_of(organiser.get(pages[0]))
     assert "“Winter Cup” is imported" in text_of(organiser.get(pages[1]))
     assert api.get("/api/v1/studies/cup/judgements.csv").getvalue() == table
+    assert media() == []
     organiser.post(pages[0])
-    assert (media(), Order.objects.count()) == ([], 1)
+    assert Order.objects.count() == 1
 
 
 def test_nobody_can_reach_a_study_while_it_arrives(organiser):
@@ -164,3 +166,23 @@ def test_a_second_import_clears_away_one_that_stalled_or_was_killed(api):
         study_import.import_study(FORMAT_1 / "study.zip", by=OPERATOR, progress=overtake)
     assert Study.with_arriving.count() == 1
     assert api.get("/api/v1/studies/cup/judgements.csv").getvalue() == (FORMAT_1 / "judgements.csv").read_bytes()
+
+
+def test_a_worker_clears_away_an_import_that_has_gone_silent(media):
+    def fall_silent(stage, fraction):
+        if stage == "Loading log":
+            assert any("half imported" in finding.text for finding in doctor.findings())
+            Job.objects.update(due_at=timezone.now())
+            assert worker.run_next()
+
+    with pytest.raises(StudyError):
+        study_import.import_study(FORMAT_1 / "study.zip", by=OPERATOR, progress=fall_silent)
+    assert (Study.with_arriving.count(), Job.objects.count(), media()) == (0, 0, [])
+
+
+@pytest.mark.parametrize("coder", ["kestrel", "organiser"])
+def test_an_empty_home_that_has_imported_coders_still_gets_its_first_account(coder):
+    study_import.import_study(FORMAT_1 / "study.zip", by=OPERATOR)
+    User.objects.update(username=coder)
+    assert accounts.welcome_path()
+    assert User.objects.get(is_superuser=True, is_staff=True).username == "organiser"

@@ -6,6 +6,7 @@ from django.core.management.base import CommandParser
 from botprize import database
 from botprize.archives import backups
 from botprize.management.base import BotprizeCommand
+from judging.errors import InputError
 
 
 class Command(BotprizeCommand):
@@ -16,6 +17,9 @@ class Command(BotprizeCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         database.prepare()
-        if missing := backups.write_backup(file):
-            self.note(f"Media files that were deleted meanwhile, or are lost: {len(missing):,}. Run `botprize doctor`.")
+        missing = backups.write_backup(file)
         self.note(f"Wrote {file}. It holds the secret and every private link, so keep it safe.")
+        if missing and (lost := backups.still_named(set(missing))):
+            raise InputError(f"It lacks {len(lost):,} media files, such as {lost[0]}. Run `botprize doctor`.")
+        if missing:
+            self.note(f"Media files that were deleted meanwhile, and are not in it: {len(missing):,}.")

@@ -1,0 +1,14 @@
+from django import template
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+
+from judging.models import Study
+from recordings.domain import orders
+from recordings.models import Job, Order
+
+register = template.Library()
+
+
+@register.simple_tag
+def own_orders(user: User, study: Study) -> QuerySet[Order]:
+    return orders.orders_of(user).filter(study=study).exclude(kind=Job.Kind.IMPORT).order_by("-pk")[:10]
