@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 import pandas as pd
-from django.db.models import Case, Exists, F, Model, OuterRef, Q, QuerySet, TextField, Value, When
+from django.db.models import Case, Count, Exists, F, Model, OuterRef, Q, QuerySet, TextField, Value, When
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce, NullIf
 from pandas.api.types import union_categoricals
@@ -50,8 +50,9 @@ def study_evidence(study: Study, *, by: Actor, include_excluded: bool = False) -
     judgements = Judgement.objects.filter(ballot__assignment__match__in=matches)
     hits = Hit.objects.filter(match__in=matches)
     left_out = sum((Counter(record.left_out) for record in imports), Counter[str]())
-    ballots = Ballot.objects.filter(assignment__match__in=matches)
-    left_out += _uncounted_ballots(ballots) + _set_aside(study, played)
+    uncounted = _uncounted_ballots(Ballot.objects.filter(assignment__match__in=matches))
+    left_out += Counter({"ballots that came late": uncounted["late"]})
+    left_out += Counter({"ballots replaced by a correction": uncounted["replaced"]}) + _set_aside(study, played)
     left_out += Counter({"hits that came after the study closed": hits.filter(came_after_close=True).count()})
     hits = hits.filter(came_after_close=False)
     on_the_form = _answered_on_a_ballot()
@@ -59,7 +60,7 @@ def study_evidence(study: Study, *, by: Actor, include_excluded: bool = False) -
     hits = hits.exclude(on_the_form)
     counted = judgements.filter(ballot__state=Ballot.State.CURRENT)
     if not include_excluded:
-        left_out += _exclusions(ballots, hits)
+        left_out += _exclusions(uncounted, hits)
         counted = counted.filter(ballot__excluded_because="", ballot__assignment__judge__excluded_because="")
         hits = hits.filter(shooter__player__excluded_because="").exclude(_ballot_is_excluded())
     return Evidence(
@@ -128,22 +129,20 @@ def _ballot_is_excluded() -> Exists:
     return Exists(_shooters_ballots().exclude(excluded_because=""))
 
 
-def _uncounted_ballots(ballots: QuerySet[Ballot]) -> Counter[str]:
-    return Counter(
-        {
-            "ballots that came late": ballots.filter(state=Ballot.State.LATE).count(),
-            "ballots replaced by a correction": ballots.filter(state=Ballot.State.SUPERSEDED).count(),
-        }
+def _uncounted_ballots(ballots: QuerySet[Ballot]) -> dict[str, int]:
+    """In one pass, which takes seconds where there are a million."""
+    current, by_kept_judge = Q(state=Ballot.State.CURRENT), Q(assignment__judge__excluded_because="")
+    return ballots.aggregate(
+        late=Count("pk", filter=Q(state=Ballot.State.LATE)),
+        replaced=Count("pk", filter=Q(state=Ballot.State.SUPERSEDED)),
+        excluded=Count("pk", filter=current & by_kept_judge & ~Q(excluded_because="")),
+        of_excluded_judges=Count("pk", filter=current & ~by_kept_judge),
     )
 
 
-def _exclusions(ballots: QuerySet[Ballot], hits: QuerySet[Hit]) -> Counter[str]:
-    current = ballots.filter(state=Ballot.State.CURRENT)
-    counts = (
-        current.filter(assignment__judge__excluded_because="").exclude(excluded_because="").count(),
-        current.exclude(assignment__judge__excluded_because="").count(),
-        hits.exclude(shooter__player__excluded_because="").count(),
-    )
+def _exclusions(uncounted: Mapping[str, int], hits: QuerySet[Hit]) -> Counter[str]:
+    by_excluded = hits.exclude(shooter__player__excluded_because="").count()
+    counts = uncounted["excluded"], uncounted["of_excluded_judges"], by_excluded
     return Counter(dict(zip(_EXCLUSIONS, counts, strict=True)))
 
 

@@ -104,10 +104,11 @@ if database_url := os.environ.get("DATABASE_URL"):
 DATABASES["default"]["CONN_MAX_AGE"] = None
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # IMMEDIATE makes writers queue where they would fail, and FULL makes a receipt outlive a power cut.
+    # With the default cache of 2 MB, a large study's joins read each page many times over.
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+        "init_command": "PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA cache_size=-32000",
     }
 else:
     DATABASES["default"]["OPTIONS"]["application_name"] = environment.badge(SECRET_KEY, _bucket, HOME)

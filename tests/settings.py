@@ -12,6 +12,8 @@ for name in "DATABASE_URL", "BOTPRIZE_URL", "BOTPRIZE_SECRET_KEY", "BOTPRIZE_S3_
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 if postgres := os.environ.get("BOTPRIZE_TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = postgres
+# Two are enough to race, and each takes seconds to start.
+os.environ["BOTPRIZE_WEB_PROCESSES"] = "2"
 
 from botprize.settings import *  # noqa: E402, F403
 
