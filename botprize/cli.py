@@ -19,6 +19,7 @@ usage: botprize COMMAND [options]
   transcribe         Turn the speech in an audio or video file into text
   tag                Suggest tags for a table of remarks
   fetch_models       Download the speech and tagging models ahead of time
+  arena              Play the papers' bots, or yours, in a practice deathmatch
   worker             Run a further worker for transcription
   export_study       Write one study as an archive; import_study loads it
   backup             Copy the whole installation into one file; restore puts it back
@@ -55,6 +56,11 @@ def main() -> None:
 def _run(arguments: list[str]) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "botprize.settings"
     try:
+        if arguments[0] == "arena":
+            from botprize.arena import cli
+
+            cli.main(arguments[1:])
+            return
         # The secret has to exist before the settings are read.
         if arguments[0] not in WITHOUT_HOME and not {"-h", "--help"} & set(arguments):
             home.create()

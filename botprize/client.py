@@ -90,7 +90,7 @@ class _Body:
 
 
 class Client:
-    """Every call is safe to repeat, and is tried up to `attempts` times. Threads may share a client."""
+    """A call is tried up to `attempts` times, but one that adds to a study only once. Threads may share a client."""
 
     def __init__(
         self,
@@ -143,6 +143,54 @@ class Client:
     def send_recording(self, match: str, path: str | os.PathLike[str]) -> dict[str, Any]:
         return self._upload(_route("matches", match, "recording"), Path(path), {})
 
+    def study(self, study: str) -> dict[str, Any]:
+        return cast(dict[str, Any], self._call("GET", _route("studies", study)))
+
+    # The calls from here on need a token that is not limited to one study.
+
+    def create_study(self, slug: str, name: str, protocol: str) -> dict[str, Any]:
+        body = _json({"slug": slug, "name": name, "protocol": protocol})
+        return cast(dict[str, Any], self._call("POST", _route("studies"), body, once=True))
+
+    def participants(self, study: str) -> list[dict[str, Any]]:
+        return self._list(_route("studies", study, "participants"))
+
+    def add_participants(self, study: str, roles: Mapping[str, str]) -> None:
+        """Put names on the roster, each with its role."""
+        body = _json([{"name": name, "role": role} for name, role in roles.items()])
+        self._call("POST", _route("studies", study, "participants"), body, once=True)
+
+    def open_round(self, study: str, number: int) -> None:
+        self._call("POST", _route("studies", study, "rounds", str(number), "open"), _json({}), once=True)
+
+    def change_crowd(self, study: str, **rules: object) -> None:
+        self._call("PATCH", _route("studies", study, "crowd"), _json(rules))
+
+    def clips(self, study: str) -> list[dict[str, Any]]:
+        return self._list(_route("studies", study, "clips"))
+
+    def add_clip(self, study: str, player: str, path: str | os.PathLike[str]) -> dict[str, Any]:
+        """Its `id` serves as the match for `send_log`."""
+        return self._upload(_route("studies", study, "clips"), Path(path), {"player": player}, once=True)
+
+    def evolution(self, slug: str) -> dict[str, Any]:
+        return cast(dict[str, Any], self._call("GET", _route("evolutions", slug)))
+
+    def claim(self, slug: str, count: int, seconds: int) -> dict[str, Any]:
+        """Lease up to `count` individuals to evaluate. Those of a lost answer come back when their lease ends."""
+        body = _json({"count": count, "seconds": seconds})
+        return cast(dict[str, Any], self._call("POST", _route("evolutions", slug, "claim"), body))
+
+    def send_result(self, individual: int, result: Mapping[str, int]) -> dict[str, Any]:
+        route = _route("individuals", str(individual), "result")
+        return cast(dict[str, Any], self._call("POST", route, _json(dict(result))))
+
+    def send_individual_clip(self, individual: int, path: str | os.PathLike[str]) -> None:
+        self._upload(_route("individuals", str(individual), "clip"), Path(path), {})
+
+    def individual_file(self, individual: int) -> dict[str, Any]:
+        return cast(dict[str, Any], self._call("GET", _route("individuals", str(individual), "file")))
+
     def _list(self, route: str) -> list[Any]:
         page = self._call("GET", route)
         rows = list(page["results"])
@@ -152,20 +200,20 @@ class Client:
             rows += page["results"]
         return rows
 
-    def _upload(self, route: str, path: Path, fields: Mapping[str, object]) -> dict[str, Any]:
+    def _upload(self, route: str, path: Path, fields: Mapping[str, object], *, once: bool = False) -> dict[str, Any]:
         try:
             with path.open("rb") as file:
-                return cast(dict[str, Any], self._call("POST", route, _multipart(file, path.name, fields)))
+                return cast(dict[str, Any], self._call("POST", route, _multipart(file, path.name, fields), once=once))
         except OSError as error:
             raise ClientError(f"Cannot read {path}: {error.strerror}.") from error
 
-    def _call(self, method: str, route: str, body: _Body | None = None) -> Any:
+    def _call(self, method: str, route: str, body: _Body | None = None, *, once: bool = False) -> Any:
         attempt, wait = 1, _FIRST_WAIT
         while True:
             try:
                 return self._try(method, route, body)
             except _PassingError as error:
-                if attempt >= self._attempts:
+                if once or attempt >= self._attempts:
                     raise ClientError(error.detail, error.status) from error.__cause__
                 # The jitter keeps game servers that failed together from returning together.
                 self._sleep(min(max(wait * random.uniform(0.5, 1), error.retry_after), _LONGEST_WAIT))

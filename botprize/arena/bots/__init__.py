@@ -1,0 +1,1 @@
+"""The bots, and the parts that they share. None of it needs the engine."""

@@ -1,0 +1,82 @@
+"""Records what an opponent does, and plays it back as a mirror would."""
+
+from collections import deque
+from dataclasses import dataclass
+
+from botprize.arena.bots.controls import Gaze, keys_for, steer, trigger
+from botprize.arena.equipment import Weapon
+from botprize.arena.geometry import ORIGIN, Point, clamp, turn_between
+from botprize.arena.world import HALF_VIEW, Action, Observation, Opponent
+
+#: A lost frame's place is taken by the one before, for this long.
+HOLD_TICS = 10
+#: Each map unit of error in the distance adds this much speed.
+_DISTANCE_GAIN = 0.06
+#: A smaller difference in speed is not worth a key.
+_SLACK_SPEED = 1.2
+#: Faster than stairs lift anyone.
+_JUMP_CLIMB = 3
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What the opponent did in one tic. Directions are its own, measured from its line to the bot."""
+
+    tic: int
+    aim_left: float
+    pitch: float
+    forward: float
+    left: float
+    fire: bool
+    jump: bool
+    crouch: bool
+    weapon: Weapon | None
+
+
+class Mirroring:
+    def __init__(self, seen: Observation, target: Opponent, delay_tics: int) -> None:
+        self.target, self.began, self.last_seen = target, seen.tic, seen.tic
+        #: The distance to keep.
+        self.distance = seen.me.position.distance(target.position)
+        self._delay_tics = delay_tics
+        self._frames: deque[Frame] = deque()
+        self._playing: Frame | None = None
+
+    def record(self, seen: Observation, target: Opponent, tic: int) -> None:
+        """Keep a frame of what happened at `tic`, which is before `seen.tic` if the news came late."""
+        line = target.position.bearing(seen.me.position)
+        self.target, self.last_seen = target, seen.tic
+        self._frames.append(
+            Frame(
+                tic,
+                aim_left=turn_between(line, target.angle),
+                pitch=target.pitch,
+                forward=target.velocity.along(line),
+                left=target.velocity.along(line + 90),
+                fire=target.firing,
+                jump=target.climb > _JUMP_CLIMB,
+                crouch=target.crouching,
+                weapon=target.weapon,
+            )
+        )
+
+    def replay(self, seen: Observation, quickness: float) -> Action:
+        # A frame is due by when it happened, so the time that it took to arrive is part of the delay.
+        due, jump = seen.tic - self._delay_tics, False
+        while self._frames and self._frames[0].tic <= due:
+            self._playing = self._frames.popleft()
+            jump |= self._playing.jump
+        frame, me = self._playing, seen.me
+        line = me.position.bearing(self.target.position)
+        if frame is None or due - frame.tic > HOLD_TICS:
+            return steer(me, None, Gaze(line), quickness)
+        # It looks no further aside than keeps the opponent on its screen.
+        action = steer(me, None, Gaze(line - clamp(frame.aim_left, HALF_VIEW - 18), frame.pitch), quickness)
+        too_far = me.position.distance(self.target.position) - self.distance
+        wanted = ORIGIN.moved(line, _DISTANCE_GAIN * too_far - frame.forward).moved(line + 90, -frame.left)
+        lacking = Point(wanted.x - me.velocity.x, wanted.y - me.velocity.y)
+        if lacking.length > _SLACK_SPEED:
+            action.forward, action.left = keys_for(ORIGIN.bearing(lacking), me.angle + action.turn)
+        action.fire, action.jump, action.crouch = frame.fire and trigger(seen), jump, frame.crouch
+        action.weapon = frame.weapon if frame.weapon in me.loaded else None
+        return action

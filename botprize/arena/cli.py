@@ -1,0 +1,57 @@
+"""`botprize arena`. It sets up neither Django nor a data folder."""
+
+import argparse
+import os
+import signal
+import sys
+from importlib.util import find_spec
+
+from botprize.client import ClientError
+from judging.errors import BotprizeError
+
+_NEEDED = ("vizdoom", "pygame", "psutil")
+_BOT = """\
+A BOT is a name (see `botprize arena bots`), module:Class, or an exported individual's file.
+Parameters follow it after commas: ice-improved,weapon_change=false,aim_noise=0.1"""
+
+
+def main(arguments: list[str]) -> None:
+    if not all(map(_is_installed, _NEEDED)):
+        raise BotprizeError(
+            'The arena is not installed. In a clone, run `pip install -c constraints.txt -e ".[arena]"`; '
+            'elsewhere, `pip install "botprize[arena]"`.'
+        )
+    if os.name != "posix":
+        raise BotprizeError("The arena needs Linux or macOS. On Windows, run it in WSL.")
+    from botprize.arena.commands import bots, clips, play, spar
+
+    parser = argparse.ArgumentParser(prog="botprize arena", description="A deathmatch for the papers' bots, and yours.")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, declare, run in (
+        ("bots", bots.declare, bots.run),
+        ("spar", spar.declare, spar.run),
+        ("clips", clips.declare, clips.run),
+        ("record", clips.declare_record, clips.record),
+        ("play", play.declare, play.run),
+        ("send", play.declare_send, play.send),
+    ):
+        command = commands.add_parser(name, help=run.__doc__, description=run.__doc__, epilog=_BOT * (name != "send"))
+        command.set_defaults(run=run)
+        declare(command)
+    options = parser.parse_args(arguments)
+    if "run" not in options:
+        parser.print_help()
+        return
+    # Unwind as for Ctrl-C, so that temporary files go too.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        options.run(options)
+    except ClientError as error:
+        raise BotprizeError(str(error)) from error
+
+
+def _is_installed(module: str) -> bool:
+    try:
+        return find_spec(module) is not None
+    except ImportError:
+        return False

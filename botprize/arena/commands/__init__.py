@@ -1,0 +1,1 @@
+"""What `botprize arena` does, a module for each command."""

@@ -1,0 +1,69 @@
+"""Options that several commands share."""
+
+import os
+import secrets
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TypeVar
+
+from botprize.arena.game.plan import MAX_SECONDS
+from botprize.client import Client
+from judging.errors import InputError
+
+Number = TypeVar("Number", int, float)
+
+
+def between(read: Callable[[str], Number], low: float, high: float) -> Callable[[str], Number]:
+    def number(text: str) -> Number:
+        if not low <= (value := read(text)) <= high:
+            raise ArgumentTypeError(f"give a number from {low:g} to {high:g}, not {text}")
+        return value
+
+    return number
+
+
+def add_seconds(parser: ArgumentParser, default: float | None, otherwise: str = "") -> None:
+    help_ = f"of game time in a match (default: {otherwise or default})"
+    parser.add_argument("--seconds", type=between(float, 0.1, MAX_SECONDS), default=default, metavar="S", help=help_)
+
+
+def add_match_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--seed", type=int, default=secrets.randbelow(10**6), metavar="N", help="for engine and bots (default: by lot)"
+    )
+    parser.add_argument("--height", type=int, choices=(360, 720), default=360, help="of the picture (default: 360)")
+
+
+def add_server(parser: ArgumentParser) -> None:
+    server = parser.add_argument_group("the server", "The API token is read from BOTPRIZE_TOKEN.")
+    url = os.environ.get("BOTPRIZE_URL", "http://127.0.0.1:8000")
+    server.add_argument("--url", default=url, help="its address (default: BOTPRIZE_URL, else http://127.0.0.1:8000)")
+    server.add_argument("--token", help="in place of BOTPRIZE_TOKEN, though other users of the machine can see it")
+    server.add_argument("--certificate", type=Path, metavar="FILE", help="to trust, for `serve --tls`")
+
+
+def connect(options: Namespace) -> Client:
+    if not (token := options.token or os.environ.get("BOTPRIZE_TOKEN")):
+        raise InputError("There is no API token. Run `export BOTPRIZE_TOKEN=$(botprize token arena | tail -n 1)`.")
+    # Five tries take a few seconds: long enough for a restart, and soon enough to tell of a wrong address.
+    return Client(options.url, token, certificate=options.certificate, attempts=5)
+
+
+def pairs(texts: Iterable[str], form: str) -> dict[str, str]:
+    """Read options of the form NAME=VALUE."""
+    found = {}
+    for text in texts:
+        name, _, value = text.partition("=")
+        if not (name and value):
+            raise InputError(f"Cannot read “{text}”. Write it as {form}.")
+        found[name] = value
+    return found
+
+
+def writable(path: Path) -> Path:
+    """Refuse a place for a file now, and not when the match is over."""
+    path = path.absolute()
+    if path.is_dir() or not path.parent.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError(f"Cannot write {path}. Name a file in a folder that exists and that you may write to.")
+    return path

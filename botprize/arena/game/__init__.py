@@ -1,0 +1,1 @@
+"""Runs a match: a referee, and a process with an engine for each player."""

@@ -1,0 +1,155 @@
+"""One player's ViZDoom, which makes a tic only when it is told to."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import vizdoom
+from numpy.typing import NDArray
+from vizdoom import Button, GameVariable
+
+from botprize.arena.equipment import FIST, WEAPONS, Kind
+from botprize.arena.game.messages import Orders
+from botprize.arena.game.plan import MAX_PLAYERS, MatchError
+from botprize.arena.game.processes import unlink_shared_memory
+from botprize.arena.geometry import Point
+from botprize.arena.maps import wad
+from botprize.arena.world import Action, Body
+
+ENGINE_ERRORS = (
+    vizdoom.ViZDoomErrorException,
+    vizdoom.ViZDoomUnexpectedExitException,
+    vizdoom.ViZDoomIsNotRunningException,
+    vizdoom.MessageQueueException,
+    vizdoom.SharedMemoryException,
+    vizdoom.FileDoesNotExistException,
+)
+_RULES = (
+    "-deathmatch -netmode 0 +sv_forcerespawn 1 +viz_respawn_delay 1 +sv_spawnfarthest 1 +sv_itemrespawn 1 "
+    "+sv_weaponstay 0 +sv_noautoaim 1 +sv_jump 2 +sv_crouch 2 +sv_freelook 2"
+)
+#: Everyone looks alike, and no list of names appears. The referee decides when a match has hung, not the engine.
+_PLAYER = (
+    "+colorset 0 +sb_deathmatch_enable 0 +cl_noprediction 1 +freelook 1 +neverswitchonpickup 1 "
+    "+viz_connect_timeout 600 +viz_sync_timeout 600000"
+)
+_HARDEST_BOT = "{\nname Hardest\naiming 100\nperfection 100\nreaction 100\nisp 100\ncolorset 0\n}\n"
+_BUTTONS = "SPEED MOVE_FORWARD MOVE_BACKWARD MOVE_LEFT MOVE_RIGHT TURN_LEFT_RIGHT_DELTA LOOK_UP_DOWN_DELTA"
+_BUTTONS += " ATTACK JUMP CROUCH " + " ".join(f"SELECT_WEAPON{weapon.slot}" for weapon in WEAPONS)
+_VARIABLES = (
+    *"POSITION_X POSITION_Y POSITION_Z VELOCITY_X VELOCITY_Y ANGLE PITCH HEALTH ARMOR SELECTED_WEAPON".split(),  # noqa: SIM905
+    *"ON_GROUND DEAD FRAGCOUNT DAMAGECOUNT DAMAGE_TAKEN".split(),  # noqa: SIM905
+    *(f"{name}{weapon.slot}" for weapon in WEAPONS for name in ("WEAPON", "AMMO")),
+    *(f"PLAYER{number + 1}_FRAGCOUNT" for number in range(MAX_PLAYERS)),
+)
+_BY_SLOT = {weapon.slot: weapon for weapon in WEAPONS}
+#: Nobody watches a bot that is not filmed, but it sees as wide a view as everyone.
+_UNWATCHED_HEIGHT = 144
+
+
+@dataclass(slots=True)
+class Reading:
+    """The engine's state after a tic. Scores and damage are totals."""
+
+    me: Body
+    is_alive: bool = True
+    score: int = 0
+    score_of_others: int = 0
+    damage_dealt: int = 0
+    damage_taken: int = 0
+    pickups: list[Kind] = field(default_factory=list)
+    labels: list[Any] = field(default_factory=list)
+    frame: NDArray[np.uint8] | None = None
+
+
+class Engine:
+    def __init__(self, orders: Orders, *, is_watched: bool) -> None:
+        """Start it, and wait until the whole match has joined."""
+        entrant = orders.plan.entrants[orders.seat]
+        self._is_watched = is_watched
+        self._pickups = wad.pickup_messages()
+        self._last, self._drew = Action(), False
+        self._acts_late = len(orders.plan.entrants) > 1
+        self._game = game = vizdoom.DoomGame()
+        game.set_doom_game_path(str(wad.engine_file("freedoom2.wad")))
+        game.set_doom_scenario_path(str(wad.map_file()))
+        game.set_doom_map(wad.MAP)
+        game.set_seed(orders.plan.seed % 2**32)
+        game.set_available_buttons([getattr(Button, name) for name in _BUTTONS.split()])
+        game.set_available_game_variables([getattr(GameVariable, name) for name in _VARIABLES])
+        self._set_up_screen(orders.plan.height if self._is_watched else _UNWATCHED_HEIGHT)
+        game.add_game_args(_arguments(orders, entrant.alias))
+        game.init()
+        # Both sides have it open by now. With its name gone, not even a kill can leave it behind.
+        unlink_shared_memory(game.get_instance_id())
+        if orders.plan.with_engine_bot and orders.seat == 0:
+            game.send_game_command("addbot Hardest")
+
+    def read(self) -> Reading:
+        state = self._game.get_state()
+        if state is None or state.game_variables is None:
+            raise MatchError("its engine left the map")
+        value = dict(zip(_VARIABLES, state.game_variables.tolist(), strict=True))
+        scores = sum(value[name] for name in _VARIABLES[-MAX_PLAYERS:])
+        notices = (state.notifications_buffer or "").splitlines()
+        return Reading(
+            self._body(value),
+            is_alive=not value["DEAD"],
+            score=int(value["FRAGCOUNT"]),
+            score_of_others=int(scores - value["FRAGCOUNT"]),
+            damage_dealt=int(value["DAMAGECOUNT"]),
+            damage_taken=int(value["DAMAGE_TAKEN"]),
+            pickups=[self._pickups[notice] for notice in notices if notice in self._pickups],
+            labels=state.labels or [],
+            frame=state.screen_buffer if self._is_watched else None,
+        )
+
+    def step(self, action: Action, me: Body) -> None:
+        action.limit()
+        # A weapon's key acts when it goes down, so it is let go between tries.
+        drawn = action.weapon if action.weapon != me.weapon and not self._drew else None
+        self._last, self._drew = action, drawn is not None
+        keys = (True, action.forward > 0, action.forward < 0, action.left > 0, action.left < 0)
+        rest = (action.fire, action.jump, action.crouch, *(weapon == drawn for weapon in WEAPONS))
+        self._game.make_action([*map(float, keys), -action.turn, action.tilt, *(float(bool(key)) for key in rest)])
+
+    def _body(self, value: dict[str, float]) -> Body:
+        # Over a network the engine acts a tic late. A player knows how far they have just moved the mouse.
+        pending = self._last if self._acts_late else Action()
+        return Body(
+            Point(value["POSITION_X"], value["POSITION_Y"]),
+            angle=(value["ANGLE"] + pending.turn) % 360,
+            pitch=pending.tilt - value["PITCH"],
+            z=value["POSITION_Z"],
+            velocity=Point(value["VELOCITY_X"], value["VELOCITY_Y"]),
+            health=max(int(value["HEALTH"]), 0),
+            armour=int(value["ARMOR"]),
+            weapon=_BY_SLOT.get(int(value["SELECTED_WEAPON"]), FIST),
+            rounds={gun: int(value[f"AMMO{gun.slot}"]) for gun in WEAPONS if value[f"WEAPON{gun.slot}"]},
+            on_ground=bool(value["ON_GROUND"]),
+            crouching=bool(self._last.crouch),
+        )
+
+    def _set_up_screen(self, height: int) -> None:
+        game = self._game
+        game.set_window_visible(False)
+        game.set_screen_resolution(getattr(vizdoom.ScreenResolution, f"RES_{height * 16 // 9}X{height}"))
+        formats = vizdoom.ScreenFormat
+        game.set_screen_format(formats.RGB24 if self._is_watched else formats.DOOM_256_COLORS8)
+        game.set_render_hud(self._is_watched)
+        game.set_render_minimal_hud(True)
+        game.set_render_crosshair(self._is_watched)
+        game.set_render_messages(False)
+        game.set_labels_buffer_enabled(True)
+        game.set_notifications_buffer_enabled(True)
+        game.set_notifications_buffer_size(1)
+
+
+def _arguments(orders: Orders, alias: str) -> str:
+    player = f"{_PLAYER} +name {re.sub('[^A-Za-z0-9]', '_', alias)[:15]}"
+    if orders.seat:
+        return f"-join 127.0.0.1:{orders.port} {player}"
+    Path("bots.cfg").write_text(_HARDEST_BOT)
+    return f"-host {len(orders.plan.entrants)} -port {orders.port} {_RULES} +viz_bots_path bots.cfg {player}"

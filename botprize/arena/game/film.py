@@ -1,0 +1,41 @@
+"""Saves a player's view as video, a frame for each tic. People and bots are filmed alike."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import OutputContainer
+from av.video.reformatter import VideoReformatter
+from numpy.typing import NDArray
+
+from botprize.arena.world import TICS_A_SECOND
+
+
+class Film:
+    def __init__(self, paths: Sequence[Path], tics: int) -> None:
+        self._paths, self._tics_each = list(paths), tics // len(paths)
+        self._file: OutputContainer | None = None
+        self._frames = 0
+        # Left to the encoder, a new one would be set up for each frame.
+        self._converter = VideoReformatter()
+
+    def add(self, pixels: NDArray[np.uint8]) -> None:
+        if self._frames % self._tics_each == 0 and self._paths:
+            self.close()
+            self._file = av.open(str(self._paths.pop(0)), "w", format="mp4")
+            # The ceiling keeps the longest match within the 4 GB that the platform takes.
+            options = {"preset": "ultrafast", "crf": "24", "maxrate": "8M", "bufsize": "16M", "threads": "1"}
+            height, width, _ = pixels.shape
+            self._track = self._file.add_stream("h264", TICS_A_SECOND, options, width=width, height=height)
+            self._track.pix_fmt = "yuv420p"
+        if self._file:
+            frame = self._converter.reformat(av.VideoFrame.from_ndarray(pixels, "rgb24"), format="yuv420p")
+            self._file.mux(self._track.encode(frame))
+        self._frames += 1
+
+    def close(self) -> None:
+        if self._file:
+            self._file.mux(self._track.encode(None))
+            self._file.close()
+            self._file = None

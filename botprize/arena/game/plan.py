@@ -1,0 +1,108 @@
+"""A match as it is ordered, and what comes of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from botprize.arena.recipes import Recipe
+from botprize.arena.world import TICS_A_SECOND
+from judging.errors import BotprizeError, InputError
+
+#: The map has eleven places to start from.
+MAX_PLAYERS = 10
+MAX_SECONDS = 3600
+ENGINE_BOT = "Engine bot"
+
+
+class MatchError(BotprizeError):
+    """A match could not be played to its end."""
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    #: The X display for the window, if not the default one.
+    display: str | None = None
+    has_judging_gun: bool = False
+
+
+@dataclass(frozen=True)
+class Entrant:
+    alias: str
+    player: Recipe | Person
+    #: Its view is filmed into these files, each an equal part of the match.
+    films: Sequence[Path] = ()
+
+
+@dataclass(frozen=True)
+class Plan:
+    entrants: Sequence[Entrant]
+    tics: int
+    seed: int
+    #: The engine's own bot joins, at its hardest.
+    with_engine_bot: bool = False
+    #: Of films and windows.
+    height: int = 360
+    #: Seconds for which a tic may take no end before the match counts as hung.
+    patience: float = 30
+
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.entrants) <= MAX_PLAYERS - self.with_engine_bot:
+            raise InputError(f"A match has from 1 to {MAX_PLAYERS} players, and this one has {len(self.entrants)}.")
+        if not 1 <= self.tics <= MAX_SECONDS * TICS_A_SECOND:
+            raise InputError(f"A match lasts at least a tic, and at most {MAX_SECONDS} seconds.")
+        if len({entrant.alias for entrant in self.entrants}) < len(self.entrants):
+            raise InputError("Two players have the same name. Give each their own.")
+
+
+class Event(NamedTuple):
+    tic: int
+    player: str
+    event: str
+    values: dict[str, Any]
+
+
+class Tag(NamedTuple):
+    """A hit of the judging gun."""
+
+    tic: int
+    judge: str
+    target: str
+    vote: Literal["human", "bot"]
+
+
+@dataclass
+class Figures:
+    frags: int = 0
+    deaths: int = 0
+    pickups: int = 0
+    weapon_changes: int = 0
+    distance: float = 0
+    suicides: int = 0
+    armours: int = 0
+    mega_armours: int = 0
+    damage_dealt: int = 0
+    damage_taken: int = 0
+    #: The most seconds that it stayed alive on one spot.
+    longest_still: float = 0
+    #: Seconds, by what the bot said that it was doing.
+    activities: dict[str, float] = field(default_factory=dict)
+    #: A bot's processor time for a decision: `mean`, `p99` and `max`.
+    decision_ms: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass
+class Outcome:
+    #: In the order of the entrants.
+    figures: list[Figures] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    tags: list[Tag] = field(default_factory=list)
+    #: Fewer than planned if a person closed their window.
+    tics: int = 0
+    #: The time that the tics took, without the engines' start.
+    wall_seconds: float = 0
+
+
+def milliseconds(tic: int) -> int:
+    return round(tic * 1000 / TICS_A_SECOND)

@@ -1,0 +1,12 @@
+import pytest
+
+from tests.installation import Installation
+
+
+@pytest.fixture(scope="session")
+def venue(tmp_path_factory):
+    """One real server for all of the arena's tests, whose commands find it as a user's would."""
+    with Installation(tmp_path_factory.mktemp("venue")) as venue:
+        token = venue.serve().api.headers["Authorization"].split()[1]
+        venue.environment |= {"BOTPRIZE_URL": venue.url, "BOTPRIZE_TOKEN": token}
+        yield venue

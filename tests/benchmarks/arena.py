@@ -1,0 +1,67 @@
+"""Five matches of the papers' three bots, beside one of idle players, and MirrorBot against a peaceful opponent."""
+
+import argparse
+import secrets
+import statistics
+
+from botprize.arena.commands.output import table
+from botprize.arena.game.plan import Entrant, Plan
+from botprize.arena.game.referee import play_match
+from botprize.arena.recipes import read_recipe
+from botprize.arena.world import TICS_A_SECOND, tics
+
+BOTS = ("ice", "ice-improved", "mirror")
+SUMS = ("frags", "deaths", "pickups", "weapon_changes", "distance")
+
+
+def play(bots, seconds, seed):
+    entrants = [Entrant(f"Player {seat + 1}", read_recipe(bot)) for seat, bot in enumerate(bots)]
+    outcome = play_match(Plan(entrants, tics(seconds), seed))
+    print(
+        f"Seed {seed}: {speed(outcome):.1f} times real time;",
+        *(brief(*pair) for pair in zip(bots, outcome.figures, strict=True)),
+        flush=True,
+    )
+    return outcome
+
+
+def brief(bot, figures):
+    return f"{bot} {figures.frags} frags, {figures.weapon_changes} changes;"
+
+
+def speed(outcome):
+    return outcome.tics / TICS_A_SECOND / outcome.wall_seconds
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--matches", type=int, default=5)
+    parser.add_argument("--seconds", type=float, default=120)
+    parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
+    options = parser.parse_args()
+    outcomes = [play(BOTS, options.seconds, options.seed + number) for number in range(options.matches)]
+    rows = [["Bot", *SUMS, "longest still, s", "decision: mean, ms", "p99", "max"]]
+    for seat, bot in enumerate(BOTS):
+        own = [outcome.figures[seat] for outcome in outcomes]
+        times = [figures.decision_ms for figures in own]
+        rows.append(
+            [
+                bot,
+                *(round(sum(getattr(figures, name) for figures in own)) for name in SUMS),
+                f"{max(figures.longest_still for figures in own):.1f}",
+                f"{statistics.mean(time['mean'] for time in times):.2f}",
+                *(f"{max(time[name] for time in times):.1f}" for name in ("p99", "max")),
+            ]
+        )
+    print(table(rows), f"\nA tic is {1000 / TICS_A_SECOND:.1f} ms.", flush=True)
+    idle = play(["idle"] * len(BOTS), options.seconds / 2, options.seed)
+    print(f"Times real time: {statistics.median(map(speed, outcomes)):.1f} with the bots, {speed(idle):.1f} idle.")
+    peaceful = play(["mirror", "pacifist"], options.seconds, options.seed)
+    spells = sum(event.event == "begin_mirroring" for event in peaceful.events)
+    print(
+        f"MirrorBot mirrored the pacifist {spells} times, for {peaceful.figures[0].activities.get('mirroring', 0)} s."
+    )
+
+
+if __name__ == "__main__":
+    main()
