@@ -9,9 +9,9 @@ from judging.domain import audit
 from judging.domain.actors import Actor
 from judging.domain.validation import require_valid
 from judging.errors import InputError, StudyError
-from judging.models import Round, Study
+from judging.models import Study
 from recordings import storage
-from recordings.domain import jobs, think_aloud
+from recordings.domain import crowd_queries, jobs, think_aloud
 from recordings.models import Clip, Crowd, Flag, Job, Viewer
 
 #: What viewers are asked, and what excludes them. Choosing these after seeing the answers would bias the results.
@@ -29,8 +29,8 @@ ADMISSION = (
 def crowd_of(study: Study) -> Crowd:
     if not study.rules.has_clips:
         raise StudyError(f"A {study.protocol} study has no clips. Make a third-person study for them.")
-    crowd, created = Crowd.objects.get_or_create(study=study)
-    if created:
+    if (crowd := crowd_queries.crowds.first(study.pk)) is None:
+        crowd, _ = Crowd.objects.get_or_create(study=study)
         # Marks use the codebook.
         think_aloud.settings_of(study)
     crowd.study = study
@@ -39,7 +39,7 @@ def crowd_of(study: Study) -> Crowd:
 
 def locked_crowd(study: Study) -> Crowd:
     """The crowd, with its clips and places held against others until the transaction ends."""
-    crowd = Crowd.objects.select_for_update().filter(study=study).first() or crowd_of(study)
+    crowd = crowd_queries.locked_crowds.first(study.pk) or crowd_of(study)
     crowd.study = study
     return crowd
 
@@ -47,7 +47,7 @@ def locked_crowd(study: Study) -> Crowd:
 def is_open(study: Study) -> bool:
     """Whether viewers' answers count. Beside live matches, they do from the first round until the study closes."""
     if study.rules.scheduler is None:
-        return study.rounds.filter(state=Round.State.OPEN).exists()
+        return bool(crowd_queries.open_rounds(study.pk))
     return Study.objects.filter(pk=study.pk, opened_at__isnull=False, closed_at=None).exists()
 
 

@@ -14,7 +14,7 @@ from judging.errors import BotprizeError, InputError
 from judging.models import Ballot, Participant, Role
 from judging.views import gates
 from judging.views.access import judge_page
-from recordings.domain import admission, crowds, dealing, viewings
+from recordings.domain import admission, crowd_queries, crowds, dealing, viewings
 from recordings.models import Crowd, Viewer, Viewing
 from recordings.ranges import media_response
 from recordings.views.clip_form import ClipForm
@@ -52,7 +52,7 @@ def video(request: HttpRequest, person: Participant, key: str) -> Any:
 
 
 def _standing(request: HttpRequest, crowd: Crowd, person: Participant) -> HttpResponse:
-    viewer = Viewer.objects.filter(participant=person).first()
+    viewer = crowd_queries.viewers.first(person.pk)
     if viewer is None:
         obstacle = admission.obstacle(crowd, invited=True)
         return _own_page(request, "start", crowd, person, obstacle=obstacle, outline=outline(crowd))
@@ -70,8 +70,7 @@ def _standing(request: HttpRequest, crowd: Crowd, person: Participant) -> HttpRe
 
 
 def _take_answer(request: HttpRequest, crowd: Crowd, person: Participant) -> HttpResponse:
-    own = Viewing.objects.filter(assignment__judge=person).select_related("viewer", "clip__match", "assignment__match")
-    viewing = own.filter(clip__match__key=request.POST["match"].replace("\0", "")).first()
+    viewing = crowd_queries.own_viewings.first(person.pk, request.POST["match"].replace("\0", ""))
     if viewing is None:
         raise InputError(_("That clip is not one of yours."))
     viewing.viewer.participant = viewing.assignment.judge = person
@@ -107,7 +106,7 @@ def _clip_page(
 
 
 def _receipt(viewer: Viewer) -> dict[str, Any] | None:
-    ballot = Ballot.objects.filter(assignment__judge=viewer.participant_id).order_by("pk").last()
+    ballot = crowd_queries.latest_ballots.first(viewer.participant_id)
     return {"code": ballot.receipt, "late": ballot.state == Ballot.State.LATE} if ballot else None
 
 

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from judging.views.access import about
-from recordings.domain import clips, think_aloud
+from recordings.domain import clips, crowd_queries, think_aloud
 from recordings.models import Crowd, ThinkAloud
 
 ANSWERING_SECONDS = 20
@@ -20,7 +20,7 @@ def page(request: HttpRequest, name: str, crowd: Crowd, *, status: int = 200, **
 
 
 def clips_wanted(crowd: Crowd) -> int:
-    return min(crowd.clips_each, clips.ready_clips(crowd.study).filter(is_practice=False).count())
+    return min(crowd.clips_each, sum(not row.is_practice for row in crowd_queries.ready_clips(crowd.study_id)))
 
 
 def outline(crowd: Crowd) -> dict[str, Any]:

@@ -13,18 +13,18 @@ from pathlib import Path
 from recordings.speech import timeline
 from tests.benchmarks.voters import Tab, middle, open_study, vote
 from tests.installation import Installation, wait_until
-from tests.recordings.factories import SPEECH
 
+SPEECH = Path(__file__).parents[1] / "data" / "speech" / "remarks.opus"
 VIEWERS, SECONDS, CLIPS_EACH = 500, 60, 4
 SET_UP = f"from tests.recordings.crowds import clip_study; clip_study(each=10, clips_each={CLIPS_EACH})"
 
 
-def crowd(url, viewers):
+def crowd(url, viewers, seconds):
     """Each joins and answers all their clips with no pause to watch, which is harder on the server than people are."""
     start = time.monotonic()
 
     def view(number):
-        time.sleep(max(start + number * SECONDS / viewers - time.monotonic(), 0))
+        time.sleep(max(start + number * seconds / viewers - time.monotonic(), 0))
         tab = Tab(url)
         times = [tab.submit({}), *(tab.submit({"vote-1": "bot"}) for _ in range(CLIPS_EACH))]
         tab.connection.close()
@@ -56,8 +56,9 @@ def main():
         installation.environment["PYTHONPATH"] = str(Path(__file__).parents[2])
         api = installation.serve().api
         installation.run("shell", "-c", SET_UP)
-        for viewers in 20, VIEWERS:
-            print(f"{viewers:3} viewers in {SECONDS} s: {crowd(api.get('studies/cup/').json()['crowd_url'], viewers)}")
+        url = api.get("studies/cup/").json()["crowd_url"]
+        for viewers, seconds in (10, 10), (VIEWERS, SECONDS):
+            print(f"{viewers:3} viewers in {seconds} s: {crowd(url, viewers, seconds)}", flush=True)
         print("Ballots, idle worker: ", middle([vote(open_study(api, f"idle-{run}")) for run in range(3)]))
         wait_until(is_transcribing := start_whisper(api, Path(folder)), 600)
         print("Ballots, Whisper small:", middle([vote(open_study(api, f"busy-{run}")) for run in range(3)]))
