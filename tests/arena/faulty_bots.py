@@ -2,11 +2,13 @@
 
 import os
 import signal
+from threading import Thread
 
 import psutil
 
 from botprize.arena.bots.bot import Bot
 from botprize.arena.world import Action
+from tests.installation import wait_until
 
 
 class Faulty(Bot):
@@ -35,3 +37,13 @@ class Dies(Faulty):
 class Raises(Faulty):
     def fail(self, engine):
         raise KeyError("lost")
+
+
+class FalseStart(Bot):
+    """Kills its first engine, which cannot have started: the handshake takes over a second."""
+
+    def begin(self):
+        Thread(target=lambda: wait_until(psutil.Process().children)[0].kill(), daemon=True).start()
+
+    def act(self, seen):
+        return Action()

@@ -83,6 +83,10 @@ def test_a_fault_ends_the_match_with_its_cause_and_leaves_no_process(bots, patie
     wait_until(lambda: not marked(tmp_path))
 
 
+def test_engines_that_fail_to_join_are_started_afresh():
+    assert play_match(plan("idle", "tests.arena.faulty_bots:FalseStart")).tics == 35
+
+
 def test_killing_the_command_leaves_no_process_and_no_file(installation):
     (scratch := installation.folder / "scratch").mkdir()
     installation.environment["TMPDIR"] = str(scratch)

@@ -65,7 +65,7 @@ class Reading:
 
 
 class Engine:
-    def __init__(self, orders: Orders, *, is_watched: bool) -> None:
+    def __init__(self, orders: Orders, port: int, *, is_watched: bool) -> None:
         """Start it, and wait until the whole match has joined."""
         entrant = orders.plan.entrants[orders.seat]
         self._is_watched = is_watched
@@ -80,7 +80,7 @@ class Engine:
         game.set_available_buttons([getattr(Button, name) for name in _BUTTONS.split()])
         game.set_available_game_variables([getattr(GameVariable, name) for name in _VARIABLES])
         self._set_up_screen(orders.plan.height if self._is_watched else _UNWATCHED_HEIGHT)
-        game.add_game_args(_arguments(orders, entrant.alias))
+        game.add_game_args(_arguments(orders, port, entrant.alias))
         game.init()
         # Both sides have it open by now. With its name gone, not even a kill can leave it behind.
         unlink_shared_memory(game.get_instance_id())
@@ -147,9 +147,9 @@ class Engine:
         game.set_notifications_buffer_size(1)
 
 
-def _arguments(orders: Orders, alias: str) -> str:
+def _arguments(orders: Orders, port: int, alias: str) -> str:
     player = f"{_PLAYER} +name {re.sub('[^A-Za-z0-9]', '_', alias)[:15]}"
     if orders.seat:
-        return f"-join 127.0.0.1:{orders.port} {player}"
+        return f"-join 127.0.0.1:{port} {player}"
     Path("bots.cfg").write_text(_HARDEST_BOT)
-    return f"-host {len(orders.plan.entrants)} -port {orders.port} {_RULES} +viz_bots_path bots.cfg {player}"
+    return f"-host {len(orders.plan.entrants)} -port {port} {_RULES} +viz_bots_path bots.cfg {player}"

@@ -12,7 +12,6 @@ from botprize.arena.maps.level import Level
 class Orders(NamedTuple):
     plan: Plan
     seat: int
-    port: int
     level: Level
     folder: Path
 

@@ -60,10 +60,9 @@ def _play(orders: Orders, link: Connection) -> Figures:
 
         film = Film(entrant.films, orders.plan.tics)
     link.send(None)
-    link.recv()
     # The engine leaves its settings in its working folder.
     os.chdir(orders.folder)
-    engine, camera = _start_engines(orders)
+    engine, camera = _join(orders, link)
     reading = engine.read()
     tally, sight = Tally(entrant.alias, reading), Sight()
     for tic in range(orders.plan.tics + 1):
@@ -89,7 +88,18 @@ def _play(orders: Orders, link: Connection) -> Figures:
     return tally.figures
 
 
-def _start_engines(orders: Orders) -> tuple[Engine, Engine | None]:
+def _join(orders: Orders, link: Connection) -> tuple[Engine, Engine | None]:
+    """Try each port that the referee names, and answer with what went wrong, until it is content."""
+    while (port := link.recv()) is not None:
+        try:
+            engines, trouble = _start_engines(orders, port), ""
+        except ENGINE_ERRORS as error:
+            trouble = str(error).strip().rstrip(".") or type(error).__name__
+        link.send(trouble)
+    return engines
+
+
+def _start_engines(orders: Orders, port: int) -> tuple[Engine, Engine | None]:
     """A bot sees a little more in a larger picture, and then plays another match.
 
     So one that plays alone is filmed by a second engine, which gets the same keys and so shows the same match.
@@ -97,10 +107,10 @@ def _start_engines(orders: Orders) -> tuple[Engine, Engine | None]:
     entrant = orders.plan.entrants[orders.seat]
     is_person = isinstance(entrant.player, Person)
     has_camera = bool(entrant.films) and not is_person and len(orders.plan.entrants) == 1
-    _ENGINES.append(Engine(orders, is_watched=is_person or (bool(entrant.films) and not has_camera)))
+    _ENGINES.append(engine := Engine(orders, port, is_watched=is_person or (bool(entrant.films) and not has_camera)))
     if has_camera:
-        _ENGINES.append(Engine(orders, is_watched=True))
-    return _ENGINES[0], _ENGINES[1] if has_camera else None
+        _ENGINES.append(Engine(orders, port, is_watched=True))
+    return engine, _ENGINES[-1] if has_camera else None
 
 
 def _driver(orders: Orders) -> Driver:

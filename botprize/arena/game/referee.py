@@ -21,6 +21,8 @@ from botprize.arena.maps.wad import arena_level
 from botprize.arena.world import TICS_A_SECOND
 
 START_SECONDS = 120
+#: For each try at starting, how long the other engines may take after the first, which gets five times as long.
+STRAGGLING_SECONDS = (4, 8, 30)
 
 
 def play_match(
@@ -34,7 +36,7 @@ def play_match(
         table.gather(None if has_people else START_SECONDS)
         if on_start:
             on_start()
-        table.tell(None)
+        _start_engines(table)
         reports: list[Report] = table.gather(START_SECONDS)
         began = time.monotonic()
         while True:
@@ -55,36 +57,75 @@ def play_match(
 
 
 class _Table:
-    """The links to all players."""
+    """The links to all players, by alias."""
 
-    def __init__(self, links: dict[str, Connection], selector: selectors.BaseSelector) -> None:
+    def __init__(self, links: dict[str, Connection], groups: list[int], selector: selectors.BaseSelector) -> None:
         self._links, self._selector = links, selector
+        #: Each player's process group.
+        self.groups = groups
+        #: The answers so far to what they were last told.
+        self.heard: dict[str, Any] = {}
         for alias, link in links.items():
             selector.register(link, selectors.EVENT_READ, alias)
 
+    @property
+    def silent(self) -> list[str]:
+        return [alias for alias in self._links if alias not in self.heard]
+
     def tell(self, message: object) -> None:
+        self.heard = {}
         for link in self._links.values():
-            # The next `gather` finds out why.
+            # The next `listen` finds out why.
             with suppress(ConnectionError):
                 link.send(message)
 
+    def listen(self, patience: float | None) -> bool:
+        """Whether anyone answered in time. When one engine dies the others just wait, so all are watched at once."""
+        ready = self._selector.select(patience)
+        for key, _ in ready:
+            try:
+                message = self._links[key.data].recv()
+            except (EOFError, ConnectionError):
+                message = Failure("its process died")
+            if isinstance(message, Failure):
+                raise MatchError(f"The match was stopped by {key.data}: {message.reason}.")
+            self.heard[key.data] = message
+        return bool(ready)
+
     def gather(self, patience: float | None) -> list[Any]:
-        """One message from each. When one engine dies the others just wait, so all are watched at once."""
-        messages: dict[str, Any] = {}
-        while len(messages) < len(self._links):
-            ready = self._selector.select(patience)
-            if not ready:
-                silent = " and ".join(alias for alias in self._links if alias not in messages)
+        while self.silent:
+            if not self.listen(patience):
+                silent = " and ".join(self.silent)
                 raise MatchError(f"The match hung: nothing came from {silent} for {patience:g} seconds. Play it again.")
-            for key, _ in ready:
-                try:
-                    message = self._links[key.data].recv()
-                except (EOFError, ConnectionError):
-                    message = Failure("its process died")
-                if isinstance(message, Failure):
-                    raise MatchError(f"The match was stopped by {key.data}: {message.reason}.")
-                messages[key.data] = message
-        return [messages[alias] for alias in self._links]
+        return [self.heard[alias] for alias in self._links]
+
+
+def _start_engines(table: _Table) -> None:
+    """Now and then one engine misses a packet of the handshake, and waits for ever. All then start afresh."""
+    for straggling in STRAGGLING_SECONDS:
+        table.tell(_free_port())
+        patience = 5 * straggling
+        while table.silent and not any(table.heard.values()) and table.listen(patience):
+            patience = straggling
+        troubles = [f"{alias}: {trouble}" for alias, trouble in table.heard.items() if trouble]
+        if not (troubles := troubles or [f"{alias} never joined" for alias in table.silent]):
+            table.tell(None)
+            return
+        _call_off_start(table)
+    raise MatchError(f"The engines would not start. {troubles[0]}.")
+
+
+def _call_off_start(table: _Table) -> None:
+    # A slow player may launch its engine only after the first sweep, so the last comes when all have answered.
+    for _ in range(START_SECONDS):
+        has_all = not table.silent
+        for group in table.groups:
+            end_engines(group)
+        while table.silent and table.listen(1):
+            pass
+        if has_all:
+            break
+    table.gather(1)
 
 
 def _seat_players(plan: Plan, stack: ExitStack) -> _Table:
@@ -92,13 +133,13 @@ def _seat_players(plan: Plan, stack: ExitStack) -> _Table:
     # All are told to end before any is waited for.
     for process, _, _ in started:
         stack.callback(_dismiss, process)
-    level, port = arena_level(), _free_port()
+    level = arena_level()
     for seat, (_, link, folder) in enumerate(started):
         with suppress(ConnectionError):
             link.send([str(Path(entry).absolute()) for entry in sys.path])
-            link.send(Orders(plan, seat, port, level, folder))
+            link.send(Orders(plan, seat, level, folder))
     links = {entrant.alias: link for entrant, (_, link, _) in zip(plan.entrants, started, strict=True)}
-    return _Table(links, stack.enter_context(selectors.DefaultSelector()))
+    return _Table(links, [process.pid for process, _, _ in started], stack.enter_context(selectors.DefaultSelector()))
 
 
 @contextmanager
