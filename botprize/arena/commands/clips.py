@@ -96,7 +96,8 @@ def _prepare_study(client: Client, slug: str, players: Sequence[Recipe | Person]
     except ClientError as error:
         if error.status != 404:
             raise
-        study = client.create_study(slug, f"Arena clips: {slug}", "third-person")
+        # Viewers see the name, so it says nothing of who plays.
+        study = client.create_study(slug, "Deathmatch clips", "third-person")
         client.change_crowd(slug, height=height)
     if study["protocol"] != "third-person":
         raise InputError(f"{slug} is a {study['protocol']} study. Name a third-person study, or a new one.")
