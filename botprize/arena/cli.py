@@ -23,7 +23,7 @@ def main(arguments: list[str]) -> None:
         )
     if os.name != "posix":
         raise BotprizeError("The arena needs Linux or macOS. On Windows, run it in WSL.")
-    from botprize.arena.commands import bots, clips, play, spar
+    from botprize.arena.commands import bots, clips, evolve, play, spar
 
     parser = argparse.ArgumentParser(prog="botprize arena", description="A deathmatch for the papers' bots, and yours.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
@@ -34,8 +34,11 @@ def main(arguments: list[str]) -> None:
         ("record", clips.declare_record, clips.record),
         ("play", play.declare, play.run),
         ("send", play.declare_send, play.send),
+        ("evolve", evolve.declare, evolve.run),
     ):
-        command = commands.add_parser(name, help=run.__doc__, description=run.__doc__, epilog=_BOT * (name != "send"))
+        command = commands.add_parser(
+            name, help=run.__doc__, description=run.__doc__, epilog=_BOT * (name not in ("send", "evolve"))
+        )
         command.set_defaults(run=run)
         declare(command)
     options = parser.parse_args(arguments)

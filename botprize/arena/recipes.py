@@ -14,6 +14,7 @@ BUILT_IN = {
     "ice": "botprize.arena.bots.ice:Ice",
     "ice-improved": "botprize.arena.bots.improved_ice:ImprovedIce",
     "mirror": "botprize.arena.bots.mirror:Mirror",
+    "nizor": "botprize.arena.bots.nizor:Nizor",
     "pacifist": "botprize.arena.bots.peaceful:Pacifist",
     "idle": "botprize.arena.bots.peaceful:Idle",
 }

@@ -150,6 +150,8 @@ def test_table_2_can_be_read_the_other_way_round():
 def test_it_keeps_moving_with_its_back_to_a_wall():
     me = armed(position=Point(20, 800))
     assert after(ice(), seen(me, foe(-400)))[1].left
+    cornered = run(ice(), armed(position=Point(40, 40)), 70, foe(-400, -400))
+    assert max(me.position.distance(Point(40, 40)) for me, _ in cornered) > 96
 
 
 @pytest.mark.parametrize(

@@ -161,6 +161,13 @@ def test_it_keeps_its_distance_from_an_opponent_who_walks_at_it(lost):
     assert me.position.distance(other.position) == pytest.approx(300, abs=35)
 
 
+def test_with_its_back_to_a_wall_it_settles_for_a_shorter_distance():
+    bot, me = mirror(), armed(position=Point(30, 800))
+    for tic, east in enumerate((-300, -500)):
+        bot.act(seen(me, foe(east), tic=tic))
+    assert bot.mirroring.distance == 270
+
+
 def test_the_time_that_a_frame_took_to_arrive_is_part_of_the_delay():
     mirroring = Mirroring(seen(armed(), tic=0), foe(300), DELAY)
     mirroring.record(seen(armed(), tic=10), foe(300, crouching=True), tic=0)

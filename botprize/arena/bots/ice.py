@@ -12,7 +12,7 @@ from botprize.arena.geometry import Point, turn_between
 from botprize.arena.world import Action, Body, Observation, Opponent, tics
 
 COLLECTING, BATTLE = "collecting", "battle"
-_GIVE_UP_TICS, _SIDESTEP_TICS = 40, 12
+_GIVE_UP_TICS, _SIDESTEP_TICS, _RETREAT_TICS = 40, 12, 20
 
 
 class Need(Enum):
@@ -64,7 +64,8 @@ class Ice(Bot):
         self._carried = {FIST, PISTOL}
         self._next_cycle = 0
         self._look_back: float | None = None
-        self._sidestep = (0, 0.0)
+        #: Each is the tic at which it ends, and a heading.
+        self._sidestep = self._retreat = (0, 0.0)
         self._last = Action()
 
     def act(self, seen: Observation) -> Action:
@@ -206,7 +207,12 @@ class Ice(Bot):
             return heading
         if self.strategy == Strategy.TOWARD:
             return self.navigator.open_heading(here, here.bearing(foe.position), self.side)
-        return self.navigator.open_heading(here, foe.position.bearing(here), self.side)
+        # It holds its course for a moment. Choosing afresh each tic, it would shiver in a corner.
+        until, heading = self._retreat
+        if seen.tic >= until or self.level.terrain.cast(here, heading, 40) < 40:
+            heading = self.navigator.open_heading(here, foe.position.bearing(here), self.side)
+            self._retreat = seen.tic + _RETREAT_TICS, heading
+        return heading
 
     def _battle(self, seen: Observation, foe: Opponent) -> Action:
         if not seen.opponent(foe.name):

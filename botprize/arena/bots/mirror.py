@@ -86,6 +86,7 @@ class Mirror(Bot):
                 self.mirroring = Mirroring(seen, nearest, tics(self.delay_seconds))
         if self.mirroring and (target := seen.opponent(self.mirroring.target.name)):
             self.mirroring.record(seen, target, seen.tic)
+            self.mirroring.give_way_to_wall(here, self.level.terrain)
         return self.mirroring
 
     # The default module, whose parts run side by side

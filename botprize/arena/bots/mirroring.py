@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from botprize.arena.bots.controls import Gaze, keys_for, steer, trigger
 from botprize.arena.equipment import Weapon
 from botprize.arena.geometry import ORIGIN, Point, clamp, turn_between
+from botprize.arena.maps.terrain import Terrain
 from botprize.arena.world import HALF_VIEW, Action, Observation, Opponent
 
 #: A lost frame's place is taken by the one before, for this long.
@@ -16,6 +17,7 @@ _DISTANCE_GAIN = 0.06
 _SLACK_SPEED = 1.2
 #: Faster than stairs lift anyone.
 _JUMP_CLIMB = 3
+_ELBOW_ROOM = 96
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,11 @@ class Mirroring:
                 weapon=target.weapon,
             )
         )
+
+    def give_way_to_wall(self, here: Point, terrain: Terrain) -> None:
+        """With its back to a wall it settles for the distance that it has, or it would push into the corner."""
+        if terrain.cast(here, self.target.position.bearing(here), _ELBOW_ROOM) < _ELBOW_ROOM:
+            self.distance = min(self.distance, here.distance(self.target.position))
 
     def replay(self, seen: Observation, quickness: float) -> Action:
         # A frame is due by when it happened, so the time that it took to arrive is part of the delay.

@@ -43,11 +43,11 @@ def add_server(parser: ArgumentParser) -> None:
     server.add_argument("--certificate", type=Path, metavar="FILE", help="to trust, for `serve --tls`")
 
 
-def connect(options: Namespace) -> Client:
+def connect(options: Namespace, *, is_patient: bool = False) -> Client:
     if not (token := options.token or os.environ.get("BOTPRIZE_TOKEN")):
         raise InputError("There is no API token. Run `export BOTPRIZE_TOKEN=$(botprize token arena | tail -n 1)`.")
-    # Five tries take a few seconds: long enough for a restart, and soon enough to tell of a wrong address.
-    return Client(options.url, token, certificate=options.certificate, attempts=5)
+    # Three tries tell soon of a wrong address. Nine take over a minute, which outlasts a restart of the server.
+    return Client(options.url, token, certificate=options.certificate, attempts=9 if is_patient else 3)
 
 
 def pairs(texts: Iterable[str], form: str) -> dict[str, str]:

@@ -62,7 +62,7 @@ def run(options: Namespace) -> None:
         raise
     if outcome.tics < plan.tics:
         note(f"A window was closed, which ended the match after {outcome.tics // TICS_A_SECOND} seconds.")
-    _send(client, folder)
+    _send(connect(options, is_patient=True), folder)
     shutil.rmtree(folder)
     rows = [(alias, figures.frags, figures.deaths) for alias, figures in zip(players, outcome.figures, strict=True)]
     say(table([("Player", "Frags", "Deaths"), *rows]))
