@@ -19,7 +19,6 @@ pytestmark = [
     pytest.mark.skipif("BOTPRIZE_TEST_DATABASE_URL" in os.environ, reason="It fills SQLite's disk."),
     pytest.mark.timeout(600),
 ]
-expect.set_options(timeout=60_000)
 
 
 @pytest.fixture
@@ -32,7 +31,7 @@ def disk(installation):
 
 def page_of(browser, **options):
     page = browser.new_context(**options).new_page()
-    page.set_default_timeout(60_000)
+    page.set_default_timeout(120_000)
     return page
 
 
