@@ -2,13 +2,12 @@
 
 import os
 import signal
-from threading import Thread
 
 import psutil
+import vizdoom
 
 from botprize.arena.bots.bot import Bot
 from botprize.arena.world import Action
-from tests.installation import wait_until
 
 
 class Faulty(Bot):
@@ -40,10 +39,16 @@ class Raises(Faulty):
 
 
 class FalseStart(Bot):
-    """Kills its first engine, which cannot have started: the handshake takes over a second."""
+    """Its first engine fails to start, which leaves the host waiting for it."""
 
     def begin(self):
-        Thread(target=lambda: wait_until(psutil.Process().children)[0].kill(), daemon=True).start()
+        real = vizdoom.DoomGame
+
+        def fail_once():
+            vizdoom.DoomGame = real
+            raise vizdoom.ViZDoomErrorException("No luck.")
+
+        vizdoom.DoomGame = fail_once
 
     def act(self, seen):
         return Action()

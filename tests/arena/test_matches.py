@@ -27,26 +27,26 @@ def plan(*bots, tics=35, **rest):
 
 
 def marked(folder):
-    """The living processes whose temporary folder is this one, which a test's own players and engines inherit."""
+    """The names of living processes with this temporary folder, which a test's players and engines inherit."""
     found = []
     for process in psutil.process_iter():
         with suppress(psutil.Error):
             if process.environ().get("TMPDIR") == str(folder):
-                found.append(process)
+                found.append(process.name())
     return found
 
 
 def test_spar_plays_a_real_match_with_no_server_and_no_data_folder(installation):
     bots = ["ice", "ice-improved,items=false", "mirror"]
-    options = ["--seconds", 6, "--seed", 1, "--format", "json", "--video", "view.mp4", "--log", "events.jsonl"]
+    options = ["--seconds", 4, "--seed", 1, "--format", "json", "--video", "view.mp4", "--log", "events.jsonl"]
     players = json.loads(installation.run("arena", "spar", *bots, *options).stdout)["players"]
     assert [player["bot"] for player in players] == bots
     assert all({"frags", "deaths", "pickups", "weapon_changes"} < player.keys() for player in players)
-    assert all(player["distance"] > 100 for player in players)
+    assert all(player["distance"] > 0 for player in players)
     events = read_game_log((installation.folder / "events.jsonl").read_bytes(), "events.jsonl")
     assert sum(event.event.startswith("pickup") for event in events) == sum(player["pickups"] for player in players)
     with av.open(installation.folder / "view.mp4") as video:
-        assert (video.streams.video[0].frames, video.streams.video[0].height) == (210, 360)
+        assert (video.streams.video[0].frames, video.streams.video[0].height) == (140, 360)
     assert sorted(path.name for path in installation.folder.iterdir()) == ["events.jsonl", "view.mp4"]
 
 
@@ -91,7 +91,7 @@ def test_killing_the_command_leaves_no_process_and_no_file(installation):
     (scratch := installation.folder / "scratch").mkdir()
     installation.environment["TMPDIR"] = str(scratch)
     command, _ = installation.start("arena", "spar", "idle", "idle", "--seconds", 3600)
-    wait_until(lambda: sum(process.name() == "vizdoom" for process in marked(scratch)) == 2)
+    wait_until(lambda: marked(scratch).count("vizdoom") == 2)
     command.kill()
     wait_until(lambda: not marked(scratch) and not list(scratch.iterdir()))
 

@@ -13,6 +13,7 @@ from botprize.arena.bots.nizor_rules import (
     RETREAT,
     URGENT_RULES,
     Facts,
+    Limits,
     deciding_rule,
 )
 from botprize.arena.bots.places import Places
@@ -76,6 +77,7 @@ class Nizor(Bot):
         #: It knows of no item until it has seen it.
         self.stock = Stock(self.level, known=())
         self.places = Places(self.level, self.chance)
+        self._limits = Limits(self.far_distance, self.attack_risk, self.hunt_risk, self.weapon_risk, self.armour_risk)
 
     def spawn(self) -> None:
         self.navigator = Navigator(self.level, self.chance)
@@ -96,7 +98,7 @@ class Nizor(Bot):
         self.navigator.feel(seen.me, self._last)
         self._remember(seen)
         facts = self._facts(seen)
-        state = deciding_rule(self, facts).state
+        state = deciding_rule(self._limits, facts).state
         if state != self.state:
             self.state, self.place, self.item, self._next_thought = state, None, None, 0
         if seen.tic >= self._next_thought:
@@ -158,7 +160,7 @@ class Nizor(Bot):
 
     def _is_urgent(self, me: Body, kind: Kind, facts: Facts) -> bool:
         rule = URGENT_RULES.get(kind.category)
-        return rule is not None and rule(self, facts) and self.desire(me, kind) >= URGENT_DESIRE
+        return rule is not None and rule(self._limits, facts) and self.desire(me, kind) >= URGENT_DESIRE
 
     def desire(self, me: Body, kind: Kind) -> float:
         """The item's gene, times how much it lacks of what the item gives."""
