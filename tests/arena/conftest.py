@@ -1,5 +1,8 @@
+import signal
+
 import pytest
 
+from botprize.arena import cli
 from tests.installation import Installation
 
 
@@ -10,3 +13,17 @@ def venue(tmp_path_factory):
         token = venue.serve().api.headers["Authorization"].split()[1]
         venue.environment |= {"BOTPRIZE_URL": venue.url, "BOTPRIZE_TOKEN": token}
         yield venue
+
+
+@pytest.fixture
+def arena(capsys):
+    """Runs `botprize arena` in this process, which saves a second, and returns what it printed."""
+    handler = signal.getsignal(signal.SIGTERM)
+
+    def run(*arguments, server=None):
+        connection = ["--url", server.url, f"--token={server.environment['BOTPRIZE_TOKEN']}"] if server else []
+        cli.main([*map(str, arguments), *connection])
+        return capsys.readouterr()
+
+    yield run
+    signal.signal(signal.SIGTERM, handler)

@@ -5,7 +5,7 @@ from argparse import Namespace
 
 import pytest
 
-from botprize.arena.commands.evolve import check_genome, duel
+from botprize.arena.commands.evolve import check_genome
 from botprize.arena.commands.play import cast_players
 from botprize.arena.recipes import read_recipe
 from botprize.client import Client
@@ -13,14 +13,14 @@ from botprize.evolution.algorithm.genomes import parse_genome
 from judging.errors import InputError
 
 
-def test_a_generation_is_evaluated_and_filmed_for_its_review_and_its_best_can_be_played(venue, tmp_path):
+def test_a_generation_is_evaluated_and_filmed_for_its_review_and_its_best_can_be_played(venue, arena, tmp_path):
     asked = {"slug": "niz", "preset": "nizorbot", "population": 6, "review_every": 1, "to_score": 0}
     venue.api.post("evolutions/", json=asked).raise_for_status()
-    done = venue.run("arena", "evolve", "niz", "--seconds", 0.5, "--jobs", 2, "--at-review", "stop")
+    done = arena("evolve", "niz", "--seconds", 0.2, "--jobs", 2, "--at-review", "stop", server=venue)
     standing = venue.api.get("evolutions/niz/").json()
     assert (standing["state"], standing["clips_wanted"]) == ("reviewing", [])
-    assert standing["review_url"] in done.stdout
-    assert done.stderr.count("Generation 1, individual") >= 6
+    assert standing["review_url"] in done.out
+    assert done.err.count("Generation 1, individual") >= 6
 
     best = standing["best"]
     (file := tmp_path / "best.json").write_text(json.dumps(venue.api.get(f"individuals/{best['id']}/file/").json()))
@@ -30,11 +30,6 @@ def test_a_generation_is_evaluated_and_filmed_for_its_review_and_its_best_can_be
     assert (
         fetched.values == read_recipe(str(file)).values == dict(zip(standing["gene_names"], best["genes"], strict=True))
     )
-
-
-def test_a_filmed_duel_is_the_match_that_was_scored(tmp_path):
-    nizor = read_recipe("nizor")
-    assert duel(nizor, 4, 7, [tmp_path / "clip.mp4"]) == duel(nizor, 4, 7)
 
 
 @pytest.mark.parametrize(

@@ -16,13 +16,14 @@ import pytest
 from botprize.arena.game.plan import Entrant, MatchError, Plan
 from botprize.arena.game.referee import play_match
 from botprize.arena.recipes import read_recipe
+from judging.errors import InputError
 from judging.formats.game_logs import read_game_log
 from tests.installation import wait_until
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "arena.md").read_text("utf-8")
 
 
-def plan(*bots, tics=35, **rest):
+def plan(*bots, tics=7, **rest):
     return Plan([Entrant(f"Player {seat + 1}", read_recipe(bot)) for seat, bot in enumerate(bots)], tics, 1, **rest)
 
 
@@ -38,7 +39,7 @@ def marked(folder):
 
 def test_spar_plays_a_real_match_with_no_server_and_no_data_folder(installation):
     bots = ["ice", "ice-improved,items=false", "mirror"]
-    options = ["--seconds", 4, "--seed", 1, "--format", "json", "--video", "view.mp4", "--log", "events.jsonl"]
+    options = ["--seconds", 3, "--seed", 1, "--format", "json", "--video", "view.mp4", "--log", "events.jsonl"]
     players = json.loads(installation.run("arena", "spar", *bots, *options).stdout)["players"]
     assert [player["bot"] for player in players] == bots
     assert all({"frags", "deaths", "pickups", "weapon_changes"} < player.keys() for player in players)
@@ -46,24 +47,27 @@ def test_spar_plays_a_real_match_with_no_server_and_no_data_folder(installation)
     events = read_game_log((installation.folder / "events.jsonl").read_bytes(), "events.jsonl")
     assert sum(event.event.startswith("pickup") for event in events) == sum(player["pickups"] for player in players)
     with av.open(installation.folder / "view.mp4") as video:
-        assert (video.streams.video[0].frames, video.streams.video[0].height) == (140, 360)
+        assert (video.streams.video[0].frames, video.streams.video[0].height) == (105, 360)
     assert sorted(path.name for path in installation.folder.iterdir()) == ["events.jsonl", "view.mp4"]
 
 
-def test_the_manuals_own_bot_plays_from_the_working_folder(installation):
+def test_the_manuals_own_bot_passes_its_test_and_plays_from_the_working_folder(arena, tmp_path, monkeypatch):
     bot, test = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
-    (installation.folder / "sentry.py").write_text(bot)
-    subprocess.run([sys.executable, "-c", test], cwd=installation.folder, check=True)
-    assert "sentry:Sentry,sweep=5" in installation.run("arena", "spar", "sentry:Sentry,sweep=5", "--seconds", 1).stdout
+    (tmp_path / "sentry.py").write_text(bot)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    assert "sentry:Sentry,sweep=5" in arena("spar", "sentry:Sentry,sweep=5", "--seconds", 0.2).out
+    exec(test, {})
 
 
-def test_two_matches_run_at_once_and_one_with_the_engines_bot_repeats_from_its_seed():
-    duel = plan("ice-improved", tics=350, with_engine_bot=True)
+def test_two_matches_run_at_once_and_a_duel_repeats_from_its_seed_filmed_or_not(tmp_path):
+    duel = plan("nizor", tics=105, with_engine_bot=True)
+    filmed = replace(duel, entrants=[replace(duel.entrants[0], films=[tmp_path / "clip.mp4"])])
     with ThreadPoolExecutor(2) as pool:
-        first, second = pool.map(play_match, [duel, duel])
+        first, second = pool.map(play_match, [duel, filmed])
     assert first.events == second.events
     assert replace(first.figures[0], decision_ms={}) == replace(second.figures[0], decision_ms={})
-    assert first.figures[0].pickups > 0
+    assert first.figures[0].distance > 100
 
 
 @pytest.mark.parametrize(
@@ -84,7 +88,7 @@ def test_a_fault_ends_the_match_with_its_cause_and_leaves_no_process(bots, patie
 
 
 def test_engines_that_fail_to_join_are_started_afresh():
-    assert play_match(plan("idle", "tests.arena.faulty_bots:FalseStart")).tics == 35
+    assert play_match(plan("idle", "tests.arena.faulty_bots:FalseStart")).tics == 7
 
 
 def test_killing_the_command_leaves_no_process_and_no_file(installation):
@@ -100,16 +104,19 @@ def test_killing_the_command_leaves_no_process_and_no_file(installation):
     ("arguments", "cause"),
     [
         (["spar", *["idle"] * 11], "from 1 to 10 players"),
-        (["spar", "ice", "--seconds", "nan"], "from 0.1 to 3600"),
         (["spar", "ice", "--video", "nowhere/view.mp4"], "Cannot write"),
         (["send", ".", "--token", "any"], "holds no match"),
     ],
 )
-def test_bad_input_is_refused_before_any_engine_starts(installation, arguments, cause):
-    done = installation.run("arena", *arguments, check=False)
-    assert done.returncode
-    assert cause in done.stderr
-    assert "Traceback" not in done.stderr
+def test_bad_input_is_refused_before_any_engine_starts(arena, arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        arena(*arguments)
+
+
+def test_a_length_that_is_no_number_is_refused(arena, capsys):
+    with pytest.raises(SystemExit):
+        arena("spar", "ice", "--seconds", "nan")
+    assert "from 0.1 to 3600" in capsys.readouterr().err
 
 
 def test_without_the_extra_the_command_says_how_to_install_it():

@@ -135,6 +135,7 @@ def stocked_room():
     return Level.room(1600, [item(k.name, p.x - HERE.x, p.y - HERE.y) for k, p in zip(KINDS, places, strict=True)])
 
 
+@cache
 def story(seed):
     """Random gear and surroundings; a meeting, a wound, and the opponent gone for a while."""
     chance = random.Random(seed)

@@ -51,8 +51,8 @@ def test_the_next_match_is_one_that_has_not_begun():
         choose_match(matches, options(judge="Nobody"))
 
 
-def test_one_command_makes_a_study_of_clips_with_logs_that_viewers_can_enter(venue):
-    printed = venue.run("arena", "clips", "bots", "ice", "ice-improved", "--seconds", 2, "--clip-seconds", 1).stdout
+def test_one_command_makes_a_study_of_clips_with_logs_that_viewers_can_enter(venue, arena):
+    printed = arena("clips", "bots", "ice", "ice-improved", "--seconds", 2, "--clip-seconds", 1, server=venue).out
     clips = venue.api.get("studies/bots/clips/").json()["results"]
     assert [(clip["player"], clip["state"], clip["duration_ms"]) for clip in clips] == [
         (name, "ready", 1000) for name in ("ice", "ice", "ice-improved", "ice-improved")
@@ -65,10 +65,11 @@ def test_one_command_makes_a_study_of_clips_with_logs_that_viewers_can_enter(ven
     assert 'id="continue"' in venue.api.get(printed.split()[-1]).text
 
 
-def test_a_bots_play_never_goes_under_a_humans_name(venue):
+def test_a_bots_play_never_goes_under_a_humans_name(venue, arena):
     venue.api.post("studies/", json={"slug": "posing", "name": "Posing", "protocol": "third-person"})
     venue.api.post("studies/posing/participants/", json=[{"name": "mirror", "role": "human"}])
-    assert "“mirror” is a human" in venue.run("arena", "clips", "posing", "ice", "mirror", check=False).stderr
+    with pytest.raises(InputError, match="“mirror” is a human"):
+        arena("clips", "posing", "ice", "mirror", server=venue)
     assert venue.api.get("studies/posing/clips/").json()["results"] == []
 
 
@@ -81,7 +82,7 @@ def open_contest(venue, slug):
     return venue.api.get(f"studies/{slug}/matches/").json()["results"][0]
 
 
-def test_a_kept_match_can_be_sent_twice_and_its_tags_count_once(venue, tmp_path):
+def test_a_kept_match_can_be_sent_twice_and_its_tags_count_once(venue, arena, tmp_path):
     match = open_contest(venue, "kept")
     alias = {seat["player"]: seat["alias"] for seat in match["seats"]}
     vote = {"id": "1", "judge": alias["Jo"], "target": alias["ice"], "vote": "bot", "at": 900}
@@ -90,7 +91,7 @@ def test_a_kept_match_can_be_sent_twice_and_its_tags_count_once(venue, tmp_path)
     )
     (tmp_path / "events.jsonl").write_text("")
     for _ in range(2):
-        venue.run("arena", "send", tmp_path)
+        arena("send", tmp_path, server=venue)
     rows = csv.DictReader(venue.api.get("studies/kept/judgements.csv").text.splitlines())
     assert [(row["judge"], row["player"], row["value"]) for row in rows] == [("Jo", "ice", "0")]
 
@@ -108,7 +109,7 @@ def display():
 
 def test_a_judge_plays_the_open_match_in_a_window_and_the_platform_gets_it(venue, display):
     match = open_contest(venue, "cup")
-    command, log = venue.start("arena", "play", "cup", "--seconds", 1, "--display", f"Jo={display}")
+    command, log = venue.start("arena", "play", "cup", "--seconds", 0.3, "--display", f"Jo={display}")
 
     def has_ended():
         subprocess.run(["xdotool", "mousemove", "640", "360", "key", "Return"], env=os.environ | {"DISPLAY": display})
