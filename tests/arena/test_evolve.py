@@ -5,8 +5,10 @@ from argparse import Namespace
 
 import pytest
 
-from botprize.arena.commands.evolve import check_genome
+from botprize.arena.commands import evolve
+from botprize.arena.commands.evolve import check_genome, duel
 from botprize.arena.commands.play import cast_players
+from botprize.arena.game.plan import MatchError
 from botprize.arena.recipes import read_recipe
 from botprize.client import Client
 from botprize.evolution.algorithm.genomes import parse_genome
@@ -44,3 +46,24 @@ def test_a_genome_that_the_arena_cannot_play_is_refused(bot, gene, high, cause):
     genome = parse_genome(f'[[blocks]]\nname = "a"\ngenes = [{{ name = "{gene}", low = 0, high = {high} }}]')
     with pytest.raises(InputError, match=cause):
         check_genome({"slug": "run", "bot": bot, "genome": genome.description()})
+
+
+def test_a_crashed_match_is_played_again_and_the_last_best_is_filmed_between_reviews(venue, arena, monkeypatch):
+    asked = {"slug": "crashing", "preset": "mirrorbot", "population": 6, "review_every": 9}
+    founders = venue.api.post("evolutions/", json=asked).json()["individuals"]
+    for frags, each in enumerate(founders):
+        result = dict.fromkeys(["deaths", "shields", "super_shields", "damage_dealt", "damage_taken"], 0)
+        venue.api.post(f"individuals/{each['id']}/result/", json=result | {"frags": frags}).raise_for_status()
+    winner = venue.api.get("evolutions/crashing/").json()["individuals"][0]
+    venue.api.post(f"individuals/{winner['id']}/result/", json=result | {"frags": 50}).raise_for_status()
+    crashes = [MatchError("Its engine stopped.")]
+
+    def crashing_once(*match):
+        if crashes:
+            raise crashes.pop()
+        return duel(*match)
+
+    monkeypatch.setattr(evolve, "duel", crashing_once)
+    done = arena("evolve", "crashing", "--seconds", 0.2, "--jobs", 1, "--generations", 1, server=venue)
+    assert "It is played again" in done.err
+    assert venue.api.get("evolutions/crashing/").json()["best"] == winner | {"fitness": 50, "has_clip": True}

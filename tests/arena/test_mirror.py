@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from botprize.arena.bots.ice import Ice
 from botprize.arena.bots.mirror import Mirror
 from botprize.arena.bots.mirroring import Mirroring
 from botprize.arena.equipment import CHAINGUN, PLASMA_RIFLE, ROCKET_LAUNCHER, SUPER_SHOTGUN
@@ -175,3 +176,9 @@ def test_the_time_that_a_frame_took_to_arrive_is_part_of_the_delay():
         mirroring.replay(seen(armed(), tic=tic), 0.5).crouch for tic in (DELAY - 1, DELAY, DELAY + 5, DELAY + 20)
     ]
     assert crouches == [False, True, True, False]
+
+
+@pytest.mark.parametrize("kind", [Mirror, Ice])
+def test_a_bot_that_wants_nothing_roams(kind):
+    steps = run(kind(Level.room(1600, [MEDIKIT])), armed(), 35)
+    assert steps[-1][0].position.distance(HERE) > 100

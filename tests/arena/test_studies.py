@@ -5,13 +5,14 @@ import json
 import os
 import shutil
 import subprocess
+import tempfile
 from argparse import Namespace
 
 import pytest
 
 from botprize.arena.commands.play import cast_players, choose_match
 from botprize.arena.game.plan import Person
-from judging.errors import InputError
+from judging.errors import BotprizeError, InputError
 from tests.installation import wait_until
 
 DUEL = {
@@ -94,6 +95,16 @@ def test_a_kept_match_can_be_sent_twice_and_its_tags_count_once(venue, arena, tm
         arena("send", tmp_path, server=venue)
     rows = csv.DictReader(venue.api.get("studies/kept/judgements.csv").text.splitlines())
     assert [(row["judge"], row["player"], row["value"]) for row in rows] == [("Jo", "ice", "0")]
+
+
+def test_a_failed_match_does_not_say_on_screen_who_is_who(venue, arena, monkeypatch, tmp_path):
+    open_contest(venue, "failing")
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    with pytest.raises(BotprizeError, match="The cause is in") as caught:
+        arena("play", "failing", server=venue)
+    [cause] = tmp_path.glob("botprize-fault-*")
+    assert ("Player" in cause.read_text("utf-8"), "Player" in str(caught.value)) == (True, False)
 
 
 @pytest.fixture

@@ -47,6 +47,7 @@ def furnish(api):
     [recording] = post("studies/duels/recordings/", files={"file": transcript})
     clip = post("studies/clips/clips/", data={"player": "bot0"}, files={"file": ("clip.mp4", make_video())})
     wait_until(lambda: api.get(f"studies/clips/clips/{clip['id']}/").json()["state"] == "ready")
+    post("evolutions/", json={"slug": "run", "preset": "nizorbot", "population": 6, "review_every": 1})
     return {"slug": list(studies), "match": matches, "recording": [recording["id"]], "clip": [clip["id"]]}
 
 
@@ -54,11 +55,12 @@ def configuration(real, *, pinned):
     """Have most addresses, or all if `pinned`, name things that exist: a 404 shows nothing of what lies behind it."""
     aliases = [f"Player {seat}" for seat in range(1, 7)]
     words = {**real, "alias": aliases, "number": [1, 2], "name": [entry["name"] for entry in ROSTER]}
-    words |= {"duels": ["duels"], "clips": ["clips"]}
+    words |= {"duels": ["duels"], "clips": ["clips"], "run": ["run"], "individual": [1, 2, 3, 4, 5, 6]}
     scopes = {
         None: {"path.slug": "slug", "path.key": "match", "path.number": "number", "body.player": "name"},
         "/recordings/": {"path.slug": "duels", "path.key": "recording", "body.judge": "name", "body.match": "match"},
         "/clips/|/crowd/": {"path.slug": "clips", "path.key": "clip"},
+        "/evolutions/|/individuals/": {"path.slug": "run", "path.id": "individual"},
         "/votes/": {"body.[*].judge": "alias", "body.[*].target": "alias"},
     }
     lines = [f"[dictionaries.{name}]\nvalues = {json.dumps(values)}" for name, values in words.items()]

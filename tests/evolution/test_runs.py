@@ -97,7 +97,14 @@ def test_a_repeated_result_counts_once_and_a_conflicting_or_impossible_one_is_re
     first, second, *_ = game.run["individuals"]
     route, result = f"individuals/{first['id']}/result/", result_of(first["genes"])
     fitness = game.post(route, result).json()["fitness"]
-    for bad in {"frags": -1}, {"deaths": 1.5}, {"damage_dealt": "nan"}, {"shields": None}, {"frags": 10**30}:
+    for bad in (
+        {"frags": -1},
+        {"deaths": 1.5},
+        {"damage_dealt": "nan"},
+        {"shields": None},
+        {"damage_taken": True},
+        {"frags": 10**30},
+    ):
         refusal = game.post(f"individuals/{second['id']}/result/", result | bad)
         assert (refusal.status_code, next(iter(bad)) in refusal.text) == (400, True)
     assert len(game.play()) == 9

@@ -1,12 +1,10 @@
 """A run from the admin through two reviews in Chromium, with the server restarted between them."""
 
 from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
 from tests.evolution.runs import result_of
-from tests.installation import wait_until
 from tests.pages import PHONE, fits_its_window, reopened, watched_page
 from tests.recordings.video.making import make_video
 
@@ -14,22 +12,24 @@ RUN = "evolutions/nizor/"
 
 
 def play_until_the_review(api):
-    """Three game servers at once, each of which sends every result twice."""
+    """In each of two generations, three game servers at once, each of which sends every result twice."""
 
-    def serve(_):
+    def serve(generation):
         played = []
-        while (lent := api.post(f"{RUN}claim/", json={}).json())["state"] == "evaluating":
-            for individual in lent["individuals"] * 2:
-                api.post(
-                    f"individuals/{individual['id']}/result/", json=result_of(individual["genes"])
-                ).raise_for_status()
-            played += [individual["id"] for individual in lent["individuals"]]
+        while api.get(RUN).json()["generation"] == generation and (
+            lent := api.post(f"{RUN}claim/", json={}).raise_for_status().json()["individuals"]
+        ):
+            for each in lent * 2:
+                api.post(f"individuals/{each['id']}/result/", json=result_of(each["genes"])).raise_for_status()
+            played += [each["id"] for each in lent]
         return played
 
+    played = []
     with ThreadPoolExecutor(3) as pool:
-        played = [pk for own in pool.map(serve, range(3)) for pk in own]
+        while (standing := api.get(RUN).json())["state"] == "evaluating":
+            played += [pk for own in pool.map(serve, [standing["generation"]] * 3) for pk in own]
     assert len(played) == len(set(played)) == 16
-    return api.get(RUN).json()
+    return standing
 
 
 def answer(page, question, label):
@@ -53,8 +53,8 @@ def test_a_run_goes_through_two_reviews_and_a_restart(installation, browser):
     first = play_until_the_review(api)["best"]
     expect(expert.get_by_text("There is no clip of this bot").first).to_be_visible()
     api.post(f"individuals/{first['id']}/clip/", files={"file": ("best.mp4", make_video(seconds=3))}).raise_for_status()
-    wait_until(lambda: api.get(f"{link}clips/{first['id']}/").is_success)
-    expert.reload()
+    expect(expert.get_by_role("button", name="Botlike now")).to_be_visible()
+    expert.wait_for_function("() => document.querySelector('#clip').readyState > 0")
     expert.evaluate("document.querySelector('#clip').currentTime = 1.5")
     expert.wait_for_function("() => document.querySelector('#clip').readyState > 1")
     expert.get_by_role("button", name="Botlike now").click()
@@ -68,11 +68,13 @@ def test_a_run_goes_through_two_reviews_and_a_restart(installation, browser):
     expect(expert.locator("#receipt")).to_contain_text("distance, items")
     expert = reopened(expert, "about:blank")
 
-    before = api.get(RUN).json()
+    before = api.get(RUN).json()["individuals"]
     installation.server.terminate()
     installation.server.wait()
-    installation.serve("--port", urlsplit(link).port)
-    assert api.get(RUN).json() == before
+    old_url = installation.url
+    api.base_url = f"{installation.serve().url}/api/v1/"
+    link = link.replace(old_url, installation.url)
+    assert api.get(RUN).json()["individuals"] == before
     assert play_until_the_review(api)["best"]["genes"][20:] == first["genes"][20:]
 
     expert.goto(link)

@@ -146,7 +146,7 @@ class Ice(Bot):
         if need != self.need or self.item is None or not self.stock.still_wants(seen, self.item):
             self.need, self.item = need, self.choose_item(seen, need)
         if self.item is None:
-            return None
+            return self.navigator.roam(seen)
         heading = self.navigator.heading_to(seen, self.item.position)
         if heading is None:
             self.stock.strike(self.item, seen.tic)

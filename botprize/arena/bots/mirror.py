@@ -209,7 +209,7 @@ class Mirror(Bot):
         if self.item is None or not self.stock.still_wants(seen, self.item) or seen.hurt:
             self.item = max(self.stock.wanted(seen), key=lambda item: self._appeal(seen.me, item), default=None)
         if self.item is None:
-            return None
+            return self.navigator.roam(seen)
         heading = self.navigator.heading_to(seen, self.item.position)
         if heading is None:
             self.stock.strike(self.item, seen.tic)

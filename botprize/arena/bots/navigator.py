@@ -20,6 +20,7 @@ class Navigator:
         self._level, self._chance, self._scatter = level, chance, scatter
         self._goal: Point | None = None
         self._anchor: Point | None = None
+        self._stroll: Point | None = None
         self._speed = 0.0
         self.route: list[Point] = []
         #: For how long it has pressed keys and got nowhere.
@@ -51,6 +52,14 @@ class Navigator:
         if len(self.route) == 1 and here.distance(self.route[0]) < REACHED:
             return None
         return here.bearing(self.route[0])
+
+    def roam(self, seen: Observation) -> float | None:
+        """The way to run with nothing to fetch: from one item's place to another's."""
+        if self._stroll is None or (heading := self.heading_to(seen, self._stroll)) is None:
+            places = [item.position for item in self._level.items]
+            self._stroll = self._chance.choice(places) if places else None
+            return None
+        return heading
 
     def open_heading(self, here: Point, wanted: float, side: int = 1) -> float:
         """The heading nearest to `wanted` that has room to run, trying one `side` first (1 is left)."""

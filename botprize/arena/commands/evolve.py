@@ -12,7 +12,7 @@ from typing import Any
 
 from botprize.arena.commands.options import add_server, between, connect
 from botprize.arena.commands.output import note, say
-from botprize.arena.game.plan import Entrant, Plan
+from botprize.arena.game.plan import Entrant, MatchError, Plan
 from botprize.arena.game.referee import play_match
 from botprize.arena.recipes import BUILT_IN, Recipe
 from botprize.arena.world import tics
@@ -20,6 +20,8 @@ from botprize.client import Client, ClientError
 from judging.errors import InputError
 
 POLL_SECONDS = 2
+#: One crashed engine should not end hours of work.
+TRIES = 3
 #: The platform's limit on a clip.
 MAX_SECONDS = 600
 Row = dict[str, Any]
@@ -132,7 +134,9 @@ class _Evaluation:
         return bool((last and complete >= last) or (is_reviewing and self._options.at_review == "stop"))
 
     def _start_matches(self, pool: ThreadPoolExecutor, standing: Row) -> None:
-        for individual in [] if self._options.no_clips else standing["clips_wanted"]:
+        # A study of clips needs the last best's, also where the work ends between reviews.
+        last = [best] if (best := standing["best"]) and not best["has_clip"] and self._is_finished(standing) else []
+        for individual in [] if self._options.no_clips else [*standing["clips_wanted"], *last]:
             if individual["id"] not in self._filmed:
                 self._filmed.add(individual["id"])
                 self._running.add(pool.submit(self._film, standing, individual))
@@ -141,7 +145,7 @@ class _Evaluation:
             and standing["generation"] > self._generation
             and not self._is_finished(standing)
         ):
-            self._generation, best = standing["generation"], standing["best"]
+            self._generation = standing["generation"]
             record = f" The best fitness so far is {best['fitness']:.2f}." if best else ""
             note(f"Generation {self._generation} has {len(standing['individuals'])} matches to play.{record}")
         free = self._options.jobs - len(self._running)
@@ -169,7 +173,13 @@ class _Evaluation:
         return f"Sent a clip of individual {individual['id']}."
 
     def _duel(self, standing: Row, individual: Row, films: Sequence[Path] = ()) -> dict[str, int]:
-        return duel(recipe_of(standing, individual), self._options.seconds, individual["seed"], films, self._heed_stop)
+        match = recipe_of(standing, individual), self._options.seconds, individual["seed"], films, self._heed_stop
+        for _ in range(TRIES - 1):
+            try:
+                return duel(*match)
+            except MatchError as error:
+                note(f"{error} It is played again.")
+        return duel(*match)
 
     def _heed_stop(self, second: int) -> None:
         if self._stopping.is_set():

@@ -6,12 +6,12 @@ import shutil
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import NamedTemporaryFile, mkdtemp
 
 from botprize.arena.commands.options import add_match_options, add_seconds, add_server, connect, pairs
 from botprize.arena.commands.output import note, progress, say, table
 from botprize.arena.game.event_log import write_log
-from botprize.arena.game.plan import Entrant, Outcome, Person, Plan, milliseconds
+from botprize.arena.game.plan import Entrant, MatchError, Outcome, Person, Plan, milliseconds
 from botprize.arena.game.referee import play_match
 from botprize.arena.recipes import Recipe, individual_recipe, is_built_in, read_recipe
 from botprize.arena.world import TICS_A_SECOND, tics
@@ -57,8 +57,10 @@ def run(options: Namespace) -> None:
         note(f"Round {match['round']}, match {match['id']}. It starts when Enter has been pressed in every window.")
         outcome = play_match(plan, on_start=lambda: client.start(match["id"]), on_second=progress("Playing", seconds))
         _save(folder, match, plan, outcome)
-    except BaseException:
+    except BaseException as error:
         shutil.rmtree(folder)
+        if isinstance(error, MatchError):
+            raise _discreet(error) from error
         raise
     if outcome.tics < plan.tics:
         note(f"A window was closed, which ended the match after {outcome.tics // TICS_A_SECOND} seconds.")
@@ -112,6 +114,15 @@ def _recipe_for(client: Client, name: str) -> Recipe:
     if not is_built_in(name):
         raise InputError(f"The arena has no bot “{name}”. Say what plays it, as in --bot '{name}=ice'.")
     return read_recipe(name)
+
+
+def _discreet(error: MatchError) -> BotprizeError:
+    """The cause may say that an alias is a bot, or has a window, and the match will be played again."""
+    with NamedTemporaryFile("w", encoding="utf-8", prefix="botprize-fault-", suffix=".txt", delete=False) as cause:
+        cause.write(f"{error}\n")
+    return BotprizeError(
+        f"The match stopped, and can be played again. The cause is in {cause.name}: keep it from judges."
+    )
 
 
 def _is_filmed(player: Recipe | Person, film: str) -> bool:

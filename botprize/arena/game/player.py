@@ -76,8 +76,11 @@ def _play(orders: Orders, link: Connection) -> Figures:
         del poses[orders.seat]
         seen = Observation(tic, me, *sight.look(reading.labels, poses), hurt=tally.hurt, fragged=tally.fragged)
         action = driver.drive(seen, reading.is_alive, reading.frame)
-        if film and (frame := (camera.read() if camera else reading).frame) is not None:
-            film.add(frame)
+        filmed = camera.read() if camera else reading
+        if filmed.me.position != me.position:
+            raise MatchError("the engine that films it went astray")
+        if film and filmed.frame is not None:
+            film.add(filmed.frame)
         if camera:
             camera.step(action, me)
         engine.step(action, me)

@@ -19,10 +19,14 @@ SETTINGS = [
 
 class IndividualSerializer(serializers.ModelSerializer[Individual]):
     genes = serializers.ListField(child=serializers.FloatField(), help_text="In the order of the run's `gene_names`.")
+    has_clip = serializers.SerializerMethodField()
 
     class Meta:
         model = Individual
-        fields = ["id", "genes", "seed", "generation", "fitness"]
+        fields = ["id", "genes", "seed", "generation", "fitness", "has_clip"]
+
+    def get_has_clip(self, individual: Individual) -> bool:
+        return bool(individual.footage)
 
 
 class ScoredIndividualSerializer(IndividualSerializer):
@@ -112,13 +116,20 @@ class ClaimSerializer(StandingSerializer):
     individuals = IndividualSerializer(many=True, read_only=True)
 
 
+class Damage(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        if isinstance(data, bool):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
 class ResultSerializer(StandingSerializer):
     frags = serializers.IntegerField(write_only=True)
     deaths = serializers.IntegerField(write_only=True)
     shields = serializers.IntegerField(write_only=True)
     super_shields = serializers.IntegerField(write_only=True)
-    damage_dealt = serializers.FloatField(write_only=True)
-    damage_taken = serializers.FloatField(write_only=True)
+    damage_dealt = Damage(write_only=True)
+    damage_taken = Damage(write_only=True)
     fitness = serializers.FloatField(read_only=True)
 
 
