@@ -178,7 +178,7 @@ SPECTACULAR_SETTINGS = {
         "AskingEnum": "recordings.models.crowds.Asking",
         "JobStateEnum": "recordings.models.Job.State",
         "KindEnum": ["human", "bot"],
-        "RunStateEnum": ["evaluating", "reviewing"],
+        "RunStateEnum": "botprize.evolution.models.Run.State",
         "RoundStateEnum": "judging.models.Round.State",
     },
     "SERVE_INCLUDE_SCHEMA": False,

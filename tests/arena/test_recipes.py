@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -68,3 +69,8 @@ def test_every_bot_plays_at_the_bounds_of_its_parameters(name, bound):
     bot = kind(room(), **{key: getattr(parameter, bound) for key, parameter in kind.parameters().items()})
     run(bot, body(), 10, foe(0), foe(200, 50, "Bo", firing=True), hurt=1)
     assert len(run(bot, body(), 10, start=11)) == 10
+
+
+def test_an_individuals_file_of_the_first_format_still_plays():
+    recipe = read_recipe(str(Path(__file__).parents[1] / "data" / "format-1" / "individual.json"))
+    assert (recipe.bot_class().__name__, len(recipe.values)) == ("Nizor", 26)

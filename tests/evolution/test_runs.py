@@ -1,6 +1,8 @@
 """A run through its API and pages, without a server."""
 
+import json
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -234,3 +236,12 @@ def test_the_first_and_the_last_best_go_into_a_study_with_their_clips(game, orga
     ] * 2
     assert Clip.objects.exclude(video="").count() == Individual.objects.exclude(video="").count() == 2
     assert set(Job.objects.values_list("state", flat=True)) == {"done"}
+
+
+def test_a_run_that_the_first_format_stored_goes_on_as_it_would_have(embedded):
+    samples = Path(__file__).parents[1] / "data" / "format-1"
+    embedded.run("restore", samples / "run-backup.zip")
+    api = embedded.serve().api
+    last = api.post("evolutions/simulated/review/", json={"humanlike": ["time"]}).json()["individuals"][-1]
+    file = json.loads((samples / "individual.json").read_text("utf-8"))
+    assert api.get(f"individuals/{last['id']}/file/").json() == file | {"genes": pytest.approx(file["genes"])}

@@ -100,7 +100,7 @@ class RunSerializer(ListedRunSerializer):
 
 
 class StandingSerializer(serializers.Serializer[Any]):
-    state = Choice(Run.State.values, read_only=True)
+    state = Choice(Run.State.choices, read_only=True)
     generation = serializers.IntegerField(read_only=True)
 
 
