@@ -1,6 +1,9 @@
 """Reading pages as a visitor does."""
 
+from contextlib import suppress
+
 from bs4 import BeautifulSoup
+from playwright.sync_api import Error
 
 PHONE = {"width": 360, "height": 740}
 
@@ -29,14 +32,14 @@ def watched_page(browser, complaints, **options):
     return page
 
 
-def reopened(page, url):
-    """A new tab in place of the old, which may be reloading itself and would then abort a `goto`."""
-    tab = page.context.new_page()
-    page.close()
-    tab.set_default_timeout(120_000)
-    tab.on("dialog", lambda dialog: dialog.accept())
-    tab.goto(url)
-    return tab
+def go_to(page, url):
+    """For a page that may be reloading itself. That aborts a plain `goto`, and can make `close` wait for ever."""
+    for _ in range(3):
+        with suppress(Error):
+            page.goto(url)
+            return page
+    page.goto(url)
+    return page
 
 
 def fits_its_window(page):

@@ -9,7 +9,7 @@ import httpx
 from playwright.sync_api import expect
 
 from tests.installation import wait_until
-from tests.pages import PHONE, filled_ballot, fits_its_window, reopened, soup, watched_page
+from tests.pages import PHONE, filled_ballot, fits_its_window, soup, watched_page
 from tests.recordings.video.making import make_video
 
 S = "studies/clips/"
@@ -66,7 +66,9 @@ def test_a_viewer_from_prolific_votes_marks_leaves_returns_and_gets_the_code(ins
         phone.get_by_label("Note").fill(f"Note {number}")
         phone.wait_for_function("() => document.querySelector('video').ended")
         assert fits_its_window(phone)
-        phone = reopened(phone, link)
+        phone, closed = phone.context.new_page(), phone
+        closed.close()
+        phone.goto(link)
         phone.get_by_role("button", name="Go on").click()
         expect(phone.get_by_label("Note")).to_have_value(f"Note {number}")
         phone.check("[name=vote-1][value=bot]")

@@ -6,7 +6,7 @@ import random
 
 from playwright.sync_api import expect
 
-from tests.pages import PHONE, fits_its_window, reopened, watched_page
+from tests.pages import PHONE, fits_its_window, go_to, watched_page
 
 S = "studies/cup/"
 ROLES = {"judge": ["Ada", "Ben", "Cyd", "Dot"], "human": ["Hal", "Ida", "Jon"], "bot": ["Alpha", "Beta"]}
@@ -31,8 +31,7 @@ class Day:
         self.admin.locator(within).get_by_role("button", name=name, exact=True).first.click()
 
     def open_link(self, judge):
-        self.phones[judge] = reopened(self.phones[judge], self.links[judge])
-        return self.phones[judge]
+        return go_to(self.phones[judge], self.links[judge])
 
     def fill_in(self, match, counts=True):
         [judge] = match["judges"]

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from playwright.sync_api import expect
 
 from tests.evolution.runs import result_of
-from tests.pages import PHONE, fits_its_window, reopened, watched_page
+from tests.pages import PHONE, fits_its_window, go_to, watched_page
 from tests.recordings.video.making import make_video
 
 RUN = "evolutions/nizor/"
@@ -66,7 +66,7 @@ def test_a_run_goes_through_two_reviews_and_a_restart(installation, browser):
     assert fits_its_window(expert)
     expert.get_by_role("button", name="Send review").click()
     expect(expert.locator("#receipt")).to_contain_text("distance, items")
-    expert = reopened(expert, "about:blank")
+    go_to(expert, "about:blank")
 
     before = api.get(RUN).json()["individuals"]
     installation.server.terminate()
