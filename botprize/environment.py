@@ -5,7 +5,7 @@ import ipaddress
 import os
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import dj_database_url
@@ -25,7 +25,7 @@ def database(url: str) -> dict[str, Any]:
         raise ImproperlyConfigured(f"DATABASE_URL cannot be read: {error}") from None
     if found["ENGINE"] == "django.db.backends.postgresql":
         _require("psycopg", "postgres", "DATABASE_URL")
-        return found | {"OPTIONS": _POSTGRES_OPTIONS | dj_database_url.parse(url).get("OPTIONS", {})}
+        return found | {"OPTIONS": _POSTGRES_OPTIONS | cast(dict[str, Any], found.get("OPTIONS", {}))}
     if found["ENGINE"] != "django.db.backends.sqlite3":
         raise ImproperlyConfigured("DATABASE_URL names a database that botprize cannot use. Start it with postgres://.")
     return found

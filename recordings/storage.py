@@ -73,6 +73,12 @@ def names_in(storage: Storage, folder: str = "") -> Iterator[str]:
         yield from names_in(storage, f"{folder}/{name}".lstrip("/"))
 
 
+def pieces_of(file: IO[bytes]) -> Iterator[bytes]:
+    """Read a file to its end, and close it."""
+    with file:
+        yield from iter(lambda: file.read(2**20), b"")
+
+
 def digest(file: File[Any]) -> str:
     sha256 = hashlib.sha256()
     for piece in file.chunks():

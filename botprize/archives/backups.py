@@ -46,14 +46,14 @@ def write_backup(path: Path) -> list[str]:
             snapshots.write_copy(copy := folder / DATABASE)
         except (Error, sqlite3.Error) as error:
             raise InputError(f"{path} was not written: {error}. Mend that, and try again.") from error
-        writer.add(DATABASE, container.pieces_of(copy.open("rb")))
+        writer.add(DATABASE, storage.pieces_of(copy.open("rb")))
         writer.add(home.SECRET_FILE, [settings.SECRET_KEY.encode()])
         for certificate in sorted(settings.HOME.glob("tls/*.pem")):
             writer.add(f"tls/{certificate.name}", [certificate.read_bytes()])
         # The copy says which files belong to its moment, and a stored file never changes.
         for name in _media_named_in(copy):
             try:
-                writer.add(f"media/{name}", container.pieces_of(default_storage.open(name)), pack=False)
+                writer.add(f"media/{name}", storage.pieces_of(default_storage.open(name)), pack=False)
             except FileNotFoundError:
                 missing.append(name)
     return missing
@@ -164,12 +164,12 @@ def _holds_data(path: Path) -> bool:
 
 def _unpack(path: Path, folder: Path, stack: ExitStack) -> zipfile.ZipFile | None:
     """Write out all that belongs in the data folder. Return the backup, still open, or None for a snapshot."""
-    if path.is_file() and next(container.pieces_of(path.open("rb")), b"").startswith(_SQLITE):
+    if path.is_file() and next(storage.pieces_of(path.open("rb")), b"").startswith(_SQLITE):
         shutil.copyfile(path, folder / DATABASE)
         return None
     if not path.exists() and path.as_posix() in snapshots.kept():
         with (folder / DATABASE).open("wb") as copy:
-            copy.writelines(container.pieces_of(snapshots.shelf().open(path.as_posix())))
+            copy.writelines(storage.pieces_of(snapshots.shelf().open(path.as_posix())))
         return None
     archive = stack.enter_context(container.verified(path, KIND))
     known = {DATABASE, home.SECRET_FILE, "tls"} | (set() if storage.is_bucket() else {"media"})

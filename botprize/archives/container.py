@@ -5,18 +5,16 @@ import hashlib
 import json
 import os
 import re
-import shutil
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-from django.conf import settings
-
-from botprize import __version__
+from botprize import __version__, disk
 from judging.errors import InputError
+from recordings import storage
 
 VERSION = 1
 MANIFEST = "manifest.json"
@@ -41,11 +39,6 @@ class Writer:
                 digest.update(piece)
                 out.write(piece)
         self.digests[name] = digest.hexdigest()
-
-
-def pieces_of(file: IO[bytes]) -> Iterator[bytes]:
-    with file:
-        yield from iter(lambda: file.read(2**20), b"")
 
 
 @contextmanager
@@ -97,7 +90,7 @@ def _check_members(archive: zipfile.ZipFile, path: Path) -> None:
     if unsafe := next((name for name in archive.namelist() if not _SAFE_NAME.fullmatch(name)), None):
         raise InputError(f"{path} holds the path {unsafe!r}, which botprize never writes. Use another copy.")
     size = sum(member.file_size for member in archive.infolist())
-    limit = min(shutil.disk_usage(settings.HOME).free, MAX_RATIO * path.stat().st_size)
+    limit = min(disk.free_bytes(), MAX_RATIO * path.stat().st_size)
     if size > limit or archive.getinfo(MANIFEST).file_size > MAX_MANIFEST_BYTES:
         raise InputError(
             f"{path} unpacks to {size:,} bytes, past the limit of {limit:,}: "
@@ -119,7 +112,7 @@ def _check_content(archive: zipfile.ZipFile, digests: dict[str, str], path: Path
         raise InputError(f"{path} has been altered: its members are not those of its manifest. Use another copy.")
     for name, expected in digests.items():
         digest = hashlib.sha256()
-        for piece in pieces_of(archive.open(name)):
+        for piece in storage.pieces_of(archive.open(name)):
             digest.update(piece)
         if digest.hexdigest() != expected:
             raise InputError(f"{path} has been altered: {name} does not match its checksum. Use another copy.")

@@ -1,7 +1,7 @@
 """Writes one study as it stood at one moment, a row at a time."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
@@ -13,17 +13,13 @@ from django.db import connection, models, transaction
 from botprize.archives import container, study_tables
 from judging.errors import StudyError
 from judging.models import Study
+from recordings import storage
+from recordings.speech.progress import Progress, silent
 
 KIND = "botprize-study"
-#: Takes a stage, and the fraction of the whole that is done.
-Progress = Callable[[str, float], object]
 
 
-def silently(stage: str, fraction: float) -> None:
-    """For callers who show no progress."""
-
-
-def export_study(study: Study, path: Path, *, progress: Progress = silently) -> None:
+def export_study(study: Study, path: Path, *, progress: Progress = silent) -> None:
     with container.writing(path, KIND) as writer, _one_moment():
         coders = study_tables.rows_of("recordings.coding", study).values("coder")
         writer.add(
@@ -37,7 +33,7 @@ def export_study(study: Study, path: Path, *, progress: Progress = silently) -> 
         for done, name in enumerate(name for names in _media_names(study) for name in names.iterator()):
             progress("Copying the media", (1 + done / count) / 2)
             try:
-                writer.add(f"media/{name}", container.pieces_of(default_storage.open(name)), pack=False)
+                writer.add(f"media/{name}", storage.pieces_of(default_storage.open(name)), pack=False)
             except FileNotFoundError:
                 raise StudyError(
                     f"The file {name} is missing, or was deleted during the export. Run botprize doctor."

@@ -15,7 +15,7 @@ from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError
 
 from botprize.archives import container, study_tables
-from botprize.archives.study_export import KIND, Progress, silently
+from botprize.archives.study_export import KIND
 from botprize.archives.study_rows import BATCH, OvertakenError, Row, RowLoader
 from judging.domain import audit
 from judging.domain.actors import Actor
@@ -24,10 +24,11 @@ from judging.errors import InputError
 from judging.models import Study
 from judging.protocols import PROTOCOLS
 from recordings.models import Job
+from recordings.speech.progress import Progress, silent
 
 
 def import_study(
-    path: Path, *, by: Actor, progress: Progress = silently, on_arrival: Callable[[Study], object] = id
+    path: Path, *, by: Actor, progress: Progress = silent, on_arrival: Callable[[Study], object] = id
 ) -> Study:
     """`on_arrival` runs in the transaction that makes the study count."""
     progress("Checking the archive", 0)

@@ -15,13 +15,13 @@ from django.core.files import File
 from django.db import models, transaction
 
 from botprize.archives import study_tables
-from botprize.archives.study_export import Progress
 from judging.domain.giving_way import GivingWay
 from judging.errors import StudyError
 from judging.models import Study
 from recordings import storage
 from recordings.domain import jobs
 from recordings.models import Job
+from recordings.speech.progress import Progress
 
 BATCH = 900
 #: A worker clears away an import that has shown no sign of life for this long.

@@ -1,6 +1,5 @@
 """The page at which someone waits for the worker's file, and takes it."""
 
-from collections.abc import Iterator
 from typing import Any, cast
 
 from django.contrib import admin
@@ -9,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpRespons
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_http_methods
 
+from recordings import storage
 from recordings.domain import orders
 from recordings.models import Order
 
@@ -39,9 +39,4 @@ def order_file(request: HttpRequest, key: str) -> Any:
     if not order.result:
         raise Http404
     headers = order.headers | {"Content-Length": order.result.size}
-    return StreamingHttpResponse(_pieces(order), headers=headers)
-
-
-def _pieces(order: Order) -> Iterator[bytes]:
-    with order.result.open("rb") as file:
-        yield from file.chunks(2**20)
+    return StreamingHttpResponse(storage.pieces_of(order.result.open("rb")), headers=headers)
