@@ -9,6 +9,7 @@ from typing import NoReturn
 from django.db import DatabaseError, InterfaceError, close_old_connections, connection
 from django.utils.module_loading import autodiscover_modules
 
+from judging import stopping
 from judging.errors import BotprizeError
 from recordings.domain import jobs
 from recordings.domain.jobs import Lease, LeaseLostError
@@ -63,6 +64,8 @@ def work() -> NoReturn:
 
 def run_next() -> bool:
     """Run the job that has waited longest, and say whether there was one."""
+    autodiscover_modules("tasks")
+    stopping.check()
     if lease := jobs.claim():
         with suppress(LeaseLostError):
             lease.finish(_attempt(lease))
@@ -71,11 +74,11 @@ def run_next() -> bool:
 
 def _attempt(lease: Lease) -> str:
     """Do the job, and return why it failed, if it did."""
-    autodiscover_modules("tasks")
     heartbeat = Heartbeat(lease)
     heartbeat.start()
     try:
-        TASKS[lease.kind](lease, heartbeat.report)
+        with stopping.unmasked():
+            TASKS[lease.kind](lease, heartbeat.report)
     except (LeaseLostError, DatabaseError, InterfaceError):
         # After a database fault the lease runs out, and the job is tried again.
         raise
@@ -84,7 +87,7 @@ def _attempt(lease: Lease) -> str:
     except Exception as error:
         logger.exception("Job %s failed.", lease.job_id)
         return f"An unexpected fault stopped this ({type(error).__name__}: {error}). The server's log has more."
-    except (KeyboardInterrupt, SystemExit):
+    except stopping.STOPS:
         lease.give_back()
         raise
     finally:

@@ -30,8 +30,12 @@ class Installation:
     def __exit__(self, *exception):
         for process in self.processes:
             process.terminate()
-        for process in self.processes:
-            process.wait(30)
+        try:
+            for process in self.processes:
+                process.wait(120)
+        finally:
+            for process in self.processes:
+                process.kill()
 
     def run(self, *arguments, check=True):
         done = subprocess.run(

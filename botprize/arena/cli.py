@@ -2,11 +2,10 @@
 
 import argparse
 import os
-import signal
-import sys
 from importlib.util import find_spec
 
 from botprize.client import ClientError
+from judging import stopping
 from judging.errors import BotprizeError
 
 _NEEDED = ("vizdoom", "pygame", "psutil")
@@ -45,10 +44,9 @@ def main(arguments: list[str]) -> None:
     if "run" not in options:
         parser.print_help()
         return
-    # Unwind as for Ctrl-C, so that temporary files go too.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
-        options.run(options)
+        with stopping.on_signals():
+            options.run(options)
     except ClientError as error:
         raise BotprizeError(str(error)) from error
 

@@ -1,12 +1,11 @@
 import os
-import signal
-import sys
 import time
 from pathlib import Path
 
 from django.core.management.base import BaseCommand
 from django.db import Error
 
+from judging import stopping
 from judging.errors import BotprizeError, InputError
 
 
@@ -17,13 +16,13 @@ class BotprizeCommand(BaseCommand):
     suppressed_base_arguments = {
         "--force-color", "--no-color", "--pythonpath", "--settings", "--traceback", "--verbosity", "--version",
     }  # fmt: skip
+    status_on_sigterm = stopping.TERMINATED
     _last_progress = 0.0
 
     def run_from_argv(self, argv: list[str]) -> None:
-        # By default SIGTERM skips every `finally`, which would leave unfinished files behind.
-        signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
         try:
-            super().run_from_argv(argv)
+            with stopping.on_signals(self.status_on_sigterm):
+                super().run_from_argv(argv)
         except (OSError, Error) as error:
             from botprize.outages import outage
 
@@ -46,6 +45,7 @@ class BotprizeCommand(BaseCommand):
 
     def deliver(self, content: bytes, path: Path | None = None) -> None:
         """Write a result to standard output, or to a file that is whole or absent."""
+        stopping.check()
         if path is None:
             self.stdout.flush()
             self.stdout.buffer.write(content)

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Case, F, Q, QuerySet, Value, When
 from django.utils import timezone
 
+from judging import stopping
 from judging.domain import audit
 from judging.domain.actors import Actor
 from judging.errors import StudyError
@@ -31,6 +32,7 @@ class Lease:
 
     def renew(self, **progress: object) -> None:
         """Extend the lease. Inside a transaction, this also makes sure that only its holder's writes commit."""
+        stopping.check()
         if not self._job().update(lease_until=timezone.now() + LEASE, **progress):
             raise LeaseLostError
 

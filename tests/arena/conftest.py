@@ -1,5 +1,3 @@
-import signal
-
 import pytest
 
 from botprize.arena import cli
@@ -18,12 +16,10 @@ def venue(tmp_path_factory):
 @pytest.fixture
 def arena(capsys):
     """Runs `botprize arena` in this process, which saves a second, and returns what it printed."""
-    handler = signal.getsignal(signal.SIGTERM)
 
     def run(*arguments, server=None):
         connection = ["--url", server.url, f"--token={server.environment['BOTPRIZE_TOKEN']}"] if server else []
         cli.main([*map(str, arguments), *connection])
         return capsys.readouterr()
 
-    yield run
-    signal.signal(signal.SIGTERM, handler)
+    return run

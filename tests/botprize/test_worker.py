@@ -27,9 +27,12 @@ def test_a_job_survives_a_killed_worker(installation, pytestconfig):
     wait_until(lambda: query("SELECT 1 FROM recordings_job WHERE state = 'running'"))
     victim.kill()
     victim.wait()
-    installation.start("worker")
+    heir, _ = installation.start("worker")
     assert wait_until(lambda: query("SELECT attempt FROM recordings_job WHERE state = 'done' AND id = 1")) == (2,)
     assert query("SELECT count(*) FROM recordings_utterance WHERE text LIKE '%wall%'") == (1,)
+    heir.terminate()
+    assert heir.wait(120) == 0
+    assert not query("SELECT 1 FROM recordings_job WHERE state = 'failed'")
 
 
 def test_the_certificate_is_kept_until_the_machine_has_a_new_address(tmp_path):

@@ -1,6 +1,4 @@
 import os
-import signal
-import sys
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -14,6 +12,7 @@ NICENESS = 10
 
 class Command(BotprizeCommand):
     help = "Run background jobs, such as transcription, until stopped. `serve` already runs one worker."
+    status_on_sigterm = 0
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--quiet", action="store_true", help="print nothing but faults")
@@ -23,7 +22,6 @@ class Command(BotprizeCommand):
         if hasattr(os, "nice"):
             # Ballots come first.
             os.nice(NICENESS)
-        signal.signal(signal.SIGTERM, lambda _number, _frame: sys.exit(0))
         if not quiet:
             self.note("Waiting for jobs. Ctrl-C stops it.")
         with home.in_use():

@@ -1,6 +1,10 @@
+import signal
+from contextlib import suppress
+
 import pytest
 from django.utils import timezone
 
+from judging import stopping
 from judging.domain.actors import OPERATOR
 from judging.errors import InputError, StudyError
 from recordings import tasks, worker
@@ -89,3 +93,29 @@ def test_a_worker_that_is_stopped_gives_its_job_back(ask, monkeypatch):
     with pytest.raises(SystemExit):
         worker.run_next()
     assert Job.objects.values_list("state", "tries").get() == ("waiting", 0)
+
+
+def stores_a_result(lease):
+    lease.renew()
+
+
+def blames_the_file(lease):
+    raise InputError("The file is damaged.")
+
+
+def fails_to_import(lease):
+    raise ImportError("initialization failed")
+
+
+@pytest.mark.parametrize("sequel", [stores_a_result, blames_the_file, fails_to_import])
+def test_a_job_in_which_a_library_drops_the_stop_neither_succeeds_nor_fails(ask, monkeypatch, sequel):
+    def task(lease, progress):
+        with suppress(SystemExit):
+            signal.raise_signal(signal.SIGTERM)
+        sequel(lease)
+
+    monkeypatch.setitem(tasks.TASKS, KIND, task)
+    ask()
+    with pytest.raises(SystemExit), stopping.on_signals():
+        worker.run_next()
+    assert Job.objects.values_list("state", "tries", "error").get() == ("waiting", 0, "")

@@ -1,0 +1,81 @@
+"""Stops a command on SIGTERM or Ctrl-C by an exception, so that every `finally` runs, and sees that it does stop.
+
+Python raises a signal handler's exception wherever the main thread happens to be. A finaliser, a library's import or a
+callback from C drops it there, or turns it into another error. So the request is remembered, and raised again.
+"""
+
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from threading import current_thread, main_thread
+from types import FrameType
+
+STOPS = (KeyboardInterrupt, SystemExit)
+TERMINATED = 128 + signal.SIGTERM
+REPEAT_SECONDS = 1
+
+
+@dataclass
+class _Request:
+    stop: Callable[[], BaseException] | None = None
+
+
+_request = _Request()
+
+
+@contextmanager
+def on_signals(status: int = TERMINATED) -> Iterator[None]:
+    """Within this, SIGTERM exits with `status`, and Ctrl-C raises KeyboardInterrupt."""
+    with ExitStack() as undo:
+
+        def handle(number: int, handler: Callable[[int, FrameType | None], None]) -> None:
+            undo.callback(signal.signal, number, signal.signal(number, handler))
+
+        def ask(number: int, frame: FrameType | None) -> None:
+            is_ctrl_c = number == signal.SIGINT
+            if not _request.stop:
+                _request.stop = KeyboardInterrupt if is_ctrl_c else partial(SystemExit, status)
+                if hasattr(signal, "setitimer"):
+                    handle(signal.SIGALRM, _repeat)
+                    undo.callback(signal.setitimer, signal.ITIMER_REAL, 0)
+                    signal.setitimer(signal.ITIMER_REAL, REPEAT_SECONDS, REPEAT_SECONDS)
+            # A second Ctrl-C means "now". A SIGTERM after the first is only the supervisor passing it on.
+            if is_ctrl_c:
+                raise KeyboardInterrupt
+            _repeat(number, frame)
+
+        undo.callback(setattr, _request, "stop", None)
+        handle(signal.SIGTERM, ask)
+        # A shell's background job ignores Ctrl-C, and must go on ignoring it.
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            handle(signal.SIGINT, ask)
+        with unmasked():
+            yield
+
+
+def check() -> None:
+    """Stop if that was asked for. Call it before storing a result, which a dropped stop may have cut short."""
+    if _request.stop and current_thread() is main_thread():
+        raise _request.stop()
+
+
+@contextmanager
+def unmasked() -> Iterator[None]:
+    """Take an error that follows a request to stop for the stop itself."""
+    try:
+        yield
+    except Exception:
+        check()
+        raise
+
+
+def _repeat(_number: int, _frame: FrameType | None) -> None:
+    error = sys.exception()
+    while error and not isinstance(error, STOPS):
+        error = error.__context__
+    # Otherwise the stop is on its way out, and its clean-up is left alone.
+    if error is None:
+        check()
