@@ -60,11 +60,10 @@ def study_report(
 
 def study_csv(study: Study, *, by: Actor, for_spreadsheet: bool, options: Options = NO_OPTIONS) -> Iterator[bytes]:
     from analysis import datasets
-    from judging.formats.export import csv_chunks
+    from judging.formats.export import csv_of_pieces
 
-    return csv_chunks(
-        datasets.judgement_table(study, by=by, options=permitted(study, options)), for_spreadsheet=for_spreadsheet
-    )
+    pieces = datasets.judgement_pieces(study, by=by, options=permitted(study, options))
+    return csv_of_pieces(pieces, for_spreadsheet=for_spreadsheet)
 
 
 def filter_choices(study: Study, *, by: Actor) -> dict[str, list[str]]:

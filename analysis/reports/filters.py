@@ -32,6 +32,10 @@ def filtered(material: Material, filters: Filters) -> Material:
     return replace(material, evidence=evidence, remarks=remarks, with_excluded=with_excluded, marks=marks)
 
 
+def passing(judgements: pd.DataFrame, filters: Filters) -> pd.DataFrame:
+    return judgements[_passes(judgements, judgements, filters)]
+
+
 def _check(material: Material, filters: Filters) -> None:
     tables = [
         material.evidence.judgements,
@@ -51,7 +55,7 @@ def _check(material: Material, filters: Filters) -> None:
 
 
 def _evidence(evidence: Evidence, filters: Filters) -> Evidence:
-    judgements = evidence.judgements[_passes(evidence.judgements, evidence.judgements, filters)]
+    judgements = passing(evidence.judgements, filters)
     hits = evidence.hits[_passes(evidence.hits, evidence.judgements, filters)]
     outside = {
         "judgements outside the filters": len(evidence.judgements) - len(judgements),
@@ -67,7 +71,7 @@ def _remarks(remarks: Remarks, judgements: pd.DataFrame, filters: Filters) -> Re
     if "match" in heard or filters.keys() <= set(heard.columns):
         return replace(remarks, tags=tags, heard=heard[_passes(heard, judgements, filters)])
     # A pair that names no match stays if the judge met the player within the filters.
-    sources = (judgements[_passes(judgements, judgements, filters)], tags)
+    sources = (passing(judgements, filters), tags)
     met = {pair for table in sources for pair in zip(table["judge"], table["player"], strict=True)}
     kept = [pair in met for pair in zip(heard["judge"], heard["player"], strict=True)]
     return replace(remarks, tags=tags, heard=heard.loc[kept])
@@ -75,7 +79,7 @@ def _remarks(remarks: Remarks, judgements: pd.DataFrame, filters: Filters) -> Re
 
 def _marks(marked: Marks, judgements: pd.DataFrame, filters: Filters) -> Marks:
     """A clip stays if a vote on it does, and its viewers are then counted from those votes."""
-    viewers = judgements[_passes(judgements, judgements, filters)].groupby("match")["judge"].nunique().to_dict()
+    viewers = passing(judgements, filters).groupby("match")["judge"].nunique().to_dict()
     clips = marked.clips[marked.clips["clip"].isin(viewers)]
     marks = marked.marks[
         _passes(marked.marks.rename(columns={"viewer": "judge", "clip": "match"}), judgements, filters)

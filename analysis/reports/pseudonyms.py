@@ -110,14 +110,17 @@ def _rewritten(column: "pd.Series[str]", rewrite: Scrub) -> "pd.Series[str]":
 
 
 def _evidence(evidence: Evidence, rename: Callable[[pd.DataFrame], pd.DataFrame], scrub: Scrub) -> Evidence:
-    judgements = rename(evidence.judgements[[column for column in evidence.judgements if column in KEPT]])
-    of_bots = {
-        column: _rewritten(judgements[column], scrub).where(judgements["kind"] == "bot", "")
-        for column in ("version", "notes")
-        if column in judgements
-    }
+    def anonymous(table: pd.DataFrame) -> pd.DataFrame:
+        table = rename(table[[column for column in table if column in KEPT]])
+        of_bots = {
+            column: _rewritten(table[column], scrub).where(table["kind"] == "bot", "")
+            for column in ("version", "notes")
+            if column in table
+        }
+        return table.assign(**of_bots)
+
     caveats = tuple(scrub(_without_unread_names(caveat)) for caveat in evidence.caveats)
-    return replace(evidence, judgements=judgements.assign(**of_bots), hits=rename(evidence.hits), caveats=caveats)
+    return replace(evidence, judgements=anonymous(evidence.judgements), hits=anonymous(evidence.hits), caveats=caveats)
 
 
 def _without_unread_names(caveat: str) -> str:

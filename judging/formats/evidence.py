@@ -23,7 +23,8 @@ class Evidence:
     #: `experience` (NaN when absent), `judge_group`, `reason`, `version` and `notes`.
     judgements: pd.DataFrame
     #: Every hit, scored or not. `player` and `kind` are "" for an unknown target, `vote` is 1 for "human", and
-    #: the greatest `at` is the last tag (the later row, when equal).
+    #: the greatest `at` is the last tag (the later row, when equal). A study's also have the further columns above,
+    #: except `reason`.
     hits: pd.DataFrame = field(default_factory=no_hits)
     #: Counts of rows that are in neither table, by a plural phrase such as "ballots that came late".
     left_out: dict[str, int] = field(default_factory=dict)

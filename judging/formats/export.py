@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import pandas as pd
 
@@ -20,9 +20,20 @@ def csv_chunks(table: pd.DataFrame, *, for_spreadsheet: bool) -> Iterator[bytes]
     For a program, text is written as it is. For a spreadsheet the file opens with a byte-order mark, and text that
     would run as a formula gets a leading apostrophe, which the reader takes off again.
     """
+    return csv_of_pieces([table], for_spreadsheet=for_spreadsheet)
+
+
+def csv_of_pieces(pieces: Iterable[pd.DataFrame], *, for_spreadsheet: bool) -> Iterator[bytes]:
+    """Like `csv_chunks`, for a table that comes in pieces with the same columns."""
     write = _for_spreadsheet if for_spreadsheet else _for_program
-    header = ",".join(write(str(name)) for name in table.columns)
-    yield (codecs.BOM_UTF8 if for_spreadsheet else b"") + f"{header}\r\n".encode()
+    for number, piece in enumerate(pieces):
+        if number == 0:
+            header = ",".join(write(str(name)) for name in piece.columns)
+            yield (codecs.BOM_UTF8 if for_spreadsheet else b"") + f"{header}\r\n".encode()
+        yield from _lines(piece, write)
+
+
+def _lines(table: pd.DataFrame, write: Callable[[str], str]) -> Iterator[bytes]:
     columns = [
         map_texts(as_text(column), _for_program if pd.api.types.is_numeric_dtype(column) else write)
         for _, column in table.items()

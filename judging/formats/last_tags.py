@@ -13,6 +13,7 @@ ON_OWN_NAME = "last tags on the judge's own name"
 
 # Aliases change when a new match starts within a sitting, so they tell its matches apart.
 _ENCOUNTER = ["match", "judge", "judge_alias", "player", "alias"]
+_DESCRIPTIONS = ("round", "experience", "judge_group", "version", "notes")
 
 
 def with_last_tags(evidence: Evidence) -> Evidence:
@@ -35,6 +36,7 @@ def with_last_tags(evidence: Evidence) -> Evidence:
             ON_OWN_NAME: len(last) - len(tags),
         }
     )
-    votes = tags.assign(measure="fpa", value=tags["vote"])[list(JUDGEMENT_COLUMNS)]
+    columns = [*JUDGEMENT_COLUMNS, *(name for name in _DESCRIPTIONS if name in tags)]
+    votes = tags.assign(measure="fpa", value=tags["vote"])[columns]
     judgements = spread_properties(stack_judgements([evidence.judgements, votes]))
     return replace(evidence, judgements=judgements, left_out=dict(left_out))

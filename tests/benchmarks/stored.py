@@ -9,6 +9,7 @@ import shutil
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import httpx
@@ -55,8 +56,14 @@ def report(web):
         wait_until(lambda: "It is ready" in web.get(page.url).text or time.sleep(0.5), 600)
 
 
-def largest_process(installation):
-    return max(child.memory_info().rss for child in psutil.Process(installation.server.pid).children(True)) / 2**20
+def download(installation, web, address):
+    """Its time, and the most that any of the server's processes held meanwhile."""
+    children, peak = psutil.Process(installation.server.pid).children(True), 0
+    with ThreadPoolExecutor(1) as pool:
+        taken = pool.submit(seconds, web.get, address)
+        while wait([taken], 0.05).not_done:
+            peak = max(peak, *(child.memory_info().rss for child in children))
+    return f"{taken.result():.1f} s, {peak / 2**20:.0f} MB"
 
 
 def fill(folder, judgements):
@@ -73,8 +80,8 @@ def figures(installation):
     yield "ballots", vote([row["url"] for row in api.get("studies/cup/links/").json()["results"]])
     for page in PAGES:
         yield page, f"{1000 * min(seconds(web.get, page) for _ in range(3)):.0f} ms"
-    taken = seconds(web.get, "studies/cup/judgements.csv")
-    yield "CSV export", f"{taken:.1f} s, {largest_process(installation):.0f} MB afterwards"
+    yield "CSV export", download(installation, web, "studies/cup/judgements.csv")
+    yield "CSV under pseudonyms", download(installation, web, "studies/cup/judgements.csv?pseudonyms=on")
     yield "report", f"{seconds(report, web):.1f} s"
     yield "backup", command(installation, "backup", "backup.zip")
     yield "export_study", command(installation, "export_study", "cup", "-o", "cup.zip")

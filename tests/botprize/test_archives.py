@@ -134,16 +134,19 @@ def test_a_bad_archive_is_refused_and_nothing_is_stored(exported, settings, chan
     assert (Study.objects.count(), sorted(settings.MEDIA_ROOT.rglob("*"))) == (0, files)
 
 
+def first_formats_table():
+    """As that release exported it, but for the round, which it left off the last tags. Those are Juniper2's rows."""
+    return re.sub(rb"(?m)^Juniper2(,[^,]*){6},", rb"\g<0>1", (FORMAT_1 / "judgements.csv").read_bytes())
+
+
 def test_the_first_archive_format_still_opens(db):
-    assert (
-        all_of(import_study(FORMAT_1 / "study.zip", by=OPERATOR))["table"] == (FORMAT_1 / "judgements.csv").read_bytes()
-    )
+    assert all_of(import_study(FORMAT_1 / "study.zip", by=OPERATOR))["table"] == first_formats_table()
 
 
 def test_the_first_backup_format_opens_and_a_backup_of_a_running_server_restores_elsewhere(installation, tmp_path):
     installation.run("restore", FORMAT_1 / "backup.zip")
     api = installation.serve().api
-    assert api.get("studies/cup/judgements.csv").content == (FORMAT_1 / "judgements.csv").read_bytes()
+    assert api.get("studies/cup/judgements.csv").content == first_formats_table()
     link = api.get("studies/cup/links/").json()["results"][0]["url"].removeprefix(installation.url)
     installation.run("backup", "backup.zip")
     installation.run("export_study", "cup", "-o", "study.zip")

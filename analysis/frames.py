@@ -1,0 +1,101 @@
+"""Stored judgements and hits as DataFrames, in the shapes of `Evidence`."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+import pandas as pd
+from django.db.models import Case, F, Model, QuerySet, TextField, Value, When
+from django.db.models.expressions import Combinable
+from django.db.models.functions import Coalesce, NullIf
+from pandas.api.types import union_categoricals
+
+from judging.models import Hit, Judgement, Role
+
+ROWS_A_PIECE = 20_000
+_NUMBERS = {"value": "int64", "vote": "int64", "at": "int64", "experience": "float64"}
+
+
+def judgement_frame(judgements: QuerySet[Judgement]) -> pd.DataFrame:
+    return _whole(judgement_pieces(judgements))
+
+
+def judgement_pieces(judgements: QuerySet[Judgement]) -> Iterator[pd.DataFrame]:
+    """The rows of one query, a piece at a time. There is always a first piece, which may be empty."""
+    judge = "ballot__assignment__judge"
+    return _pieces(
+        judgements,
+        {
+            "judge": F(f"{judge}__name"),
+            "match": _match_name("seat__match"),
+            "player": F("seat__player__name"),
+            "kind": _kind("seat__player"),
+            "measure": F("measure"),
+            "value": F("value"),
+            "context": F("seat__match__context__name"),
+            "round": F("seat__match__round__number"),
+            "experience": F(f"{judge}__experience"),
+            "judge_group": F(f"{judge}__judge_group"),
+            "reason": Coalesce(NullIf("reason", Value("")), "ballot__reason", output_field=TextField()),
+            "version": F("seat__player__version"),
+            "notes": F("seat__player__notes"),
+        },
+    )
+
+
+def hit_frame(hits: QuerySet[Hit]) -> pd.DataFrame:
+    columns: dict[str, Combinable] = {
+        "match": _match_name("match"),
+        "context": F("match__context__name"),
+        "judge": F("shooter__player__name"),
+        "judge_alias": F("shooter__alias"),
+        "judge_kind": _kind("shooter__player"),
+        "player": F("target__player__name"),
+        "alias": F("target__alias"),
+        "kind": _kind("target__player"),
+        "vote": F("voted_human"),
+        "at": F("at"),
+        "round": F("match__round__number"),
+        "experience": F("shooter__player__experience"),
+        "judge_group": F("shooter__player__judge_group"),
+        "version": F("target__player__version"),
+        "notes": F("target__player__notes"),
+    }
+    # Hits of the same instant must not be decided by which batch came first.
+    return _whole(_pieces(hits, columns, first_by="sender_id"))
+
+
+def _match_name(match: str) -> Case:
+    return Case(When(**{f"{match}__source": None}, then=f"{match}__key"), default=f"{match}__imported_name")
+
+
+def _kind(player: str) -> Case:
+    return Case(
+        When(**{f"{player}__role": Role.BOT}, then=Value("bot")),
+        When(**{f"{player}__isnull": False}, then=Value("human")),
+    )
+
+
+def _pieces(rows: QuerySet[Model], columns: Mapping[str, Combinable], first_by: str = "pk") -> Iterator[pd.DataFrame]:
+    records = rows.order_by(first_by, "pk").values_list(*columns.values()).iterator(chunk_size=ROWS_A_PIECE)
+    yield _piece(list(islice(records, ROWS_A_PIECE)), list(columns))
+    while batch := list(islice(records, ROWS_A_PIECE)):
+        yield _piece(batch, list(columns))
+
+
+def _piece(records: list[tuple[object, ...]], columns: list[str]) -> pd.DataFrame:
+    frame = pd.DataFrame(records, columns=columns, dtype=object)
+    # As categories, a piece takes a fraction of the memory of its rows.
+    texts = {name: frame[name].fillna("").astype("str").astype("category") for name in columns if name not in _NUMBERS}
+    return frame.assign(**texts).astype({name: _NUMBERS[name] for name in columns if name in _NUMBERS})
+
+
+def _whole(pieces: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    read = list(pieces)
+    return pd.DataFrame({name: _joined([piece[name] for piece in read]) for name in read[0].columns})
+
+
+def _joined(pieces: "list[pd.Series[Any]]") -> "pd.Series[Any]":
+    if pieces[0].name in _NUMBERS:
+        return pd.concat(pieces, ignore_index=True)
+    return pd.Series(union_categoricals(pieces, sort_categories=True))
