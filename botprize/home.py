@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -38,9 +38,19 @@ def restore_marker() -> Path:
     return folder() / "restore-unfinished"
 
 
-def in_use() -> FileLock:
+@contextmanager
+def holding(path: Path) -> Iterator[None]:
+    """Hold a lock that only this process ever takes for long, and leave no file of it."""
+    try:
+        with FileLock(path):
+            yield
+    finally:
+        path.unlink(missing_ok=True)
+
+
+def in_use() -> AbstractContextManager[None]:
     """Held by a server or a worker for as long as it runs. Each has a lock of its own, which dies with it."""
-    return FileLock(folder() / f"running-{os.getpid()}.lock")
+    return holding(folder() / f"running-{os.getpid()}.lock")
 
 
 @contextmanager

@@ -9,18 +9,19 @@ from pathlib import Path
 from django.conf import settings
 from filelock import FileLock, Timeout
 
+from botprize import home
+
 
 @contextmanager
 def folder() -> Iterator[Path]:
     path: Path = settings.HOME / f"scratch-{secrets.token_hex(8)}"
     # The lock comes first, so that a folder without a living owner is always abandoned.
-    with FileLock(path.with_suffix(".lock")):
+    with home.holding(path.with_suffix(".lock")):
         path.mkdir(mode=0o700)
         try:
             yield path
         finally:
             shutil.rmtree(path, ignore_errors=True)
-    path.with_suffix(".lock").unlink(missing_ok=True)
 
 
 def clear_abandoned() -> None:

@@ -4,18 +4,21 @@ Python raises a signal handler's exception wherever the main thread happens to b
 callback from C drops it there, or turns it into another error. So the request is remembered, and raised again.
 """
 
+import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from threading import current_thread, main_thread
 from types import FrameType
 
 STOPS = (KeyboardInterrupt, SystemExit)
 TERMINATED = 128 + signal.SIGTERM
 REPEAT_SECONDS = 1
+PATIENCE = b"Stopping, once the unfinished work has been cleared away.\n"
 
 
 @dataclass
@@ -29,6 +32,7 @@ _request = _Request()
 @contextmanager
 def on_signals(status: int = TERMINATED) -> Iterator[None]:
     """Within this, SIGTERM exits with `status`, and Ctrl-C raises KeyboardInterrupt."""
+    slow_ticks = count()
     with ExitStack() as undo:
 
         def handle(number: int, handler: Callable[[int, FrameType | None], None]) -> None:
@@ -39,13 +43,20 @@ def on_signals(status: int = TERMINATED) -> Iterator[None]:
             if not _request.stop:
                 _request.stop = KeyboardInterrupt if is_ctrl_c else partial(SystemExit, status)
                 if hasattr(signal, "setitimer"):
-                    handle(signal.SIGALRM, _repeat)
+                    handle(signal.SIGALRM, tick)
                     undo.callback(signal.setitimer, signal.ITIMER_REAL, 0)
                     signal.setitimer(signal.ITIMER_REAL, REPEAT_SECONDS, REPEAT_SECONDS)
             # A second Ctrl-C means "now". A SIGTERM after the first is only the supervisor passing it on.
             if is_ctrl_c:
                 raise KeyboardInterrupt
-            _repeat(number, frame)
+            _repeat()
+
+        def tick(number: int, frame: FrameType | None) -> None:
+            _repeat()
+            if next(slow_ticks) == 1:
+                # Not through sys.stderr, whose buffer the interrupted code may be using.
+                with suppress(OSError):
+                    os.write(2, PATIENCE)
 
         undo.callback(setattr, _request, "stop", None)
         handle(signal.SIGTERM, ask)
@@ -72,7 +83,7 @@ def unmasked() -> Iterator[None]:
         raise
 
 
-def _repeat(_number: int, _frame: FrameType | None) -> None:
+def _repeat() -> None:
     error = sys.exception()
     while error and not isinstance(error, STOPS):
         error = error.__context__

@@ -1,6 +1,8 @@
 import os
 import time
+import traceback
 from pathlib import Path
+from typing import Any
 
 from django.core.management.base import BaseCommand
 from django.db import Error
@@ -29,6 +31,14 @@ class BotprizeCommand(BaseCommand):
             if not (cause := outage(error)):
                 raise
             raise BotprizeError(f"{cause} Mend that, and try again.") from error
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except stopping.STOPS as stop:
+            # The traceback holds any query that was being read, whose cursor must close before its database does.
+            traceback.clear_frames(stop.__traceback__)
+            raise
 
     def note(self, message: str) -> None:
         # Django would colour it as an error.

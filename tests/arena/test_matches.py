@@ -100,6 +100,15 @@ def test_killing_the_command_leaves_no_process_and_no_file(installation):
     wait_until(lambda: not marked(scratch) and not list(scratch.iterdir()))
 
 
+def test_stopping_the_command_keeps_an_earlier_film_and_leaves_no_broken_one(installation):
+    (film := installation.folder / "view.mp4").write_text("earlier")
+    command, log = installation.start("arena", "spar", "idle", "--seconds", 3600, "--video", film)
+    wait_until(lambda: list(installation.folder.glob(".view.mp4.*")))
+    command.terminate()
+    assert command.wait(120) == 143
+    assert (film.read_text(), set(installation.folder.iterdir())) == ("earlier", {film, log})
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -49,3 +49,22 @@ def test_a_bad_file_gets_a_message_and_no_traceback(installation, content, cause
     assert (refused.returncode, refused.stdout) == (1, "")
     assert refused.stderr.startswith("Error: votes.csv")
     assert cause in refused.stderr
+
+
+def test_a_command_that_is_stopped_in_the_middle_of_a_query_prints_no_traceback(installation):
+    script = """
+import signal
+from django.contrib.auth.models import Permission
+from botprize.management.base import BotprizeCommand
+
+class Reading(BotprizeCommand):
+    def handle(self, **options):
+        rows = Permission.objects.iterator(chunk_size=1)
+        next(rows)
+        signal.raise_signal(signal.SIGTERM)
+
+Reading().run_from_argv(["botprize", "reading"])
+"""
+    installation.run("token", "sets up the home")
+    stopped = installation.run("shell", "-c", script, check=False)
+    assert (stopped.returncode, "Traceback" in stopped.stderr) == (143, False)

@@ -33,6 +33,7 @@ def test_a_job_survives_a_killed_worker(installation, pytestconfig):
     heir.terminate()
     assert heir.wait(120) == 0
     assert not query("SELECT 1 FROM recordings_job WHERE state = 'failed'")
+    assert not (installation.home / f"running-{heir.pid}.lock").exists()
 
 
 def test_the_certificate_is_kept_until_the_machine_has_a_new_address(tmp_path):

@@ -5,12 +5,13 @@ from textwrap import dedent, indent
 
 import pytest
 
+from judging import stopping
+
 pytestmark = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="Needs signals.")
 
 SCRIPT = """
 import time, weakref
-from contextlib import suppress
-from signal import SIG_IGN, SIGINT, SIGTERM, default_int_handler, raise_signal, signal
+from signal import SIG_IGN, SIGINT, SIGTERM, default_int_handler, pause, raise_signal, signal
 from judging import stopping
 
 stopping.REPEAT_SECONDS = 0.05
@@ -21,9 +22,13 @@ with stopping.on_signals(7):
 EITHER = pytest.mark.parametrize(("name", "status"), [("SIGTERM", 7), ("SIGINT", -signal.SIGINT)])
 
 
-def run(body, ctrl_c="default_int_handler"):
+def completed(body, ctrl_c="default_int_handler"):
     script = SCRIPT.format(ctrl_c=ctrl_c, body=indent(dedent(body), "    "))
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+
+
+def run(body, **options):
+    done = completed(body, **options)
     return done.returncode, done.stdout.strip()
 
 
@@ -62,6 +67,17 @@ def test_a_slow_clean_up_is_not_cut_short_by_the_repeat_or_the_supervisor(name, 
             print("cleaned up")
     """
     assert run(body) == (status, "cleaned up")
+
+
+def test_a_slow_clean_up_says_once_that_it_is_stopping():
+    body = """
+        try:
+            raise_signal(SIGTERM)
+        finally:
+            for _ in range(5):
+                pause()
+    """
+    assert completed(body).stderr == stopping.PATIENCE.decode()
 
 
 def test_a_second_ctrl_c_does_not_wait():

@@ -1,6 +1,8 @@
 import json
+import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
 
@@ -36,12 +38,13 @@ def run(options: Namespace) -> None:
     ]
     if not 1 <= options.view <= len(players):
         raise InputError(f"There is no player {options.view} to film. Give --view a number from 1 to {len(players)}.")
-    films = {options.view: [writable(options.video)]} if options.video else {}
     log = options.log and writable(options.log)
     aliases = told_apart([player.name for player in players])
-    entrants = [Entrant(aliases[seat], player, films.get(seat + 1, ())) for seat, player in enumerate(players)]
-    plan = Plan(entrants, tics(options.seconds), options.seed, options.engine_bot, options.height)
-    outcome = play_match(plan, on_second=progress("Playing", options.seconds))
+    with _drafted(writable(options.video)) if options.video else nullcontext() as draft:
+        films = {options.view: [draft]} if draft else {}
+        entrants = [Entrant(aliases[seat], player, films.get(seat + 1, ())) for seat, player in enumerate(players)]
+        plan = Plan(entrants, tics(options.seconds), options.seed, options.engine_bot, options.height)
+        outcome = play_match(plan, on_second=progress("Playing", options.seconds))
     if log:
         write_log(log, outcome.events)
     rows = [
@@ -62,6 +65,21 @@ def run(options: Namespace) -> None:
         heading = ["Bot", *(column.replace("_", " ").capitalize() for column in COLUMNS)]
         say(table([heading, *([row["bot"], *(row[column] for column in COLUMNS)] for row in rows)]))
         say(f"\n{seconds:g} seconds from seed {options.seed}, at {speed:.1f} times real time.")
+
+
+@contextmanager
+def _drafted(video: Path) -> Iterator[Path]:
+    """A film that is cut off does not play, so it takes the place of any earlier one only when it is whole."""
+    if video.exists() and not video.is_file():
+        raise InputError(f"Cannot write {video}: it is not an ordinary file.")
+    draft = video.with_name(f".{video.name}.{os.getpid()}")
+    try:
+        yield draft
+        # A window that is closed at once leaves no film.
+        if draft.exists():
+            draft.replace(video)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def told_apart(names: Sequence[str]) -> list[str]:
