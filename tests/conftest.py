@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 from django.contrib.auth.models import User
+from hypothesis import HealthCheck, settings
 from playwright.sync_api import Error, expect, sync_playwright
 from rest_framework.test import APIClient
 
@@ -11,6 +12,8 @@ from tests.installation import Installation, fresh_stores
 
 # A limit costs nothing unless it is reached, and a loaded machine is many times slower.
 expect.set_options(timeout=120_000)
+settings.register_profile("unhurried", deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("unhurried")
 
 
 @pytest.fixture

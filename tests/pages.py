@@ -24,8 +24,9 @@ def filled_ballot(response, **answers):
 
 def watched_page(browser, complaints, **options):
     """A page in a browser of its own, whose script errors and policy violations go to `complaints`."""
-    page = browser.new_context(**options).new_page()
-    page.set_default_timeout(120_000)
+    context = browser.new_context(**options)
+    context.set_default_timeout(120_000)
+    page = context.new_page()
     page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
     page.on("pageerror", complaints.append)
     page.on("dialog", lambda dialog: dialog.accept())

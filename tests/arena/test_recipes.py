@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import pytest
 
@@ -7,6 +6,7 @@ from botprize.arena.bots.ice import Ice
 from botprize.arena.recipes import BUILT_IN, read_recipe
 from judging.errors import InputError
 from tests.arena.situations import body, foe, room, run
+from tests.released import FORMAT_1
 
 INDIVIDUAL = {
     "format": "botprize-individual",
@@ -72,5 +72,5 @@ def test_every_bot_plays_at_the_bounds_of_its_parameters(name, bound):
 
 
 def test_an_individuals_file_of_the_first_format_still_plays():
-    recipe = read_recipe(str(Path(__file__).parents[1] / "data" / "format-1" / "individual.json"))
+    recipe = read_recipe(str(FORMAT_1 / "individual.json"))
     assert (recipe.bot_class().__name__, len(recipe.values)) == ("Nizor", 26)

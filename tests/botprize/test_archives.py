@@ -2,7 +2,6 @@ import json
 import re
 import shutil
 import zipfile
-from pathlib import Path
 
 import httpx
 import pytest
@@ -25,8 +24,7 @@ from tests.factories import assignment_of, cast, running_study
 from tests.installation import Installation
 from tests.recordings.crowds import add_ready_clips, answer, join
 from tests.recordings.factories import STUCK, code, coder_of, configure, transcript
-
-FORMAT_1 = Path(__file__).parents[1] / "data" / "format-1"
+from tests.released import FORMAT_1, first_formats_table
 
 
 @pytest.fixture(autouse=True)
@@ -134,11 +132,6 @@ def test_a_bad_archive_is_refused_and_nothing_is_stored(exported, settings, chan
     assert (Study.objects.count(), sorted(settings.MEDIA_ROOT.rglob("*"))) == (0, files)
 
 
-def first_formats_table():
-    """As that release exported it, but for the round, which it left off the last tags. Those are Juniper2's rows."""
-    return re.sub(rb"(?m)^Juniper2(,[^,]*){6},", rb"\g<0>1", (FORMAT_1 / "judgements.csv").read_bytes())
-
-
 def test_the_first_archive_format_still_opens(db):
     assert all_of(import_study(FORMAT_1 / "study.zip", by=OPERATOR))["table"] == first_formats_table()
 
@@ -208,3 +201,9 @@ def test_a_working_folder_that_is_in_use_is_not_cleared():
         scratch.clear_abandoned()
         assert folder.is_dir()
     assert not folder.exists()
+
+
+def test_stopped_work_leaves_neither_its_folder_nor_its_lock():
+    with pytest.raises(SystemExit), scratch.folder() as folder:
+        raise SystemExit
+    assert not list(folder.parent.glob(f"{folder.name}*"))

@@ -21,10 +21,10 @@ from judging.models import Judgement, Participant, Study
 from recordings import worker
 from recordings.domain import jobs, orders
 from recordings.models import Job, Order
-from tests.botprize.test_archives import FORMAT_1
 from tests.factories import assignment_of, cast, running_study
 from tests.pages import text_of
 from tests.recordings.factories import signed_in
+from tests.released import FORMAT_1, first_formats_table
 
 REPORT = "/admin/studies/cup/report/?format=json"
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -165,7 +165,7 @@ def test_a_second_import_clears_away_one_that_stalled_or_was_killed(api):
     with pytest.raises(StudyError, match="taken over"):
         study_import.import_study(FORMAT_1 / "study.zip", by=OPERATOR, progress=overtake)
     assert Study.with_arriving.count() == 1
-    assert api.get("/api/v1/studies/cup/judgements.csv").getvalue() == (FORMAT_1 / "judgements.csv").read_bytes()
+    assert api.get("/api/v1/studies/cup/judgements.csv").getvalue() == first_formats_table()
 
 
 def test_a_worker_clears_away_an_import_that_has_gone_silent(media):

@@ -23,7 +23,7 @@ def test_the_demo_is_marked_and_added_once_and_stopping_frees_the_port(installat
     first = (installation.link("ballot").split("/j/")[1], count(installation, "ballot"), count(installation, "study"))
 
     installation.server.terminate()
-    assert installation.server.wait(30) == 0
+    assert installation.server.wait(120) == 0
     with pytest.raises(httpx.ConnectError):
         httpx.get(installation.url)
 

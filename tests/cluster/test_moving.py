@@ -2,11 +2,10 @@ import json
 import sqlite3
 import zipfile
 from contextlib import closing
-from pathlib import Path
 
 from tests.installation import Installation
+from tests.released import FORMAT_1
 
-FORMAT_1 = Path(__file__).parents[1] / "data" / "format-1"
 #: An account, a row that has been deleted since, and text that COPY gives a meaning to.
 CHANGES = r"""
 INSERT INTO auth_user (id, password, is_superuser, username, last_name, email, is_staff, is_active, date_joined,

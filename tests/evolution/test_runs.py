@@ -2,7 +2,6 @@
 
 import json
 from datetime import timedelta
-from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -15,6 +14,7 @@ from recordings.models import Clip, Job
 from tests.evolution.runs import play_generation, result_of
 from tests.pages import soup, text_of
 from tests.recordings.video.making import make_video
+from tests.released import FORMAT_1
 
 BLOCKS = ["distance", "weapons", "health", "risk", "time", "items"]
 
@@ -239,9 +239,8 @@ def test_the_first_and_the_last_best_go_into_a_study_with_their_clips(game, orga
 
 
 def test_a_run_that_the_first_format_stored_goes_on_as_it_would_have(embedded):
-    samples = Path(__file__).parents[1] / "data" / "format-1"
-    embedded.run("restore", samples / "run-backup.zip")
+    embedded.run("restore", FORMAT_1 / "run-backup.zip")
     api = embedded.serve().api
     last = api.post("evolutions/simulated/review/", json={"humanlike": ["time"]}).json()["individuals"][-1]
-    file = json.loads((samples / "individual.json").read_text("utf-8"))
+    file = json.loads((FORMAT_1 / "individual.json").read_text("utf-8"))
     assert api.get(f"individuals/{last['id']}/file/").json() == file | {"genes": pytest.approx(file["genes"])}

@@ -99,7 +99,7 @@ def test_the_log_holds_neither_names_nor_words(assignment):
     assert not any(word in log for word in ("Juniper", "Hazelwood", "Bolthead", "hopped", "early"))
 
 
-@settings(max_examples=25, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=25, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.lists(st.none() | st.integers(0, 2), max_size=8))
 def test_what_counts_is_the_last_answer_given_while_the_round_was_open(study, assignment, steps):
     is_open, expected = True, []

@@ -76,7 +76,10 @@ def test_a_ballot_is_the_same_page_whichever_seat_holds_the_bot(client):
     assignment = assignment_of(study)
 
     def page():
-        return re.sub(rb'name="nonce" value="\w+"', b"", whole(client.get(f"/j/{assignment.judge.link_token}/")))
+        # The nonce and the time of day differ between any two loads.
+        return re.sub(
+            rb'name="nonce" value="\w+"|Expires: [^\r]+', b"", whole(client.get(f"/j/{assignment.judge.link_token}/"))
+        )
 
     before = page()
     first, second = assignment.match.seats.all()

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -87,8 +89,12 @@ def test_a_row_is_read_alone(tagger, texts):
     assert list(map(plain, tagger.suggest(texts))) == [plain(tagger.suggest([text])[0]) for text in texts]
 
 
+def is_of_player_1_alone(text):
+    return text.startswith("Player 1 ") and not re.search(r"2|\bother\b", text)
+
+
 @seeded
-@given(st.sampled_from([text for text in texts_of(WRITTEN) if text.startswith("Player 1 ") and "2" not in text]))
+@given(st.sampled_from(list(filter(is_of_player_1_alone, texts_of(WRITTEN)))))
 def test_who_is_named_changes_only_the_target(tagger, text):
     [numbered] = tagger.suggest([text])
     [named] = tagger.suggest([text.replace("Player 1", "Zoë")], aliases=["Zoë", "Bea"])

@@ -11,7 +11,7 @@ from judging.errors import StudyError
 from judging.formats.rosters import Entry
 from judging.models import Ballot, Judgement, Participant
 from recordings.domain import crowds, marks, remarks, screening
-from recordings.models import Mark, Viewer, Viewing
+from recordings.models import Clip, Mark, Viewer, Viewing
 from tests.factories import assignment_of, cast, close_round, open_round, running_study
 from tests.pages import filled_ballot, soup, text_of
 from tests.recordings.crowds import (
@@ -172,6 +172,8 @@ def test_a_rating_confidence_reason_and_marks_are_stored_together_or_not_at_all(
 
 def test_flags_exclude_only_by_the_rules_set_beforehand_and_an_organiser_can_overrule(client):
     study = clip_study(checks=4, checks_allowed=1, uniform_from=4, excluding=["inattentive"])
+    # So long that the slowest machine rushes them.
+    Clip.objects.update(duration_ms=600_000)
     link = join(client, study)
     for _ in range(2):
         asked = re.search("choose “(.+?)”", client.get(link).text)[1]
