@@ -35,13 +35,16 @@ def watched_page(browser, complaints, **options):
 
 def go_to(page, url):
     """For a page that may be reloading itself. That aborts a plain `goto`, and can make `close` wait for ever."""
-    for _ in range(3):
+    for pause in 1, 2, 4, 8, 16:
         with suppress(Error):
             page.goto(url)
             return page
+        # The aborted attempt may still arrive, and would abort the next in its turn.
+        page.wait_for_timeout(1000 * pause)
     page.goto(url)
     return page
 
 
 def fits_its_window(page):
+    page.wait_for_load_state()
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")

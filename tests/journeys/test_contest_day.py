@@ -127,3 +127,30 @@ def test_a_day_of_mishaps_gives_the_report_of_the_ballots_that_should_count(inst
     for table in "scores", "comparisons", "relative", "judges":
         assert report[table] == expected[table]
     assert day.complaints == []
+
+
+def test_the_control_rooms_redrawing_loses_no_click_and_no_focus(installation, browser):
+    day = Day(installation, browser)
+    admin = day.admin
+    admin.goto(f"{day.base}control/")
+
+    def await_redraw():
+        admin.evaluate("new Promise((done) => document.addEventListener('htmx:beforeSwap', () => setTimeout(done)))")
+
+    admin.get_by_role("button", name="Start").hover()
+    admin.mouse.down()
+    await_redraw()
+    admin.mouse.up()
+    pause = admin.get_by_role("button", name="Pause")
+    expect(pause).to_be_visible()
+
+    admin.wait_for_load_state()
+    admin.evaluate("document.querySelector('#live .button').focus()")
+    await_redraw()
+    expect(pause).to_be_focused()
+    admin.keyboard.down(" ")
+    await_redraw()
+    admin.keyboard.up(" ")
+    expect(admin.get_by_role("timer")).to_contain_text("Paused")
+    expect(admin.get_by_role("button", name="Resume")).to_be_visible()
+    assert day.complaints == []
