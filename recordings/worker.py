@@ -3,6 +3,7 @@
 import logging
 import time
 from contextlib import suppress
+from functools import cache
 from threading import Event, Thread
 from typing import NoReturn
 
@@ -64,12 +65,17 @@ def work() -> NoReturn:
 
 def run_next() -> bool:
     """Run the job that has waited longest, and say whether there was one."""
-    autodiscover_modules("tasks")
+    _load_tasks()
     stopping.check()
     if lease := jobs.claim():
         with suppress(LeaseLostError):
             lease.finish(_attempt(lease))
     return lease is not None
+
+
+@cache
+def _load_tasks() -> None:
+    autodiscover_modules("tasks")
 
 
 def _attempt(lease: Lease) -> str:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from botprize import __version__, disk
+from judging.drafts import replacing
 from judging.errors import InputError
 from recordings import storage
 
@@ -44,26 +45,22 @@ class Writer:
 @contextmanager
 def writing(path: Path, kind: str) -> Iterator[Writer]:
     """The file appears whole, readable by its owner alone, or not at all."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         for left in path.parent.glob(f".{glob.escape(path.name)}.*"):
             if left.suffix[1:].isdecimal():
                 # An earlier try was killed.
                 left.unlink(missing_ok=True)
-        partial.touch(mode=0o600)
-        with partial.open("wb") as file:
-            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-                yield (writer := Writer(archive))
-                manifest = {"format": kind, "version": VERSION, "release": __version__, "sha256": writer.digests}
-                archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
+        with replacing(path) as draft:
+            draft.touch(mode=0o600)
+            with draft.open("wb") as file:
+                with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+                    yield (writer := Writer(archive))
+                    manifest = {"format": kind, "version": VERSION, "release": __version__, "sha256": writer.digests}
+                    archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+                file.flush()
+                os.fsync(file.fileno())
     except OSError as error:
         raise InputError(f"{path} was not written: {error}. Mend that, and try again.") from error
-    finally:
-        if partial.is_file():
-            partial.unlink()
 
 
 @contextmanager

@@ -1,6 +1,6 @@
-import os
 import time
 import traceback
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +8,7 @@ from django.core.management.base import BaseCommand
 from django.db import Error
 
 from judging import stopping
+from judging.drafts import replacing
 from judging.errors import BotprizeError, InputError
 
 
@@ -62,13 +63,10 @@ class BotprizeCommand(BaseCommand):
             self.stdout.buffer.flush()
             return
         # A device or a pipe cannot be replaced.
-        partial = path if path.exists() and not path.is_file() else path.with_name(f".{path.name}.{os.getpid()}")
+        place = nullcontext(path) if path.exists() and not path.is_file() else replacing(path)
         try:
-            partial.write_bytes(content)
-            if partial != path:
-                partial.replace(path)
+            with place as draft:
+                draft.write_bytes(content)
         except OSError as error:
-            if partial != path and partial.is_file():
-                partial.unlink()
             raise InputError(f"{path} cannot be written: {error.strerror}. Choose another place with -o.") from error
         self.note(f"Wrote {path}")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.faults.voting import Voting
 from tests.installation import wait_until
-from tests.pages import PHONE, fits_its_window
+from tests.pages import PHONE, fits_its_window, watched_page
 
 REASON = "Ran in circles,\nthen “froze” <again>"
 WHOLE_PARTS = """
@@ -29,12 +29,6 @@ def disk(installation):
         yield disk
 
 
-def page_of(browser, **options):
-    page = browser.new_context(**options).new_page()
-    page.set_default_timeout(120_000)
-    return page
-
-
 def vote(page):
     page.check("[name=vote-1][value=bot]")
     page.fill("[name=reason]", REASON)
@@ -45,8 +39,9 @@ def test_a_full_disk_gives_no_receipt_and_all_that_was_kept_arrives_once_there_i
     installation, disk, launch_chromium
 ):
     browser = launch_chromium("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream")
-    phone, scriptless = page_of(browser, viewport=PHONE), page_of(browser, viewport=PHONE, java_script_enabled=False)
-    control_room = page_of(browser)
+    phone = watched_page(browser, [], viewport=PHONE)
+    scriptless = watched_page(browser, [], viewport=PHONE, java_script_enabled=False)
+    control_room = watched_page(browser, [])
     people = Voting(installation.serve(), "people").make_study()
     installation.sign_in(control_room)
     control_room.goto(f"{installation.url}/admin/studies/people/control/")

@@ -1,8 +1,7 @@
 import json
-import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from botprize.arena.game.plan import Entrant, Person, Plan
 from botprize.arena.game.referee import play_match
 from botprize.arena.recipes import Recipe, read_recipe
 from botprize.arena.world import TICS_A_SECOND, tics
+from judging.drafts import replacing
 from judging.errors import InputError
 
 COLUMNS = ("frags", "deaths", "pickups", "weapon_changes", "distance")
@@ -40,7 +40,11 @@ def run(options: Namespace) -> None:
         raise InputError(f"There is no player {options.view} to film. Give --view a number from 1 to {len(players)}.")
     log = options.log and writable(options.log)
     aliases = told_apart([player.name for player in players])
-    with _drafted(writable(options.video)) if options.video else nullcontext() as draft:
+    video = options.video and writable(options.video)
+    if video and video.exists() and not video.is_file():
+        raise InputError(f"Cannot write {video}: it is not an ordinary file.")
+    # A film that is cut off does not play.
+    with replacing(video) if video else nullcontext() as draft:
         films = {options.view: [draft]} if draft else {}
         entrants = [Entrant(aliases[seat], player, films.get(seat + 1, ())) for seat, player in enumerate(players)]
         plan = Plan(entrants, tics(options.seconds), options.seed, options.engine_bot, options.height)
@@ -65,21 +69,6 @@ def run(options: Namespace) -> None:
         heading = ["Bot", *(column.replace("_", " ").capitalize() for column in COLUMNS)]
         say(table([heading, *([row["bot"], *(row[column] for column in COLUMNS)] for row in rows)]))
         say(f"\n{seconds:g} seconds from seed {options.seed}, at {speed:.1f} times real time.")
-
-
-@contextmanager
-def _drafted(video: Path) -> Iterator[Path]:
-    """A film that is cut off does not play, so it takes the place of any earlier one only when it is whole."""
-    if video.exists() and not video.is_file():
-        raise InputError(f"Cannot write {video}: it is not an ordinary file.")
-    draft = video.with_name(f".{video.name}.{os.getpid()}")
-    try:
-        yield draft
-        # A window that is closed at once leaves no film.
-        if draft.exists():
-            draft.replace(video)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def told_apart(names: Sequence[str]) -> list[str]:
