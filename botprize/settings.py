@@ -127,6 +127,8 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 STATICFILES_DIRS = [("plotly", str(distribution("plotly").locate_file("plotly/package_data")))]
 MEDIA_ROOT = HOME / "media"
+# A ballot can have 30 questions on each of 99 opponents.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 4_000
 FILE_UPLOAD_HANDLERS = [
     "django.core.files.uploadhandler.MemoryFileUploadHandler",
     "recordings.storage.upload_handler.NamelessFileUploadHandler",
@@ -184,7 +186,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,  # Without it, an uploaded file is described as an address.
     "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enums", "judging.api.description.add_refusals"],
     "ENUM_NAME_OVERRIDES": {
-        "AskingEnum": "recordings.models.crowds.Asking",
+        "AskingEnum": ["no", "optional", "required"],
         "JobStateEnum": "recordings.models.Job.State",
         "KindEnum": ["human", "bot"],
         "RunStateEnum": "botprize.evolution.models.Run.State",

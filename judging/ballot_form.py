@@ -1,64 +1,97 @@
-"""A ballot as a form, for the judge and for an organiser who enters one from paper."""
+"""A ballot as a form: for a judge, for a viewer, and for an organiser who prints one or enters one from paper."""
 
+import re
 import secrets
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
 
-from judging.domain.voting.ballots import MAX_REASON
-from judging.domain.voting.judge_page import Receipt
-from judging.models import Measure, Seat
-from judging.protocols import Protocol
+from judging import answer_fields
+from judging.domain.voting import ballot_questions, filled_ballots
+from judging.measures import FPA, TPA
+from judging.models import Study
+from judging.questions.answers import MATCH, Answers, Blank, blanks_of, missing
+from judging.questions.specs import About, BallotKind, QuestionSpec
 
-RATINGS = [(str(value), str(value)) for value in range(5)]
-RATING_ENDS = (_("0: a bot, no doubt"), _("4: a human"))
-VOTES = [("human", _("Human")), ("bot", _("Bot"))]
-NO_VOTE = ("", _("Did not meet"))
+_NAME_OF_A_SEATS_FIELD = re.compile(r"[a-z][a-z0-9_]*-\d+")
 
 
-class ReasonField(forms.CharField):
-    def to_python(self, value: Any) -> str:
-        # A browser counts a line break as one character and sends it as two.
-        return (super().to_python(value) or "").replace("\r\n", "\n")
+@dataclass(frozen=True)
+class Section:
+    """One question, with a field for each seat or one for the match."""
+
+    question: QuestionSpec
+    fields: list[forms.BoundField]
+    #: The question stands above the fields, which are labelled with aliases. Otherwise it is the one field's label.
+    has_heading: bool
+
+
+def field_name(blank: Blank) -> str:
+    name = "vote" if blank.key in (FPA.key, TPA.key) else blank.key
+    return name if blank.seat == MATCH else f"{name}-{blank.seat}"
 
 
 class BallotForm(forms.Form):
+    """It holds plain values only, so a template cannot reach a player through it."""
+
     nonce = forms.CharField(widget=forms.HiddenInput, required=False, max_length=64)
-    reason = ReasonField(widget=forms.Textarea({"rows": 2}), required=False, max_length=MAX_REASON)
 
     def __init__(
-        self, data: QueryDict | None, seats: Sequence[Seat], protocol: Protocol, earlier: Receipt | None
+        self,
+        data: QueryDict | None,
+        study: Study,
+        ballot: BallotKind,
+        aliases: Sequence[str],
+        earlier: Answers | None = None,
     ) -> None:
-        super().__init__(data, initial={"nonce": secrets.token_hex(16), "reason": earlier.reason if earlier else ""})
-        self.is_rating = protocol.measure == Measure.RATING
-        self.ends = RATING_ENDS if self.is_rating else ()
-        prefix, choices = ("rating", RATINGS) if self.is_rating else ("vote", VOTES)
-        self._seats = {f"{prefix}-{number}": seat for number, seat in enumerate(seats, start=1)}
-        advice = _("Choose a number from 0 to 4.") if self.is_rating else _("Choose human or bot.")
-        for name, seat in self._seats.items():
-            self.fields[name] = forms.ChoiceField(
-                label=seat.alias,
-                choices=[*choices, NO_VOTE] if protocol.may_skip_seats else choices,
-                required=not protocol.may_skip_seats,
-                error_messages={"required": advice, "invalid_choice": advice},
+        """`aliases` name the seats in the order shown. `earlier` fills the form in."""
+        super().__init__(data, initial={"nonce": secrets.token_hex(16)})
+        questions = ballot_questions.asked_on(study, ballot)
+        self.digest = ballot_questions.digest_of(questions)
+        self._blanks = blanks_of(questions, len(aliases))
+        self._may_skip_seats = filled_ballots.may_skip_seats(study, ballot)
+        self._names_seats = ballot == BallotKind.LIVE or len(aliases) > 1
+        first_judgement = next(question for question in questions if question.is_judgement)
+        for blank, question in self._blanks.items():
+            is_skippable = self._may_skip_seats and blank.seat != MATCH
+            self.fields[field_name(blank)] = answer_fields.field_for(
+                question,
+                label=aliases[blank.seat - 1] if self._has_heading(question) else question.text,
+                is_required=question.required and not is_skippable,
+                empty_label=_("Did not meet") if is_skippable and question is first_judgement else _("No answer"),
             )
-            if earlier and seat.alias in earlier.answers:
-                value = earlier.answers[seat.alias]
-                self.initial[name] = str(value) if self.is_rating else "human" if value else "bot"
+            if earlier and blank in earlier:
+                self.initial[field_name(blank)] = answer_fields.as_sent(question, earlier[blank])
 
     def clean(self) -> None:
-        given = {name for name in self.data if name.startswith(("rating-", "vote-"))}
-        if given - self._seats.keys():
+        if self.data.get("questions", self.digest) != self.digest:
+            raise forms.ValidationError(str(filled_ballots.QuestionsChangedError()))
+        given = {name for name in self.data if _NAME_OF_A_SEATS_FIELD.fullmatch(name)}
+        if given - self.fields.keys():
             raise forms.ValidationError(_("Those answers do not fit this ballot."))
-        if not given and not self.errors:
+        if self._may_skip_seats and not given and not self.errors:
             raise forms.ValidationError(_("Answer for at least one player."))
+        for blank in missing(self._blanks, self.answers(), may_skip_seats=self._may_skip_seats):
+            if (name := field_name(blank)) not in self.errors:
+                self.add_error(name, self.fields[name].error_messages["required"])
 
-    def seat_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in self._seats]
+    def sections(self) -> list[Section]:
+        return [
+            Section(question, [self[field_name(blank)] for blank in blanks], self._has_heading(question))
+            for question, blanks in groupby(self._blanks, self._blanks.__getitem__)
+        ]
 
-    def answers(self) -> dict[Seat, int]:
-        given = {seat: self.cleaned_data[name] for name, seat in self._seats.items() if self.cleaned_data[name]}
-        return {seat: int(answer) if self.is_rating else int(answer == "human") for seat, answer in given.items()}
+    def answers(self) -> Answers:
+        sent: dict[Blank, Any] = {blank: self.cleaned_data.get(field_name(blank), "") for blank in self._blanks}
+        return {blank: value for blank, value in sent.items() if value != ""}
+
+    def sent_nonce(self) -> str:
+        return self.cleaned_data["nonce"] or secrets.token_hex(16)
+
+    def _has_heading(self, question: QuestionSpec) -> bool:
+        return self._names_seats and question.about == About.PLAYER

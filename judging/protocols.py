@@ -4,6 +4,8 @@ import typing
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from judging.questions import specs
+from judging.questions.specs import BallotKind, QuestionSpec
 from judging.scheduling import comparison, duels, free_for_all
 from judging.scheduling.design import Check, Options, PlannedMatch, Roster
 
@@ -24,8 +26,8 @@ class Protocol:
     scheduler: Scheduler | None
     #: The fields of `Options`, besides the seed, that the scheduler reads.
     options: tuple[str, ...]
-    #: What a ballot asks about each seat.
-    measure: str
+    #: What its ballots ask until the organiser chooses otherwise.
+    questions: tuple[QuestionSpec, ...]
     minutes: int = 10
     #: Judges play in scheduled matches. Without them a study has one round, whose opening lets the viewers in.
     has_live_matches: bool = True
@@ -45,6 +47,15 @@ class Protocol:
     #: Plans what is left of a contest, around the matches that have been played.
     replan: Callable[[Roster, list[PlannedMatch], Options], list[PlannedMatch]] | None = None
 
+    @property
+    def measure(self) -> str:
+        """The key of its main question."""
+        return self.questions[0].key
+
+    @property
+    def ballots(self) -> tuple[BallotKind, ...]:
+        return tuple(dict.fromkeys(question.ballot for question in self.questions))
+
 
 PROTOCOLS = {
     protocol.key: protocol
@@ -52,21 +63,21 @@ PROTOCOLS = {
         Protocol(
             key="botprize-2008",
             name="BotPrize 2008",
-            summary="each judge plays one human and one bot a round, and rates both from 0 to 4",
+            summary="each judge plays one human and one bot a round, and rates both",
             roster_advice="This protocol needs judges, humans and bots. Equal numbers give the best design.",
             scheduler=duels,
             replan=duels.replan,
             options=("games",),
-            measure="rating",
+            questions=(specs.LIVE_RATING, specs.LIVE_REASON),
         ),
         Protocol(
             key="comparison",
             name="Comparison",
-            summary="each judge plays the same bots at once, twice, and rates each from 0 to 4",
+            summary="each judge plays the same bots at once, twice, and rates each",
             roster_advice="This protocol needs two or more players. Judges can be added as they arrive.",
             scheduler=comparison,
             options=("games", "slots"),
-            measure="rating",
+            questions=(specs.LIVE_RATING, specs.LIVE_REASON),
             minutes=15,
             has_slots=True,
         ),
@@ -78,7 +89,7 @@ PROTOCOLS = {
             scheduler=free_for_all,
             replan=free_for_all.replan,
             options=("games", "bots_per_match"),
-            measure="fpa",
+            questions=(specs.LIVE_VOTE, specs.LIVE_REASON, specs.CLIP_VOTE, specs.CLIP_REASON),
             judges_are_judged=True,
             has_gun=True,
             bots_can_be_in_two_places=True,
@@ -92,7 +103,7 @@ PROTOCOLS = {
             roster_advice="This protocol needs the humans and bots in the clips. Judges are invited experts.",
             scheduler=None,
             options=(),
-            measure="tpa",
+            questions=(specs.CLIP_VOTE, specs.CLIP_REASON),
             has_live_matches=False,
             has_clips=True,
         ),

@@ -11,8 +11,10 @@ from django.dispatch import receiver
 
 from judging.domain.contest_day.rounds import ask_who_is_unfinished
 from judging.domain.studies import ask_for_answers
+from judging.domain.voting.ballot_questions import questions_changing
 from judging.domain.voting.ballots import ballot_accepted
 from judging.models import Assignment, Consent, PendingFile, Study
+from recordings.clips.domain import crowds
 from recordings.clips.domain.viewers import viewer_lists, viewings
 from recordings.jobs import file_requests
 from recordings.models import Chunk, Clip, FileRequest, Footage, GameLog, Part, Recording, Viewing
@@ -32,6 +34,12 @@ def viewers_cut_off(study: Study, **kwargs: Any) -> str:
         f"{who} still at work, and cannot finish now. Reopen it to let them go on. "
         "An answer that they send meanwhile is kept as late, and can be accepted under Ballots."
     )
+
+
+@receiver(questions_changing)
+def hold_off_viewers(study: Study, **kwargs: Any) -> None:
+    if study.protocol_spec.has_clips:
+        crowds.locked_crowd(study)
 
 
 @receiver(ballot_accepted)

@@ -5,9 +5,11 @@ from judging.domain.actors import OPERATOR
 from judging.domain.contest_day import rounds
 from judging.domain.participants import roster
 from judging.domain.schedule import schedules
-from judging.domain.voting import ballots
+from judging.domain.voting import ballot_questions, ballots
 from judging.formats.rosters import Entry
 from judging.models import Assignment, Study
+from judging.questions.answers import MATCH_REASON, Blank
+from judging.questions.fields import read_questions
 from judging.scheduling.design import Options
 
 ROSTERS = {"botprize-2008": (3, 3, 3), "comparison": (2, 0, 2), "botprize-2014": (3, 0, 2)}
@@ -57,5 +59,17 @@ def assignment_of(study, judge="Juniper0", number=1):
 
 
 def cast(assignment, *values, nonce="form", reason=""):
-    answers = dict(zip(ballots.seats_to_judge(assignment), values, strict=False))
-    return ballots.submit_ballot(assignment, answers, nonce=nonce, reason=reason)
+    answers = main_answers(assignment, *values) | ({MATCH_REASON: reason} if reason else {})
+    return ballots.submit_ballot(assignment, answers, nonce=nonce)
+
+
+def main_answers(assignment, *values):
+    """Answers to the protocol's own question, seat by seat. Values beyond the last seat are dropped."""
+    key, seats = assignment.judge.study.protocol_spec.measure, len(ballots.seats_to_judge(assignment))
+    return {Blank(number, key): value for number, value in enumerate(values[:seats], start=1)}
+
+
+def ask(study, *questions):
+    """Give the study these questions, each written as in a design file."""
+    ballot_questions.set_questions(study, read_questions(questions, study.protocol_spec.ballots), by=OPERATOR)
+    return study

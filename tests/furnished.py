@@ -85,6 +85,7 @@ class Furnished:
     def path_of(self, route, ids=None):
         """`ids` gives other objects, by type, in place of this study's own."""
         fixed = {"slug": self.study.slug, "ending": "vtt", "table": "marks", "kind": "footage", "action": "code"}
+        fixed |= {"ballot": "live", "question": "reason"}
         ids, types = self.ids | (ids or {}), types_in(route)
         return "/" + re.sub(r"<(\w+)>", lambda slot: str(ids.get(types.get(slot[1]), fixed.get(slot[1], 1))), route)
 

@@ -41,13 +41,14 @@ GUARDED = {
     S + r"(roster/(<pk>/(remove|replace|exclude|restore)/)?|schedule/((swap|release|discard)/)?|timetable/(space/)?)": ORGANISER,
     S + r"(ballots/(<pk>/(exclude|restore|accept)/)?|matches/<key>/(void|restore)/)": ORGANISER,
     S + r"(changes/((practice|practice/remove|latecomer|substitute|<pk>/absent|replan)/)?|consent/(text/)?|questions/(<pk>/remove/)?)": ORGANISER,
+    S + r"ballot-questions/(<ballot>/(add|preset|standard|<question>/(change|remove|up))/)?": ORGANISER,
     S + r"team/((invite|<pk>/remove|<pk>/reset|tokens/<pk>/revoke)/)?": ORGANISER,
     S + r"(clips/(upload|<key>/(disguise|reassign|retry|retire|delete))/|cut/<kind>/<pk>/(video/)?)": ORGANISER,
     S + r"recordings/((settings|upload|tie)/|<key>/((transcribe|cancel|exclude|restore|delete|judge|join|separate|distinct|parts/<pk>)/|transcript\.<ending>))?": ORGANISER,
     S + r"coding/((settings|suggest|withdraw)/|factors/(<pk>/((adopt|remove)/)?)?|disagreements/(<key>/<pk>/(unsettle/)?)?)?": ORGANISER,
     S + r"(footage/((upload|<pk>/delete)/)?|viewers/((rules|admission|invite|link)/)?)": ORGANISER,
     r"review/<key>/((sheet|audio|pictures/<pk>|changes/<action>)/)?": {"organiser", "coder", "staff coder"},
-    API + r"(|matches/|rounds/)": {"token", "game"},
+    API + r"(|matches/|rounds/|questions/)": {"token", "game"},
     r"api/v1/matches/<key>/((start|end|votes|log|recording)/)?": {"token", "game"},
     API + r"((participants|contexts|schedule|rounds/<number>/(open|close)|close|links|think-aloud|crowd|clips|clips/<key>)/)": TOKEN,
     API + r"(recordings/(<key>/((transcribe|cancel|judge|join|separate)/|transcript\.<ending>)?)?|(judgements|remarks|<table>)\.csv|report/)": TOKEN,
@@ -144,7 +145,7 @@ def methods_of(route):
         "/" + re.sub(r"<(\w+)>", lambda slot: {"ending": "vtt", "table": "marks"}.get(slot[1], "1"), route)
     ).func
     if api_view := getattr(view, "cls", None):
-        return [method for method in ("GET", "POST", "PATCH", "DELETE") if hasattr(api_view, method.lower())]
+        return [method for method in ("GET", "POST", "PUT", "PATCH", "DELETE") if hasattr(api_view, method.lower())]
     return ["GET", "POST"]
 
 

@@ -18,8 +18,11 @@ from botprize import job_kinds
 from botprize.archives import study_tables
 from botprize.base.errors import StudyError
 from botprize.base.progress import Progress
+from judging.domain.voting import ballot_questions
 from judging.domain.write_backoff import BATCH, WriteBackoff
-from judging.models import Study
+from judging.measures import CONFIDENCE
+from judging.models import Ballot, BallotAnswer, Study
+from recordings.clips.domain import standard_questions
 from recordings.clips.domain.viewers import viewings
 from recordings.jobs import job_queue
 from recordings.models import Job, Viewing
@@ -47,6 +50,8 @@ class RowLoader:
         self._backoff = WriteBackoff()
         self.new_coders: list[int] = []
         self._lacks_said_by = False
+        #: The settings by which an earlier release's crowd chose its questions.
+        self._asking: dict[str, str] = {}
         self._sizes = {
             member.filename.removeprefix("tables/").removesuffix(".jsonl"): member.file_size
             for member in archive.infolist()
@@ -76,6 +81,8 @@ class RowLoader:
                 self._load_table(label)
         if self._lacks_said_by:
             speakers.recover_speakers(self._study)
+        if self._asking:
+            self._recover_questions()
 
     def load_jobs(self) -> None:
         """Load the jobs. They come last, because a worker may take one as soon as it is committed."""
@@ -85,6 +92,21 @@ class RowLoader:
     def bring_up_to_date(self) -> None:
         """Apply to the imported study the fixes that an upgrade applies to a database."""
         viewings.take_accepted_answers(Viewing.objects.filter(viewer__participant__study=self._study))
+
+    def _recover_questions(self) -> None:
+        """Do for an earlier release's crowd what the migration to questions does in a database."""
+        questions = standard_questions.with_settings(self._study.protocol_spec.questions, self._asking)
+        with self.batch():
+            ballot_questions.store(self._study, questions)
+        sure = Ballot.objects.filter(
+            assignment__match__study=self._study, assignment__viewing__confidence__isnull=False
+        )
+        rows = iter(list(sure.values_list("pk", "assignment__viewing__confidence")))
+        while batch := list(islice(rows, BATCH)):
+            with self.batch():
+                BallotAnswer.objects.bulk_create(
+                    BallotAnswer(ballot_id=pk, key=CONFIDENCE, number=n) for pk, n in batch
+                )
 
     def _load_table(self, label: str) -> None:
         # An archive from an earlier release lacks later tables and columns, which keep their defaults.
@@ -115,6 +137,8 @@ class RowLoader:
             self._ids[label].update(zip(old_ids, (each.pk for each in made), strict=True))
 
     def _renumbered(self, label: str, row: Row, saved: ExitStack) -> Row:
+        if label == "recordings.crowd":
+            self._asking = {name: row.pop(name) for name in standard_questions.BY_SETTING if name in row}
         for name in DROPPED_COLUMNS.get(label, ()):
             row.pop(name, None)
         for field in study_tables.model_of(label)._meta.fields:

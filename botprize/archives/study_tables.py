@@ -9,6 +9,7 @@ from recordings.jobs import registry
 #: Each archived model, with the lookup that leads from it to the study. A model follows those that it refers to.
 PATHS = {
     "judging.study": "pk",
+    "judging.ballotquestion": "study",
     "judging.import": "study",
     "judging.context": "study",
     "judging.participant": "study",
@@ -18,6 +19,7 @@ PATHS = {
     "judging.assignment": "match__study",
     "judging.ballot": "assignment__match__study",
     "judging.judgement": "seat__match__study",
+    "judging.ballotanswer": "ballot__assignment__match__study",
     "judging.hit": "match__study",
     "judging.consenttext": "study",
     "judging.consent": "text__study",

@@ -10,7 +10,9 @@ from django.db.models import F
 from botprize.demo.footage import SECONDS, as_log, simulate_play
 from judging.domain.actors import OPERATOR
 from judging.domain.contest_day import rounds
+from judging.measures import TPA
 from judging.models import Study
+from judging.questions.answers import Blank
 from recordings import job_kinds
 from recordings.clips.domain import clips, crowds, game_logs
 from recordings.clips.domain.viewers import admission, clip_assignment, viewings
@@ -58,4 +60,4 @@ def _answer(clip: Clip, seems_human: float, stuck_at: float | None, chance: rand
         marks.append(Moment(round(1000 * (stuck_at + chance.uniform(0.5, 1.4))), Polarity.BOTLIKE, "movement", note))
     if chance.random() < 0.3:
         marks.append(Moment(chance.randrange(clip.duration_ms), chance.choice([Polarity.BOTLIKE, Polarity.HUMANLIKE])))
-    return Answer(is_human=chance.random() < seems_human, watched_ms=clip.duration_ms, marks=marks)
+    return Answer({Blank(1, TPA.key): int(chance.random() < seems_human)}, watched_ms=clip.duration_ms, marks=marks)

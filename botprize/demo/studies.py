@@ -20,7 +20,9 @@ from judging.domain.schedule import schedules
 from judging.domain.voting import ballots
 from judging.formats.judgements.reader import from_frame
 from judging.formats.rosters import Entry
-from judging.models import Assignment, Measure, Role, Round, Study
+from judging.measures import TPA
+from judging.models import Assignment, Role, Round, Study
+from judging.questions.answers import Blank
 from judging.scheduling.design import Options
 
 
@@ -109,12 +111,13 @@ def _set_up(demo: DemoStudy) -> Study:
 def _play(round_: Round, demo: DemoStudy, chance: random.Random) -> None:
     rounds.open_round(round_, by=OPERATOR)
     # A rating from 0 to 4 is simulated as the number of "human" votes out of four.
-    draws = 4 if round_.study.protocol_spec.measure == Measure.RATING else 1
+    asked = round_.study.protocol_spec.questions[0]
     for assignment in Assignment.objects.filter(match__round=round_).order_by("pk"):
         context = str(assignment.match.context or "")
+        chances = [demo.chance(seat.player.name, context) for seat in ballots.seats_to_judge(assignment)]
         answers = {
-            seat: sum(chance.random() < demo.chance(seat.player.name, context) for _ in range(draws))
-            for seat in ballots.seats_to_judge(assignment)
+            Blank(number, asked.key): sum(chance.random() < seems_human for _ in range(asked.high))
+            for number, seems_human in enumerate(chances, start=1)
         }
         ballots.submit_ballot(assignment, answers, nonce="demo")
     rounds.close_round(round_, by=OPERATOR)
@@ -128,7 +131,7 @@ def _add_crowd(study: Study, demo: DemoStudy, chance: random.Random) -> None:
             "match": f"{player.name}, {context}, clip {chance.randint(1, 6)}",
             "player": player.name,
             "kind": player.kind,
-            "measure": Measure.TPA.value,
+            "measure": TPA.key,
             "value": int(chance.random() < demo.chance(player.name, context)),
             "context": context,
         }

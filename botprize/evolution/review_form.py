@@ -9,8 +9,10 @@ from django.utils.translation import gettext_lazy as _
 
 from botprize.evolution.domain import reviews
 from botprize.evolution.models import Individual, Run
-from judging.ballot_form import RATINGS
+from judging.measures import RATING
 
+RATINGS = [(str(value), str(value)) for value in range(RATING.low, RATING.high + 1)]
+RATING_ENDS = (_("0: a bot, no doubt"), _("4: a human"))
 ANSWERS = [("human", _("Yes, humanlike")), ("bot", _("No, or not sure"))]
 _MARK = re.compile(r"(?:(\d{1,3}):)?(\d{1,4}(?:[.,]\d+)?)(?:\s+(.*))?")
 

@@ -12,8 +12,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from botprize.base.errors import InputError, StudyError
 from botprize.evolution.domain import generations, review_clips, reviews, runs
 from botprize.evolution.models import Individual, Run
-from botprize.evolution.review_form import ReviewForm
-from judging.ballot_form import RATING_ENDS
+from botprize.evolution.review_form import RATING_ENDS, ReviewForm
 from judging.domain.actors import Actor
 from recordings.storage.byte_ranges import media_response
 

@@ -1,6 +1,7 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from judging.admin.pages import (
+    ballot_questions,
     ballots,
     consent,
     control,
@@ -16,7 +17,15 @@ from judging.admin.pages import (
 
 app_name = "organise"
 
-study_pages = [
+question_pages = [
+    path("add/", ballot_questions.edit_question, name="add-ballot-question"),
+    path("preset/", ballot_questions.add_preset, name="add-preset"),
+    path("standard/", ballot_questions.restore_standard_questions, name="standard-questions"),
+    path("<slug:question>/change/", ballot_questions.edit_question, name="change-ballot-question"),
+    path("<slug:question>/remove/", ballot_questions.remove_question, name="remove-ballot-question"),
+    path("<slug:question>/up/", ballot_questions.move_question_up, name="move-ballot-question"),
+]
+study_pages: list[URLPattern | URLResolver] = [
     path("", overview.overview, name="overview"),
     path("close/", overview.close_study, name="close-study"),
     path("reopen/", overview.reopen_study, name="reopen-study"),
@@ -64,6 +73,8 @@ study_pages = [
     path("changes/substitute/", incidents.substitute, name="substitute"),
     path("changes/<int:pk>/absent/", incidents.set_absent, name="absent"),
     path("changes/replan/", incidents.replan, name="replan"),
+    path("ballot-questions/", ballot_questions.questions_page, name="ballot-questions"),
+    path("ballot-questions/<slug:ballot>/", include(question_pages)),
     path("consent/", consent.consent_page, name="consent"),
     path("consent/text/", consent.publish_text, name="consent-text"),
     path("questions/", consent.add_question, name="add-question"),

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from judging.api import game, views
+from judging.api import game, questions, views
 
 app_name = "api"
 
@@ -8,6 +8,7 @@ study_routes = [
     path("", views.OneStudy.as_view()),
     path("participants/", views.Participants.as_view()),
     path("contexts/", views.Contexts.as_view()),
+    path("questions/", questions.Questions.as_view()),
     path("schedule/", views.Schedule.as_view()),
     path("matches/", views.Matches.as_view()),
     path("rounds/", views.Rounds.as_view()),

@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef
 from botprize.base.errors import InputError
 from judging.domain.contest_day import rounds
 from judging.domain.schedule import plans
-from judging.domain.voting import ballot_states
+from judging.domain.voting import ballot_questions, ballot_states
 from judging.domain.voting.counting import Counted
 from judging.models import Import, Match, Participant, Role, Round, Study
 from judging.models.matches import PRACTICE
@@ -69,7 +69,13 @@ def next_step(study: Study, progress: list[RoundProgress]) -> Step:
 def names_shown_to_judges(study: Study) -> list[str]:
     """Players named in the text that the organiser wrote for judges, which may give the blinding away."""
     contexts = plans.planned_contexts(study).values_list("name", flat=True)
-    return _players_named(study, "\n".join([study.name, study.instructions, study.debrief, *contexts]))
+    questions = ballot_questions.questions_of(study)
+    asked = [
+        words
+        for each in questions
+        for words in (each.text, each.low_label, each.high_label, *each.labels, *each.options)
+    ]
+    return _players_named(study, "\n".join([study.name, study.instructions, study.debrief, *contexts, *asked]))
 
 
 def require_blind(study: Study, message: str) -> None:

@@ -1,15 +1,25 @@
 """The projector's link, and revealing to judges who was who once a study is published."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
+from math import isclose
+from statistics import fmean
 
 from django.db import transaction
 from django.utils import timezone
 
 from botprize.base.errors import StudyError
+from judging.answer_words import word_for
 from judging.domain import audit, links, studies
 from judging.domain.actors import Actor
+from judging.domain.voting import ballot_questions
+from judging.domain.voting.ballot_questions import Questions
 from judging.domain.voting.counting import Counted
-from judging.models import Ballot, Hit, Judgement, Match, Measure, Participant, Seat, Study
+from judging.measures import FPA
+from judging.models import Ballot, BallotAnswer, Hit, Judgement, Match, Participant, Seat, Study
+from judging.questions.answers import Value
+from judging.questions.specs import LIVE_VOTE, BallotKind
 
 
 @dataclass(frozen=True)
@@ -19,7 +29,7 @@ class Revealed:
     player: str
     kind: str
     answer: str
-    #: None for a rating in the middle of the scale.
+    #: None for an answer in the middle of its scale, or for none.
     is_right: bool | None
     is_late: bool
 
@@ -44,27 +54,52 @@ def reveal_to(judge: Participant) -> list[Revealed]:
         return []
     # Later sources outrank earlier ones. Something late is shown only where the judge gave nothing in time.
     hits = Hit.objects.filter(shooter__player=judge, target__isnull=False).exclude(target__player=judge)
-    given = Judgement.objects.filter(ballot__assignment__judge=judge).order_by("ballot")
-    answers: dict[int, tuple[str, int, bool]] = {}
+    answers: dict[int, tuple[dict[str, Value], bool]] = {}
     for is_late, state in (True, Ballot.State.LATE), (False, Ballot.State.CURRENT):
         tags = hits.filter(came_after_close=is_late).order_by("at", "sender_id").values_list("target", "voted_human")
-        answers |= {seat: (Measure.FPA.value, int(vote), is_late) for seat, vote in tags}
-        on_ballots = given.filter(ballot__state=state).values_list("seat", "measure", "value")
-        answers |= {seat: (measure, value, is_late) for seat, measure, value in on_ballots}
+        given: defaultdict[int, dict[str, Value]] = defaultdict(dict)
+        for seat, key, value in *((seat, FPA.key, int(vote)) for seat, vote in tags), *_on_ballots(judge, state):
+            given[seat][key] = value
+        answers |= {seat: (values, is_late) for seat, values in given.items()}
     seats = Seat.objects.filter(pk__in=answers, match__in=Counted(judge.study).matches(), match__kind=Match.Kind.LIVE)
     ordered = seats.select_related("player", "match__round").order_by("match__round__number", "match", "position")
-    return [_revealed(seat, *answers[seat.pk]) for seat in ordered]
+    questions = ballot_questions.asked_on(judge.study, BallotKind.LIVE)
+    return [_revealed(seat, questions, *answers[seat.pk]) for seat in ordered]
 
 
-def _revealed(seat: Seat, measure: str, value: int, is_late: bool) -> Revealed:
-    is_rating = measure == Measure.RATING
-    said_human = (None if value == 2 else value > 2) if is_rating else bool(value)
+def _on_ballots(judge: Participant, state: str) -> list[tuple[int, str, Value]]:
+    """The judge's answers about seats, on the last ballot of each match that is in this state."""
+    ballots = Ballot.objects.filter(assignment__judge=judge, state=state).order_by("pk")
+    latest = list(dict(ballots.values_list("assignment", "pk")).values())
+    others = BallotAnswer.objects.filter(ballot__in=latest)
+    return [
+        *Judgement.objects.filter(ballot__in=latest).values_list("seat", "measure", "value"),
+        *((answer.seat_id, answer.key, answer.value) for answer in others if answer.seat_id),
+    ]
+
+
+def _revealed(seat: Seat, questions: Questions, values: Mapping[str, Value], is_late: bool) -> Revealed:
+    answer, share = _humanness(questions, values)
     return Revealed(
         round=seat.match.round.number if seat.match.round else 0,
         alias=seat.alias,
         player=seat.player.name,
         kind=seat.player.kind,
-        answer=str(value) if is_rating else "human" if value else "bot",
-        is_right=None if said_human is None else said_human == (seat.player.kind == "human"),
+        answer=answer,
+        is_right=None if isclose(share, 0.5) else (share > 0.5) == (seat.player.kind == "human"),
         is_late=is_late,
     )
+
+
+def _humanness(questions: Questions, values: Mapping[str, Value]) -> tuple[str, float]:
+    """The first thing that the judge said about a player's humanness, and where it lies from bot (0) to human (1)."""
+    # The judging gun votes even where the ballot does not.
+    answered = [question for question in (*questions, LIVE_VOTE) if question.humanness and question.key in values]
+    for question in answered:
+        items = [item for item in answered if item.score == question.score] if question.score else [question]
+        shares = [item.share_of_scale(value) for item in items if isinstance(value := values[item.key], int)]
+        if shares and question.score:
+            return f"{question.low + fmean(shares) * (question.high - question.low):.3g}", fmean(shares)
+        if shares:
+            return word_for(question, values[question.key]), shares[0]
+    return word_for(answered[0], None) if answered else "–", 0.5

@@ -14,7 +14,7 @@ from judging.domain import audit
 from judging.domain.actors import Actor
 from judging.domain.validation import require_valid
 from judging.models import Ballot, Hit, Match, Participant, Round, Study
-from judging.protocols import PROTOCOLS
+from judging.protocols import PROTOCOLS, Protocol
 
 CLOSED = "The study is closed. Reopen it to change it."
 #: Asks higher apps, with `study`, whether they hold anything that judges gave. A receiver answers True or False.
@@ -93,12 +93,8 @@ def change_study(study: Study, changes: Mapping[str, Any], *, by: Actor) -> None
     for name, reason in locked_settings(study).items():
         if name in changed:
             raise StudyError(reason)
-    if (
-        "protocol" in changed
-        and changes["protocol"] in PROTOCOLS
-        and not PROTOCOLS[changes["protocol"]].has_live_matches
-    ):
-        raise StudyError("A study of live matches cannot become one of clips alone. Make a new study.")
+    if "protocol" in changed and changes["protocol"] in PROTOCOLS:
+        _require_can_become(study, PROTOCOLS[changes["protocol"]])
     if not changed:
         return
     for name in changed:
@@ -106,6 +102,15 @@ def change_study(study: Study, changes: Mapping[str, Any], *, by: Actor) -> None
     require_valid(study)
     study.save(update_fields=changed)
     audit.record("study.changed", study, study_id=study.pk, by=by, fields=changed, margin=study.margin)
+
+
+def _require_can_become(study: Study, protocol: Protocol) -> None:
+    if not protocol.has_live_matches:
+        raise StudyError("A study of live matches cannot become one of clips alone. Make a new study.")
+    if study.questions_revision and protocol.ballots != study.protocol_spec.ballots:
+        raise StudyError(
+            f"The study's own questions do not fit {protocol.name}. Go back to the standard questions first."
+        )
 
 
 @transaction.atomic

@@ -1,12 +1,13 @@
 """The tables of studies, participants, matches and ballots. Their rules are in `judging.domain`."""
 
 from judging.models.audit import AuditEntry
-from judging.models.ballots import Ballot, Hit, Judgement, Measure
+from judging.models.ballots import Ballot, BallotAnswer, Hit, Judgement, Measure
 from judging.models.consent import Consent, ConsentText, Question, Reply
 from judging.models.imports import Import, PendingFile
 from judging.models.matches import Assignment, Match, Round, Seat
 from judging.models.memberships import Invitation, LinkHolder, Membership
 from judging.models.participants import Participant, Role
+from judging.models.questions import BallotQuestion
 from judging.models.studies import Context, Study
 from judging.models.tokens import ApiToken
 
@@ -15,6 +16,8 @@ __all__ = [
     "Assignment",
     "AuditEntry",
     "Ballot",
+    "BallotAnswer",
+    "BallotQuestion",
     "Consent",
     "ConsentText",
     "Context",

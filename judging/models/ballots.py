@@ -2,10 +2,13 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from judging.measures import MAX_KEY, STANDARD_MEASURES
 from judging.models.matches import Assignment, Match, Seat
 
 
 class Measure(models.TextChoices):
+    """The standard keys, under their released name. `judging.measures` describes these and any others."""
+
     RATING = "rating", "Rating, 0 to 4"
     FPA = "fpa", "First-person vote"
     TPA = "tpa", "Third-person vote"
@@ -49,26 +52,48 @@ class Ballot(models.Model):
 
 
 class Judgement(models.Model):
+    """A number that a judge gave to a player."""
+
     ballot = models.ForeignKey(Ballot, models.CASCADE, related_name="judgements")
     seat = models.ForeignKey(Seat, models.PROTECT, related_name="judgements")
-    measure = models.CharField(max_length=10, choices=Measure)
-    #: A rating, or 1 for a "human" vote and 0 for "bot".
-    value = models.PositiveSmallIntegerField()
+    #: The question's key.
+    measure = models.CharField(max_length=MAX_KEY)
+    #: On the question's own scale. A vote is 1 for "human" and 0 for "bot".
+    value = models.SmallIntegerField()
     #: A reason for this seat alone, as imported files can have.
     reason = models.TextField(blank=True)
 
     class Meta:
         constraints = [
             models.CheckConstraint(
-                condition=Q(measure="rating", value__lte=4) | Q(measure__in=["fpa", "tpa"], value__lte=1),
-                name="value_on_its_scale",
+                condition=~Q(measure__in=["fpa", "tpa"]) | Q(value__in=[0, 1]), name="vote_is_human_or_bot"
             )
         ]
 
     def __str__(self) -> str:
-        if self.measure == Measure.RATING:
-            return str(self.value)
-        return "human" if self.value else "bot"
+        is_vote = self.measure in STANDARD_MEASURES and STANDARD_MEASURES[self.measure].is_vote
+        return ("human" if self.value else "bot") if is_vote else str(self.value)
+
+
+class BallotAnswer(models.Model):
+    """Any other answer: one about the whole match, an option, a text, or "can't tell", which has no number or text.
+
+    Only the reason for the whole match is not here, but on the ballot.
+    """
+
+    ballot = models.ForeignKey(Ballot, models.CASCADE, related_name="answers")
+    #: Null in an answer about the match.
+    seat = models.ForeignKey(Seat, models.PROTECT, null=True, blank=True, related_name="answers")
+    key = models.CharField(max_length=MAX_KEY)
+    number = models.SmallIntegerField(null=True, blank=True)
+    text = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Answer {self.pk}"
+
+    @property
+    def value(self) -> int | str | None:
+        return self.text or self.number
 
 
 class Hit(models.Model):

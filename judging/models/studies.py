@@ -50,6 +50,8 @@ class Study(models.Model):
     simulated = models.BooleanField(default=False, editable=False)
     #: The seed and options of the present schedule; null while there is none.
     schedule_options = models.JSONField(null=True, blank=True, editable=False)
+    #: Drawn afresh whenever the ballot's questions change, so that they can be cached. Empty until they first do.
+    questions_revision = models.CharField(max_length=16, blank=True, editable=False)
     #: The token in the public link for viewers. It is made when first asked for.
     crowd_token = models.CharField(max_length=64, null=True, blank=True, unique=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)

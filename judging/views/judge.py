@@ -1,7 +1,6 @@
 """A judge's private link: the ballot that is due, its receipt, corrections, and the polls that keep them fresh."""
 
 import hashlib
-import secrets
 from dataclasses import asdict
 from typing import Any
 
@@ -16,9 +15,11 @@ from judging.absolute_urls import private_path
 from judging.ballot_form import BallotForm
 from judging.domain import publication
 from judging.domain.contest_day import clocks
-from judging.domain.voting import ballots, judge_page
-from judging.domain.voting.judge_page import Agenda, Receipt, ShownMatch
+from judging.domain.voting import ballots, judge_page, receipts
+from judging.domain.voting.judge_page import Agenda, ShownMatch
+from judging.domain.voting.receipts import Receipt
 from judging.models import Participant, Round
+from judging.questions.specs import BallotKind
 from judging.views import entry_pages, notices
 from judging.views.private_pages import private_page, private_view, study_context
 
@@ -40,7 +41,7 @@ def home(request: HttpRequest, judge: Participant) -> HttpResponse:
         return entry_page
     if request.method == "POST":
         return _page(request, "unknown_match", judge, agenda, status=400)
-    receipt = judge_page.latest_receipt(agenda)
+    receipt = receipts.latest_receipt(judge.study, agenda)
     if not agenda.due:
         waiting: dict[str, Any] = {"version": _version(judge, agenda, receipt), "is_absent": judge.is_absent}
         waiting |= {"has_schedule": bool(judge.study.released_at), **_ending(judge, agenda)}
@@ -59,7 +60,7 @@ def ballot(request: HttpRequest, judge: Participant, key: str) -> HttpResponse:
     match = agenda.match(key)
     if match is None or match not in (*agenda.correctable, *agenda.unanswered) or entry_pages.is_any_due(judge):
         return redirect("judge:home", judge.link_token)
-    stored = judge_page.current_receipt(agenda, match)
+    stored = receipts.current_receipt(judge.study, agenda, match)
     form = _blank_form(judge, match, stored)
     return _ballot_page(request, judge, agenda, match, form, corrects=stored.code if stored else "")
 
@@ -69,7 +70,7 @@ def ballot(request: HttpRequest, judge: Participant, key: str) -> HttpResponse:
 def changes(request: HttpRequest, judge: Participant) -> HttpResponse:
     """Polled by the waiting page, which reloads only when it would look different."""
     agenda = judge_page.agenda_of(judge)
-    unchanged = request.GET.get("since") == _version(judge, agenda, judge_page.latest_receipt(agenda))
+    unchanged = request.GET.get("since") == _version(judge, agenda, receipts.latest_receipt(judge.study, agenda))
     return HttpResponse(status=204) if unchanged and not entry_pages.is_any_due(judge) else HttpResponseClientRefresh()
 
 
@@ -80,7 +81,7 @@ def live(request: HttpRequest, judge: Participant, key: str) -> HttpResponse:
     agenda = judge_page.agenda_of(judge)
     match = agenda.match(key)
     clock = clocks.reading(Round.objects.get(matches__key=key)) if match and match.has_clock else None
-    stored = judge_page.current_receipt(agenda, match) if match and match.has_ballot else None
+    stored = receipts.current_receipt(judge.study, agenda, match) if match and match.has_ballot else None
     notice = notices.on_ballot(
         judge,
         agenda,
@@ -103,21 +104,20 @@ def _take_ballot(request: HttpRequest, judge: Participant) -> HttpResponse:
     key = request.POST["match"].replace("\0", "\N{REPLACEMENT CHARACTER}")
     form = None
     if blank := ballots.blank_ballot(judge, key):
-        form = BallotForm(request.POST, blank.seats, judge.study.protocol_spec, None)
+        form = BallotForm(request.POST, judge.study, BallotKind.LIVE, blank.aliases)
         if form.is_valid() and _store(blank, form):
             return redirect(request.path)
     agenda = judge_page.agenda_of(judge)
     if form is None or (match := agenda.match(key)) is None:
         return _page(request, "unknown_match", judge, agenda, status=400)
-    stored = judge_page.current_receipt(agenda, match)
+    stored = receipts.current_receipt(judge.study, agenda, match)
     return _ballot_page(request, judge, agenda, match, form, corrects=stored.code if stored else "")
 
 
 def _store(blank: ballots.BlankBallot, form: BallotForm) -> bool:
     """Store a valid form's ballot, or add the refusal to its errors."""
-    nonce, reason = form.cleaned_data["nonce"] or secrets.token_hex(16), form.cleaned_data["reason"]
     try:
-        ballots.submit_ballot(blank.assignment, form.answers(), reason=reason, nonce=nonce, seats=blank.seats)
+        ballots.submit_ballot(blank.assignment, form.answers(), nonce=form.sent_nonce(), seats=blank.seats)
     except BotprizeError as error:
         form.add_error(None, str(error))
     return not form.errors
@@ -151,7 +151,9 @@ def _blank_form(judge: Participant, match: ShownMatch, earlier: Receipt | None) 
     if (blank := ballots.blank_ballot(judge, match.key)) is None:
         # A replan took the match away while this page was being made.
         raise Http404
-    return BallotForm(None, blank.seats, judge.study.protocol_spec, earlier)
+    return BallotForm(
+        None, judge.study, BallotKind.LIVE, blank.aliases, earlier.answers(blank.aliases) if earlier else None
+    )
 
 
 def _version(judge: Participant, agenda: Agenda, receipt: Receipt | None) -> str:

@@ -3,6 +3,7 @@ from django.db import models
 from django.utils import timezone
 
 from judging.models import Assignment, Participant, Study
+from judging.questions.specs import BallotKind
 from recordings.models.clips import Clip
 from recordings.models.codes import Factor, Polarity
 from recordings.video.settings import HEIGHTS
@@ -39,9 +40,6 @@ class Crowd(models.Model):
     clips_each = models.PositiveIntegerField(
         "clips for each viewer", default=10, validators=_between(1, 200), help_text="Or all, if there are fewer."
     )
-    rating = models.CharField("a rating from 0 to 4", max_length=10, choices=Asking, default=Asking.NO)
-    confidence = models.CharField(max_length=10, choices=Asking, default=Asking.NO)
-    reason = models.CharField("a written reason", max_length=10, choices=Asking, default=Asking.OPTIONAL)
     marking = models.CharField("viewers mark moments", max_length=10, choices=Marking, default=Marking.FACTORS)
     must_watch = models.BooleanField("each clip must be seen through", default=False)
 
@@ -102,6 +100,26 @@ class Crowd(models.Model):
 
     def __str__(self) -> str:
         return f"Crowd of study {self.study_id}"
+
+    # The first release had a setting for each of these three questions. They are now read from the ballot's questions.
+    @property
+    def rating(self) -> Asking:
+        return self._asking("rating")
+
+    @property
+    def confidence(self) -> Asking:
+        return self._asking("confidence")
+
+    @property
+    def reason(self) -> Asking:
+        return self._asking("reason")
+
+    def _asking(self, key: str) -> Asking:
+        asked = [row.spec for row in self.study.ballot_questions.all()] or self.study.protocol_spec.questions
+        for question in asked:
+            if (question.ballot, question.key) == (BallotKind.CLIP, key):
+                return Asking.REQUIRED if question.required else Asking.OPTIONAL
+        return Asking.NO
 
 
 class Viewer(models.Model):
@@ -177,7 +195,8 @@ class Viewing(models.Model):
     answered_at = models.DateTimeField(null=True, blank=True)
     #: How much of the clip was played. Null where the browser ran no script.
     watched_ms = models.PositiveIntegerField(null=True, blank=True)
-    confidence = models.PositiveSmallIntegerField(null=True, blank=True)
+    #: Copied from the answers for the table of viewings, in which a practice clip has a row but no ballot.
+    confidence = models.SmallIntegerField(null=True, blank=True)
     #: The word that an attention check on this ballot asks for.
     check_word = models.CharField(max_length=20, blank=True)
     passed_check = models.BooleanField(null=True, blank=True)

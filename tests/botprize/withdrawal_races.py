@@ -16,6 +16,7 @@ from judging.domain.contest_day import game_reports
 from judging.domain.participants import consent, questionnaires
 from judging.domain.voting import ballots
 from judging.models import Participant, Question
+from judging.questions.answers import MATCH_REASON, Blank
 from recordings import job_kinds
 from recordings.clips.domain import crowds, encoding
 from recordings.clips.domain.viewers import admission, clip_assignment, viewings
@@ -23,7 +24,7 @@ from recordings.coding.domain import transcript_edits
 from recordings.jobs import job_queue
 from recordings.models import Clip, Job, Viewer
 from recordings.storage import media_files, orphan_files
-from tests.factories import assignment_of, cast, running_study
+from tests.factories import assignment_of, cast, main_answers, running_study
 from tests.recordings.crowds import add_ready_clips, join
 from tests.recordings.factories import code, coder_of, configure, deliver, transcript
 
@@ -45,7 +46,7 @@ def ballot(own):
 
 
 def paper_ballot(own):
-    answers = dict.fromkeys(ballots.seats_to_judge(own), 1)
+    answers = main_answers(own, 1, 1)
     return own.judge, lambda: ballots.enter_paper_ballot(own, answers, nonce="paper", by=OPERATOR)
 
 
@@ -92,7 +93,7 @@ def answer_with_marks(own):
     add_ready_clips(own.judge.study, 1)
     token = join(Client(SERVER_NAME="localhost"), own.judge.study).split("/")[2]
     viewing = clip_assignment.pending_viewing(Viewer.objects.get(participant__link_token=token))
-    given = viewings.Answer(is_human=True, reason="Why", marks=[viewings.Moment(1, "botlike")])
+    given = viewings.Answer({Blank(1, "tpa"): 1, MATCH_REASON: "Why"}, marks=[viewings.Moment(1, "botlike")])
     return viewing.viewer.participant, lambda: viewings.answer(viewing, given, nonce="form")
 
 

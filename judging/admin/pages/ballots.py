@@ -1,5 +1,7 @@
 """The Ballots page: every stored version, exclusions, late ballots and entry from paper."""
 
+from collections import defaultdict
+from math import inf
 from typing import Any
 
 from django.contrib import messages
@@ -7,13 +9,15 @@ from django.db.models import F, Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from botprize.base.errors import StudyError
+from botprize.base.errors import BotprizeError
 from judging.admin.pages.access import back, page_of, show, study_page
+from judging.answer_words import word_for
 from judging.ballot_form import BallotForm
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor
-from judging.domain.voting import ballot_states, ballots, counting, exclusions
-from judging.models import Assignment, Ballot, Judgement, Match, Study
+from judging.domain.voting import ballot_questions, ballot_states, ballots, counting, exclusions
+from judging.models import Assignment, Ballot, BallotAnswer, Judgement, Match, Participant, Study
+from judging.questions.specs import BallotKind
 
 
 @study_page("GET")
@@ -21,10 +25,11 @@ def ballots_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     rounds = list(study.rounds.all())
     chosen = next((round_ for round_ in rounds if str(round_.number) == request.GET.get("round")), None)
     assignments = _assignments(study).filter(match__round=chosen) if chosen else _assignments(study)
-    answers = Judgement.objects.select_related("seat__player").order_by("seat__position")
+    judgements = Prefetch("ballots__judgements", Judgement.objects.select_related("seat__player"))
+    others = Prefetch("ballots__answers", BallotAnswer.objects.select_related("seat__player"))
     rows = (
         assignments.select_related("judge", "match__round")
-        .prefetch_related(Prefetch("ballots", Ballot.objects.order_by("-pk")), Prefetch("ballots__judgements", answers))
+        .prefetch_related(Prefetch("ballots", Ballot.objects.order_by("-pk")), judgements, others)
         .order_by(F("match__round__number").asc(nulls_last=True), "judge_id", "pk")
     )
     page = page_of(request, rows)
@@ -57,19 +62,17 @@ def accept_ballot(request: HttpRequest, study: Study, by: Actor, pk: int) -> Htt
 def enter_ballot(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
     """The form starts empty, whatever is stored, since crew may see no answer."""
     assignment = get_object_or_404(_assignments(study), pk=pk, match__kind=Match.Kind.LIVE)
-    form = BallotForm(request.POST or None, ballots.seats_to_judge(assignment), study.protocol_spec, None)
+    form = BallotForm(request.POST or None, study, BallotKind.LIVE, ballots.aliases_of(assignment))
     if form.is_valid():
-        sent = form.cleaned_data
         try:
             ballot = ballots.enter_paper_ballot(
                 assignment,
                 form.answers(),
-                reason=sent["reason"],
-                nonce=sent["nonce"],
+                nonce=form.sent_nonce(),
                 replaces=request.POST.get("replaces"),
                 by=by,
             )
-        except StudyError as error:
+        except BotprizeError as error:
             form.add_error(None, str(error))
         else:
             messages.success(request, f"The paper ballot is stored. Write {ballot.receipt} on it, and keep it.")
@@ -86,12 +89,35 @@ def _versions(study: Study, assignment: Assignment, counted: set[int]) -> list[d
     return [
         {
             "ballot": ballot,
+            "answers": _answers_by_player(study, assignment.match.kind, ballot),
             "counts": ballot.pk in counted,
             "follows_paper": paper is not None and ballot.pk > paper.pk,
             "actions": ballot_states.LIFECYCLE.allowed(ballot_states.state_of(ballot, versions)) - ruled_out,
         }
         for ballot in versions
     ]
+
+
+def _answers_by_player(
+    study: Study, kind: str, ballot: Ballot
+) -> list[tuple[Participant | None, list[tuple[str, str]]]]:
+    """Each player, or None for the match, with the keys and answers. A key is left out if the ballot has no other."""
+    # An imported ballot can answer any of the study's questions, or a standard one that the study does not ask.
+    asked = (
+        ballot_questions.questions_of(study) if kind == Match.Kind.IMPORTED else ballot_questions.asked_on(study, kind)
+    )
+    questions = {question.key: question for question in asked}
+    given = [(each.seat, each.measure, each.value, str(each)) for each in ballot.judgements.all()]
+    rows = [*given, *((each.seat, each.key, each.value, "") for each in ballot.answers.all())]
+    order = [*questions, *(key for _, key, _, _ in rows)]
+    has_one_key = {key for _, key, _, _ in rows} <= {study.protocol_spec.measure}
+    by_player = defaultdict(list)
+    for seat, key, value, plain in sorted(
+        rows, key=lambda row: (row[0].position if row[0] else inf, order.index(row[1]))
+    ):
+        word = word_for(questions[key], value) if key in questions else plain
+        by_player[seat.player if seat else None].append(("" if has_one_key else key, word))
+    return list(by_player.items())
 
 
 def _whether_it_counts(assignment: Assignment, success: str) -> str:

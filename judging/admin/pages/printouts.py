@@ -6,11 +6,13 @@ from django.shortcuts import get_object_or_404
 
 from judging import absolute_urls
 from judging.admin.pages.access import back, page_of, show, study_page
+from judging.ballot_form import BallotForm
 from judging.domain import links
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor
 from judging.domain.schedule import schedules
-from judging.models import Study
+from judging.models import Match, Participant, Study
+from judging.questions.specs import BallotKind
 
 
 @study_page("GET")
@@ -34,7 +36,7 @@ def revoke_link(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpR
 def paper_ballots(request: HttpRequest, study: Study, by: Actor, number: int) -> HttpResponse:
     matches = schedules.scheduled_matches(study, by=by).filter(round=get_object_or_404(study.rounds, number=number))
     sheets = [
-        (match, assignment.judge, [seat.alias for seat in match.seats.all() if seat.player_id != assignment.judge_id])
+        (match, assignment.judge, BallotForm(None, study, BallotKind.LIVE, _aliases_for(assignment.judge, match)))
         for match in matches
         for assignment in match.assignments.all()
     ]
@@ -45,3 +47,7 @@ def paper_ballots(request: HttpRequest, study: Study, by: Actor, number: int) ->
 def crew_sheet(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     matches = schedules.scheduled_matches(study, by=by).exclude(assignments=None)
     return show(request, study, "judging/admin/crew.html", "Crew sheet", matches=matches)
+
+
+def _aliases_for(judge: Participant, match: Match) -> list[str]:
+    return [seat.alias for seat in match.seats.all() if seat.player_id != judge.pk]

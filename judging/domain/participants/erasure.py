@@ -66,8 +66,12 @@ def own_data(person: Participant) -> dict[str, Any]:
                     {"alias": each.seat.alias, "measure": each.measure, "value": each.value, "reason": each.reason}
                     for each in ballot.judgements.all()
                 ],
+                "other_answers": [
+                    {"alias": each.seat and each.seat.alias, "question": each.key, "value": each.value}
+                    for each in ballot.answers.all()
+                ],
             }
-            for ballot in ballots.prefetch_related("judgements__seat")
+            for ballot in ballots.prefetch_related("judgements__seat", "answers__seat")
         ],
         "hits": list(
             Hit.objects.filter(shooter__player=person).values("match__key", "target__alias", "voted_human", "at")

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -11,21 +11,21 @@ from django.db.models import F, FilteredRelation
 from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
-from botprize.base.errors import InputError, StudyError
+from botprize.base.errors import StudyError
 from judging.domain import actors, audit, studies
 from judging.domain.access import rights
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor
 from judging.domain.contest_day import matches
 from judging.domain.participants import consent
-from judging.domain.voting import ballot_states, exclusions
-from judging.models import Assignment, Ballot, Judgement, Match, Measure, Participant, Round, Seat
+from judging.domain.voting import ballot_questions, ballot_states, exclusions, filled_ballots
+from judging.domain.voting.filled_ballots import FilledBallot
+from judging.models import Assignment, Ballot, Match, Participant, Round, Seat
+from judging.questions.answers import Answers
+from judging.questions.specs import BallotKind
 
-MAX_REASON = 2_000
 MAX_VERSIONS = 100
 
-#: A ballot's answers, by seat and measure.
-Values = Mapping[tuple[Seat, str], int]
 #: Sent with `assignment`, inside the transaction in which an organiser lets its late ballot count.
 ballot_accepted = Signal()
 
@@ -44,7 +44,11 @@ _ASSIGNED_SEATS = (
 #: An assignment has a row for each version of its ballot, or one row with no `version`, or none after a withdrawal.
 _VERSIONS = (
     Assignment.objects.filter(judge__withdrawn_at=None)
-    .annotate(version=FilteredRelation("ballots"), round_state=F("match__round__state"))
+    .annotate(
+        version=FilteredRelation("ballots"),
+        round_state=F("match__round__state"),
+        questions_revision=F("match__study__questions_revision"),
+    )
     .select_related("version")  # type: ignore[misc]
 )
 
@@ -55,6 +59,10 @@ class BlankBallot:
 
     assignment: Assignment
     seats: list[Seat]
+
+    @property
+    def aliases(self) -> list[str]:
+        return [seat.alias for seat in self.seats]
 
 
 @dataclass(frozen=True)
@@ -84,44 +92,38 @@ def aliases_of(assignment: Assignment) -> list[str]:
     return [seat.alias for seat in seats_to_judge(assignment)]
 
 
-def submit_ballot(
-    assignment: Assignment, answers: Mapping[Seat, int], *, reason: str = "", nonce: str, seats: Sequence[Seat] = ()
-) -> Ballot:
+def submit_ballot(assignment: Assignment, answers: Answers, *, nonce: str, seats: Sequence[Seat] = ()) -> Ballot:
     """Store the answers and return their ballot, which is late if the round has closed.
 
     `nonce` names one filling-in of the form. Sending it again with the same answers returns the first ballot, even
     after a correction, so that a delayed repeat cannot undo one. A caller who has already read `seats_to_judge` can
     pass them as `seats`.
     """
-    values = _checked(assignment, seats or seats_to_judge(assignment), answers, reason)
+    filled = filled_ballots.checked(
+        assignment.judge.study, BallotKind.LIVE, seats or seats_to_judge(assignment), answers
+    )
     with transaction.atomic():
         _lock_round(assignment)
-        stored = _stored_for(assignment)
-        return _add_version(assignment, stored.versions, values, _state_of_new_ballot(stored), reason, nonce)
+        stored = _stored_for(assignment, filled)
+        return _add_version(assignment, stored.versions, filled, _state_of_new_ballot(stored), nonce)
 
 
 @transaction.atomic
 def enter_paper_ballot(
-    assignment: Assignment,
-    answers: Mapping[Seat, int],
-    *,
-    reason: str = "",
-    nonce: str,
-    replaces: str | None = None,
-    by: Actor,
+    assignment: Assignment, answers: Answers, *, nonce: str, replaces: str | None = None, by: Actor
 ) -> Ballot:
     """Store what a judge wrote on paper. It counts even after the round's close, as whoever enters it vouches for it.
 
     `replaces` is the receipt of the ballot that counted when the form was opened, or "" if none did. Only an
     organiser may replace one.
     """
+    filled = filled_ballots.checked(assignment.judge.study, BallotKind.LIVE, seats_to_judge(assignment), answers)
     matches.require("add_ballot", assignment.match)
     _lock_round(assignment)
     if not consent.has_agreed(assignment.judge):
         raise StudyError("That judge has not agreed to take part.")
-    values = _checked(assignment, seats_to_judge(assignment), answers, reason)
     current = current_ballot(assignment)
-    if current and current.submission_id != _submission_id(assignment, values, reason, nonce):
+    if current and current.submission_id != _submission_id(assignment, filled, nonce):
         if Right.ORGANISE not in rights.rights_in(assignment.judge.study, by):
             raise StudyError("That judge already has a ballot on this match. Only an organiser can replace it.")
         if replaces not in (None, current.receipt):
@@ -129,7 +131,7 @@ def enter_paper_ballot(
                 f"Ballot {current.receipt} has arrived for that judge since you opened this form. "
                 "To replace it with the paper one, store this again."
             )
-    return store_ballot(assignment, values, Ballot.State.CURRENT, reason=reason, nonce=nonce, entered_by=by)
+    return store_ballot(assignment, filled, Ballot.State.CURRENT, nonce=nonce, entered_by=by)
 
 
 def current_ballot(assignment: Assignment) -> Ballot | None:
@@ -153,19 +155,13 @@ def accept_late_ballot(assignment: Assignment, reason: str, *, by: Actor) -> Non
 
 
 def store_ballot(
-    assignment: Assignment,
-    values: Values,
-    state: Ballot.State,
-    *,
-    reason: str,
-    nonce: str,
-    entered_by: Actor | None = None,
+    assignment: Assignment, filled: FilledBallot, state: Ballot.State, *, nonce: str, entered_by: Actor | None = None
 ) -> Ballot:
-    """Add a version, unless it is a repeat. The caller has checked the values, and has locked the round or the crowd.
+    """Add a version, unless it is a repeat. The caller has locked the round or the crowd.
 
     That lock stores two identical submissions once, and puts this one wholly before or after its judge's withdrawal.
     """
-    return _add_version(assignment, _stored_for(assignment).versions, values, state, reason, nonce, entered_by)
+    return _add_version(assignment, _stored_for(assignment, filled).versions, filled, state, nonce, entered_by)
 
 
 def _lock_round(assignment: Assignment) -> None:
@@ -176,10 +172,14 @@ def _lock_round(assignment: Assignment) -> None:
         list(rounds.values_list("pk"))
 
 
-def _stored_for(assignment: Assignment) -> _Stored:
+def _stored_for(assignment: Assignment, filled: FilledBallot) -> _Stored:
     # This cannot be part of the locking query, which on PostgreSQL sees other tables as they were before it waited.
     if not (rows := list(_VERSIONS.filter(pk=assignment.pk))):
         raise StudyError(_("You have withdrawn from this study."))
+    study = assignment.judge.study
+    study.questions_revision = rows[0].questions_revision
+    if ballot_questions.asked_on(study, filled.questions[0].ballot) != filled.questions:
+        raise filled_ballots.QuestionsChangedError
     versions = [version for row in rows if (version := getattr(row, "version", None))]
     return _Stored(rows[0].round_state, sorted(versions, key=attrgetter("pk")))
 
@@ -187,20 +187,19 @@ def _stored_for(assignment: Assignment) -> _Stored:
 def _add_version(
     assignment: Assignment,
     versions: list[Ballot],
-    values: Values,
+    filled: FilledBallot,
     state: Ballot.State,
-    reason: str,
     nonce: str,
     entered_by: Actor | None = None,
 ) -> Ballot:
     if not entered_by and any(ballot.from_paper and ballot.state == Ballot.State.CURRENT for ballot in versions):
         # A phone that comes back online must not replace the paper ballot that was entered in its place.
         state = Ballot.State.LATE
-    submission_id = _submission_id(assignment, values, reason, nonce)
+    submission_id = _submission_id(assignment, filled, nonce)
     if _was_late(versions, submission_id) and state == Ballot.State.CURRENT:
         # The round has been reopened, and the same form now counts.
-        submission_id = _submission_id(assignment, values, reason, submission_id)
-    if repeat := _repeat_among(versions, submission_id, values, reason, state):
+        submission_id = _submission_id(assignment, filled, submission_id)
+    if repeat := _repeat_among(versions, submission_id, filled, state):
         return repeat
     if len(versions) >= MAX_VERSIONS:
         raise StudyError(_("This ballot has been changed too many times. Please speak to the organiser."))
@@ -211,14 +210,12 @@ def _add_version(
         assignment=assignment,
         submission_id=submission_id,
         state=state,
-        reason=reason,
+        reason=filled.reason,
         from_paper=entered_by is not None,
         # A correction must not lift an organiser's exclusion.
         excluded_because=current.excluded_because if current else "",
     )
-    Judgement.objects.bulk_create(
-        Judgement(ballot=ballot, seat=seat, measure=measure, value=value) for (seat, measure), value in values.items()
-    )
+    filled.store_on(ballot)
     judge = assignment.judge
     action = "ballot.entered_from_paper" if entered_by else "ballot.stored"
     audit.record(action, ballot, study_id=judge.study_id, by=entered_by or actors.for_judge(judge), state=state)
@@ -229,22 +226,15 @@ def _without_own(seats: Iterable[Seat], judge_id: int) -> list[Seat]:
     return sorted((seat for seat in seats if seat.player_id != judge_id), key=attrgetter("position"))
 
 
-def _checked(assignment: Assignment, seats: Sequence[Seat], answers: Mapping[Seat, int], reason: str) -> Values:
-    protocol = assignment.judge.study.protocol_spec
-    scale = range(5 if protocol.measure == Measure.RATING else 2)
-    if not answers.keys() <= set(seats) or any(value not in scale for value in answers.values()):
-        raise InputError(_("Those answers do not fit this ballot."))
-    if answers.keys() != set(seats) and not protocol.may_skip_seats:
-        raise InputError(_("Answer for every player."))
-    if len(reason) > MAX_REASON:
-        raise InputError(_("Shorten the reason to %(limit)d characters.") % {"limit": MAX_REASON})
-    return {(seat, protocol.measure): value for seat, value in answers.items()}
-
-
-def _submission_id(assignment: Assignment, values: Values, reason: str, nonce: str) -> str:
-    # The judge sees part of this id as the receipt, so it is made only of what they already know.
-    shown = sorted((seat.position, value) for (seat, _measure), value in values.items())
-    content = [assignment.match.key, assignment.judge.link_token, nonce, shown, reason]
+def _submission_id(assignment: Assignment, filled: FilledBallot, nonce: str) -> str:
+    # The judge sees part of this id as the receipt, so it is made only of what they already know. The protocol's own
+    # measure goes without its key, as in the first release, so that a form sent again across an upgrade is a repeat.
+    own_measure = assignment.judge.study.protocol_spec.measure
+    shown = [
+        (position, value) if key == own_measure else (position, key, value)
+        for position, key, value in filled.by_position()
+    ]
+    content = [assignment.match.key, assignment.judge.link_token, nonce, shown, filled.reason]
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 
@@ -262,7 +252,7 @@ def _was_late(versions: list[Ballot], submission_id: str) -> bool:
 
 
 def _repeat_among(
-    versions: list[Ballot], submission_id: str, values: Values, reason: str, state: Ballot.State
+    versions: list[Ballot], submission_id: str, filled: FilledBallot, state: Ballot.State
 ) -> Ballot | None:
     for ballot in versions:
         if ballot.submission_id == submission_id:
@@ -272,7 +262,4 @@ def _repeat_among(
     latest = versions[-1]
     # Once a round is reopened, the answers of a late ballot may be sent afresh in order to count.
     counts_anew = latest.state == Ballot.State.LATE and state == Ballot.State.CURRENT
-    if counts_anew or latest.reason != reason:
-        return None
-    stored = set(latest.judgements.values_list("seat_id", "measure", "value"))
-    return latest if stored == {(seat.pk, measure, value) for (seat, measure), value in values.items()} else None
+    return latest if not counts_anew and filled.is_stored_on(latest) else None

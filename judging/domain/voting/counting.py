@@ -5,7 +5,8 @@ from enum import StrEnum
 
 from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Value, When
 
-from judging.models import Assignment, Ballot, Hit, Import, Judgement, Match, Study
+from judging.measures import FPA
+from judging.models import Assignment, Ballot, BallotAnswer, Hit, Import, Judgement, Match, Study
 from judging.models.matches import PRACTICE
 
 
@@ -80,6 +81,11 @@ class Counted:
     def judgements(self) -> QuerySet[Judgement]:
         return Judgement.objects.filter(self._ballot_counts("ballot__"), ballot__assignment__match__in=self.matches())
 
+    def answers(self) -> QuerySet[BallotAnswer]:
+        return BallotAnswer.objects.filter(
+            self._ballot_counts("ballot__"), ballot__assignment__match__in=self.matches()
+        )
+
     def hits(self) -> QuerySet[Hit]:
         """The hits that count, from which each judge's last vote on each player is derived."""
         reasons = ["", *EXCLUSIONS] if self.include_excluded else [""]
@@ -131,7 +137,12 @@ def _why_a_hit_is_left_out() -> Case:
     conditions: dict[LeftOut, Q | Exists] = {
         LeftOut.HIT_AFTER_CLOSE: Q(came_after_close=True),
         # The form is filled in after the match and at leisure, so it outranks the gun.
-        LeftOut.HIT_OVERRULED: Exists(shooters_ballots.filter(judgements__seat=OuterRef("target"))),
+        LeftOut.HIT_OVERRULED: Exists(
+            shooters_ballots.filter(
+                Q(judgements__seat=OuterRef("target"), judgements__measure=FPA.key)
+                | Q(answers__seat=OuterRef("target"), answers__key=FPA.key)
+            )
+        ),
         LeftOut.HIT_JUDGE_EXCLUDED: ~Q(shooter__player__excluded_because=""),
         LeftOut.HIT_BALLOT_EXCLUDED: Exists(shooters_ballots.exclude(excluded_because="")),
     }

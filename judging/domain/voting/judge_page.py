@@ -1,6 +1,6 @@
 """What a judge is shown. It is copied out of the models, so that no template can reach from a seat to a player."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from itertools import groupby
@@ -12,12 +12,11 @@ from django.db.models import F, FilteredRelation, Q
 from django.utils.translation import gettext as _
 
 from judging.domain.contest_day import rounds
-from judging.models import Assignment, Ballot, Match, Measure, Participant, Round
-from judging.models.ballots import receipt_code
+from judging.models import Assignment, Ballot, Match, Participant, Round
 from judging.models.matches import PRACTICE
 
-# Django takes longer to build a query than the database takes to answer it. Every judge runs these at the same moment,
-# so they are built once, a request only adds its filter, and their few rows are sorted in Python.
+# Django takes longer to build a query than the database takes to answer it. Every judge runs this at the same moment,
+# so it is built once, a request only adds its filter, and its few rows are sorted in Python.
 _AGENDA_ROWS = (
     Assignment.objects.filter(match__kind=Match.Kind.LIVE)
     .alias(own_seat=FilteredRelation("match__seats", condition=Q(match__seats__player=F("judge"))))
@@ -38,15 +37,6 @@ _AGENDA_ROWS = (
         ballot_state=F("ballots__state"),
         from_paper=F("ballots__from_paper"),
     )
-)
-_RECEIPT_ROWS = Ballot.objects.values_list(
-    "submission_id",
-    "received_at",
-    "reason",
-    "judgements__seat__position",
-    "judgements__seat__alias",
-    "judgements__value",
-    "judgements__measure",
 )
 
 
@@ -77,20 +67,6 @@ class ShownMatch:
     @property
     def is_open(self) -> bool:
         return self.round_state == Round.State.OPEN
-
-
-@dataclass(frozen=True)
-class Receipt:
-    match: ShownMatch
-    code: str
-    received_at: datetime
-    late: bool
-    is_rating: bool
-    #: Values by alias.
-    answers: dict[str, int]
-    reason: str
-    #: The ballot whose place this one took.
-    replaced: "Receipt | None" = None
 
 
 class SentBallot(NamedTuple):
@@ -157,19 +133,6 @@ def agenda_of(judge: Participant) -> Agenda:
     )
 
 
-def latest_receipt(agenda: Agenda) -> Receipt | None:
-    """The receipt of the ballot that the judge sent last, with that of the ballot which it corrected."""
-    receipt = _receipt(agenda, agenda.ballots)
-    if receipt is None or receipt.late:
-        return receipt
-    return replace(receipt, replaced=_receipt(agenda, _ballots_on(agenda, receipt.match, Ballot.State.SUPERSEDED)))
-
-
-def current_receipt(agenda: Agenda, match: ShownMatch) -> Receipt | None:
-    """The receipt of the judge's ballot on this match that is neither late nor corrected."""
-    return _receipt(agenda, _ballots_on(agenda, match, Ballot.State.CURRENT))
-
-
 def _shown_match(rows: list[SimpleNamespace]) -> ShownMatch:
     row, current = rows[0], [row for row in rows if row.ballot_state == Ballot.State.CURRENT]
     return ShownMatch(
@@ -186,27 +149,4 @@ def _shown_match(rows: list[SimpleNamespace]) -> ShownMatch:
         has_clock=row.ends_at is not None or row.paused_with_ms is not None,
         is_replay=row.replay_of is not None,
         is_void=bool(row.voided_because),
-    )
-
-
-def _ballots_on(agenda: Agenda, match: ShownMatch, state: str) -> list[SentBallot]:
-    return [ballot for ballot in agenda.ballots if (ballot.match_key, ballot.state) == (match.key, state)]
-
-
-def _receipt(agenda: Agenda, ballots: list[SentBallot]) -> Receipt | None:
-    """The receipt of the last of these ballots. There is none if a withdrawal has just erased it."""
-    if not ballots or not (match := agenda.match(ballots[-1].match_key)):
-        return None
-    if not (rows := list(_RECEIPT_ROWS.filter(pk=ballots[-1].id))):
-        return None
-    submission_id, received_at, reason = rows[0][:3]
-    answers = [(alias, value, measure) for *_ballot, alias, value, measure in sorted(rows) if measure]
-    return Receipt(
-        match=match,
-        code=receipt_code(submission_id),
-        received_at=received_at,
-        late=ballots[-1].state == Ballot.State.LATE,
-        is_rating=any(measure == Measure.RATING for _alias, _value, measure in answers),
-        answers={alias: value for alias, value, _measure in answers},
-        reason=reason,
     )

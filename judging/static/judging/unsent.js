@@ -39,10 +39,11 @@ function restoreDraft() {
   // A correction starts from the stored answers. Only a reload carries one on: leaving the page abandons it.
   const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
   if (!draft || draft.corrects !== corrects || (corrects && !isReload)) return write(key, null);
-  for (const field of form.querySelectorAll("[type=radio], textarea")) {
-    if (field.type === "radio") field.checked = draft[field.name] === field.value;
-    else field.value = draft[field.name] ?? "";
-  }
+  if (draft.questions && draft.questions !== form.elements.questions.value) return write(key, null);
+  for (const field of form.querySelectorAll("[type=radio], [type=checkbox]")) field.checked = draft[field.name] === field.value;
+  // "Can't tell" is no number, so it leaves a slider's field empty.
+  for (const field of form.querySelectorAll("textarea, [type=number]")) field.value = draft[field.name] ?? "";
+  form.dispatchEvent(new Event("restored"));
 }
 
 /** Hand the ballot to the browser, so that the judge sees the server's own page about it. */

@@ -7,7 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from recordings.clips.admin.clip_forms import ShownField
-from recordings.clips.domain import crowds
+from recordings.clips.domain import crowds, standard_questions
 from recordings.models import Crowd, Flag
 
 #: A script that was written before these existed leaves them out, and must not empty them.
@@ -19,7 +19,7 @@ class CrowdForm(forms.ModelForm[Crowd]):
 
 
 class RulesForm(CrowdForm):
-    subject = "questions and rules"
+    subject = "rules"
     excluding = forms.MultipleChoiceField(
         label="Flags that exclude a viewer", choices=Flag.choices, widget=forms.CheckboxSelectMultiple, required=False
     )
@@ -48,6 +48,8 @@ class Settings:
             self.shown = {}
         parts: list[type[CrowdForm]] = [RulesForm, AdmissionForm]
         on_page = [kind for kind in parts if self.shown.keys() >= kind.base_fields.keys()]
+        # The Questions page has taken the place of these fields, but a script may still send them.
+        self._asking = {name: data[name] for name in standard_questions.BY_SETTING if data and name in data}
         self.sent = [kind(data) for kind in on_page or ([part] if part else [])]
 
     def is_valid(self) -> bool:
@@ -56,7 +58,7 @@ class Settings:
 
     def changes(self) -> dict[str, Any]:
         """The fields that differ from what the page showed. The others must not undo a change made elsewhere."""
-        return {
+        return self._asking | {
             name: value
             for form in self.sent
             for name, value in form.cleaned_data.items()

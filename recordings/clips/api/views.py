@@ -15,9 +15,9 @@ from judging.api.serializers import Choice, ExportOptions
 from judging.slow_views import slow
 from recordings import job_kinds
 from recordings.clips import downloads
-from recordings.clips.domain import clips, crowds
+from recordings.clips.domain import clips, crowds, standard_questions
 from recordings.jobs import job_queue
-from recordings.models import Clip, Crowd, Flag, Job
+from recordings.models import Asking, Clip, Crowd, Flag, Job
 
 
 class ClipUploadSerializer(serializers.Serializer[Any]):
@@ -60,10 +60,13 @@ class ClipSerializer(serializers.ModelSerializer[Clip]):
 class CrowdSerializer(serializers.ModelSerializer[Crowd]):
     serializer_choice_field = Choice
     excluding = serializers.ListField(child=Choice(Flag.values), required=False)
+    rating = Choice(Asking.values, required=False, help_text="Short for adding or removing that question.")
+    confidence = Choice(Asking.values, required=False, help_text="Short for adding or removing that question.")
+    reason = Choice(Asking.values, required=False, help_text="Short for adding or removing that question.")
 
     class Meta:
         model = Crowd
-        fields = [*crowds.RULES, *crowds.ADMISSION]
+        fields = [*crowds.RULES, *standard_questions.BY_SETTING, *crowds.ADMISSION]
 
 
 class ClipsView(StudyView):

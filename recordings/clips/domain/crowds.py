@@ -9,20 +9,22 @@ from django.db import transaction
 from django.utils import timezone
 
 from botprize.base.errors import InputError, StudyError
-from judging.domain import audit
+from judging.domain import audit, studies
 from judging.domain.actors import Actor
 from judging.domain.validation import require_valid
+from judging.domain.voting import ballot_questions
 from judging.models import Round, Study
 from recordings import job_kinds
+from recordings.clips.domain import standard_questions
 from recordings.clips.domain.viewers import completion_links
 from recordings.jobs import job_queue
-from recordings.models import Clip, Crowd, Flag, Viewer
+from recordings.models import Asking, Clip, Crowd, Flag, Viewer
 from recordings.storage import media_files
 from recordings.think_aloud.domain import think_aloud_settings
 
-#: What viewers are asked, and what excludes them. Choosing these after seeing the answers would bias the results.
+#: What viewers are shown, and what excludes them. Choosing these after seeing the answers would bias the results.
 RULES = (
-    "height", "clips_each", "rating", "confidence", "reason", "marking", "must_watch",
+    "height", "clips_each", "marking", "must_watch",
     "checks", "checks_allowed", "least_share", "uniform_from", "excluding",
 )  # fmt: skip
 #: How viewers are let in and paid, which can change at any time.
@@ -87,15 +89,28 @@ def change_crowd(
     study: Study, changes: Mapping[str, Any], *, by: Actor, shown: Mapping[str, Any] | None = None
 ) -> Crowd:
     """Change the settings. Given `shown`, the values on the sender's page, refuse to overwrite newer ones."""
+    if asking := {name: changes[name] for name in standard_questions.BY_SETTING if name in changes}:
+        _change_standard_questions(study, asking, by=by)
     crowd = locked_crowd(study)
-    changed = [name for name, value in changes.items() if getattr(crowd, name) != value]
+    changed = [name for name, value in changes.items() if name not in asking and getattr(crowd, name) != value]
     if shown and (clashing := [name for name in changed if getattr(crowd, name) != shown.get(name)]):
         now = "; ".join(_described(crowd, name) for name in clashing)
         raise StudyError(f"Someone has changed this since you opened the page: {now}. Save again to replace it.")
     if set(changed) & set(RULES) and rules_are_locked(study):
-        raise StudyError("The questions and rules locked when viewers were let in.")
+        raise StudyError("The rules locked when viewers were let in.")
     for name in changed:
         setattr(crowd, name, changes[name])
+    _check_settings(crowd, changed)
+    crowd.save()
+    if "height" in changed:
+        for clip in Clip.objects.filter(match__study=study):
+            remake(clip)
+    rules = {name: getattr(crowd, name) for name in changed if name in RULES}
+    audit.record("crowd.changed", crowd, study_id=study.pk, by=by, fields=changed, **rules)
+    return crowd
+
+
+def _check_settings(crowd: Crowd, changed: list[str]) -> None:
     require_valid(crowd)
     for name in "completion_url", "screen_out_url":
         if name in changed or "id_parameter" in changed:
@@ -106,13 +121,16 @@ def change_crowd(
         Flag.INATTENTIVE in crowd.excluding and crowd.checks <= crowd.checks_allowed
     ):
         raise InputError("Give more attention checks than the failures allowed, and no more than a viewer's clips.")
-    crowd.save()
-    if "height" in changed:
-        for clip in Clip.objects.filter(match__study=study):
-            remake(clip)
-    rules = {name: getattr(crowd, name) for name in changed if name in RULES}
-    audit.record("crowd.changed", crowd, study_id=study.pk, by=by, fields=changed, **rules)
-    return crowd
+
+
+def _change_standard_questions(study: Study, asking: Mapping[str, str], *, by: Actor) -> None:
+    studies.lock(study)
+    crowd = crowd_of(study)
+    if wrong := [name for name, value in asking.items() if value not in Asking.values]:
+        raise InputError(f"{wrong[0]}: choose from {', '.join(Asking.values)}.")
+    if changed := {name: value for name, value in asking.items() if getattr(crowd, name) != value}:
+        questions = standard_questions.with_settings(ballot_questions.questions_of(study), changed)
+        ballot_questions.set_questions(study, questions, by=by)
 
 
 def _described(crowd: Crowd, name: str) -> str:

@@ -1,18 +1,16 @@
-import secrets
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from judging.ballot_form import RATING_ENDS, RATINGS, VOTES, ReasonField
-from judging.domain.voting.ballots import MAX_REASON
+from judging.ballot_form import BallotForm
+from judging.questions.specs import BallotKind
 from judging.storable_json import StorableJsonField
+from recordings.clips.domain import clips
 from recordings.clips.domain.viewers.clip_assignment import CHECK_WORDS
 from recordings.clips.domain.viewers.viewings import MAX_MARKS, Answer, Moment
-from recordings.models import Asking, Crowd, Polarity, Viewing
-
-CONFIDENCES = [(str(level), str(level)) for level in range(1, 6)]
+from recordings.models import Crowd, Polarity
 
 
 class MomentForm(forms.Form):
@@ -34,47 +32,24 @@ class MarksField(StorableJsonField):
         raise forms.ValidationError(self.error_messages["invalid"])
 
 
-class ClipForm(forms.Form):
-    nonce = forms.CharField(widget=forms.HiddenInput, required=False, max_length=64)
+class ClipForm(BallotForm):
+    """The study's questions, with what only a clip has: the time watched, marks and an attention check."""
+
     watched = forms.IntegerField(widget=forms.HiddenInput, required=False, min_value=0)
 
-    def __init__(self, data: QueryDict | None, crowd: Crowd, viewing: Viewing) -> None:
-        super().__init__(data, initial={"nonce": secrets.token_hex(16)})
-        self._ask("vote-1", Asking.REQUIRED, VOTES, _("Is this player a human or a bot?"))
-        self._ask("rating-1", crowd.rating, RATINGS, _("How human did they seem?"), *RATING_ENDS)
-        self._ask("confidence", crowd.confidence, CONFIDENCES, _("How sure are you?"), _("1: a guess"), _("5: certain"))
-        if viewing.check_word:
-            question = _("To show that you are reading, choose “%(word)s”.") % {"word": viewing.check_word}
-            self._ask("check", Asking.REQUIRED, [(word, word) for word in CHECK_WORDS], question)
-        if crowd.reason != Asking.NO:
-            required = crowd.reason == Asking.REQUIRED
-            self.fields["reason"] = ReasonField(
-                widget=forms.Textarea({"rows": 2}), required=required, max_length=MAX_REASON
+    def __init__(self, data: QueryDict | None, crowd: Crowd, check_word: str = "") -> None:
+        super().__init__(data, crowd.study, BallotKind.CLIP, [clips.ALIAS])
+        if check_word:
+            self.fields["check"] = forms.ChoiceField(
+                label=_("To show that you are reading, choose “%(word)s”.") % {"word": check_word},
+                choices=[(word, word) for word in CHECK_WORDS],
+                error_messages=dict.fromkeys(("required", "invalid_choice"), _("Choose an answer.")),
             )
         if crowd.marking != Crowd.Marking.OFF:
             self.fields["marks"] = MarksField(widget=forms.HiddenInput, required=False)
 
-    def questions(self) -> list[forms.BoundField]:
-        return [field for field in self if isinstance(field.field, forms.ChoiceField)]
-
     def answer(self) -> Answer:
         sent = self.cleaned_data
-        rating, confidence = (int(sent[name]) if sent.get(name) else None for name in ("rating-1", "confidence"))
         return Answer(
-            is_human=sent["vote-1"] == "human",
-            rating=rating,
-            confidence=confidence,
-            reason=sent.get("reason", ""),
-            check_word=sent.get("check", ""),
-            watched_ms=sent["watched"],
-            marks=sent.get("marks", ()),
+            self.answers(), check_word=sent.get("check", ""), watched_ms=sent["watched"], marks=sent.get("marks", ())
         )
-
-    def _ask(self, name: str, asking: str, choices: Any, question: Any, *ends: Any) -> None:
-        if asking != Asking.NO:
-            messages = {"required": _("Choose an answer."), "invalid_choice": _("Choose an answer.")}
-            field = forms.ChoiceField(
-                label=question, choices=choices, required=asking == Asking.REQUIRED, error_messages=messages
-            )
-            field.widget.attrs["ends"] = ends
-            self.fields[name] = field

@@ -1,6 +1,5 @@
 """A viewer's private link: the clip that is due, or why none is."""
 
-import secrets
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -76,7 +75,7 @@ def _standing(request: HttpRequest, crowd: Crowd, person: Participant) -> HttpRe
         return _own_page(request, "notice", person, receipt=receipt, notice=viewer_states.NO_MORE_ANSWERS)
     clip_set = clip_assignment.ClipSet(crowd, viewer)
     if clip_set.holds_a_clip and (viewing := clip_assignment.pending_viewing(viewer)):
-        return _clip_page(request, crowd, clip_set, viewing, ClipForm(None, crowd, viewing), receipt=receipt)
+        return _clip_page(request, crowd, clip_set, viewing, ClipForm(None, crowd, viewing.check_word), receipt=receipt)
     if viewer.is_waiting or clip_set.pending:
         return _between_clips(request, crowd, viewer, clip_set, receipt)
     return _own_page(request, "start", person, receipt=receipt, is_known=True, outline=outline(crowd))
@@ -120,10 +119,10 @@ def _take_answer(request: HttpRequest, crowd: Crowd, person: Participant) -> Htt
     if "unplayable" in request.POST:
         viewings.report_unplayable(viewing)
         return redirect(private_path(person))
-    form = ClipForm(request.POST, crowd, viewing)
+    form = ClipForm(request.POST, crowd, viewing.check_word)
     if form.is_valid():
         try:
-            viewings.answer(viewing, form.answer(), nonce=form.cleaned_data["nonce"] or secrets.token_hex(16))
+            viewings.answer(viewing, form.answer(), nonce=form.sent_nonce())
         except InputError as error:
             form.add_error(None, str(error))
         else:

@@ -15,7 +15,7 @@ from judging.domain.schedule import practice, replanning
 from judging.domain.voting import ballots, exclusions
 from judging.formats.similar_names import likely_meant
 from judging.models import Assignment, Ballot
-from tests.factories import assignment_of, cast, close_round, open_round, running_study, scheduled_study
+from tests.factories import assignment_of, cast, close_round, main_answers, open_round, running_study, scheduled_study
 from tests.pages import soup, text_of
 from tests.recordings.factories import signed_in
 
@@ -200,7 +200,7 @@ def test_a_void_match_takes_no_paper_ballot():
     own = assignment_of(running_study())
     matches.void_match(own.match, "A crash.", by=OPERATOR)
     with pytest.raises(StudyError, match="void"):
-        ballots.enter_paper_ballot(own, dict.fromkeys(ballots.seats_to_judge(own), 4), nonce="paper", by=OPERATOR)
+        ballots.enter_paper_ballot(own, main_answers(own, 4, 4), nonce="paper", by=OPERATOR)
 
 
 def test_a_poll_from_another_window_does_not_use_up_a_refusal(organiser):

@@ -69,7 +69,7 @@ def test_json_that_could_not_be_quoted_back_is_refused(api, protocol):
 
 
 def test_too_many_fields_are_refused_in_json(api):
-    assert conforming(api.get("/api/v1/studies/?" + "a=1&" * 2_000), "studies/") == 400
+    assert conforming(api.get("/api/v1/studies/?" + "a=1&" * 5_000), "studies/") == 400
 
 
 def test_an_upload_is_described_as_bytes_and_its_answer_fits(api):

@@ -11,6 +11,7 @@ from judging.domain.actors import OPERATOR
 from judging.domain.participants import consent
 from judging.domain.voting import ballots
 from judging.models import Hit
+from judging.questions.answers import Blank
 from tests.factories import assignment_of, close_round, running_study
 from tests.recordings.video.making import make_video
 
@@ -63,7 +64,8 @@ def test_a_bad_batch_is_refused_whole_and_its_fault_named(game):
 
 def test_the_form_outranks_the_gun_for_the_players_that_it_answers_on(game):
     game.post("votes", [game.hit(1, "bot", 1), game.hit(2, "bot", 1, target="Bolthead1")])
-    ballots.submit_ballot(game.assignment, {game.assignment.match.seats.get(player__name="Bolthead0"): 1}, nonce="form")
+    players = [seat.player.name for seat in ballots.seats_to_judge(game.assignment)]
+    ballots.submit_ballot(game.assignment, {Blank(players.index("Bolthead0") + 1, "fpa"): 1}, nonce="form")
     assert game.counted() == [("Juniper0", "Bolthead0", "1"), ("Juniper0", "Bolthead1", "0")]
 
 

@@ -10,7 +10,7 @@ from judging.domain.participants import attendance, roster
 from judging.domain.schedule import plans, practice, replanning, schedules, timetable
 from judging.domain.voting import ballots, judge_page
 from judging.models import Assignment, Ballot
-from tests.factories import assignment_of, cast, close_round, open_round, running_study, scheduled_study
+from tests.factories import assignment_of, cast, close_round, main_answers, open_round, running_study, scheduled_study
 from tests.pages import filled_ballot
 
 pytestmark = pytest.mark.django_db
@@ -139,7 +139,7 @@ def test_an_accepted_late_ballot_and_a_paper_one_count_and_are_logged():
     with pytest.raises(InputError, match="reason"):
         ballots.accept_late_ballot(late, " ", by=OPERATOR)
     ballots.accept_late_ballot(late, "The Wi-Fi failed.", by=OPERATOR)
-    ballots.enter_paper_ballot(absent, dict.fromkeys(ballots.seats_to_judge(absent), 4), nonce="paper", by=OPERATOR)
+    ballots.enter_paper_ballot(absent, main_answers(absent, 4, 4), nonce="paper", by=OPERATOR)
     assert counted(study) == [1, 2, 4, 4]
     assert list(study.log.values_list("action", "actor")[:2]) == [
         ("ballot.entered_from_paper", "command"),
@@ -165,7 +165,7 @@ def test_a_replayed_practice_match_stays_practice():
 def test_a_phone_that_comes_back_does_not_undo_the_paper_ballot():
     study = running_study()
     own = assignment_of(study)
-    ballots.enter_paper_ballot(own, dict.fromkeys(ballots.seats_to_judge(own), 4), nonce="paper", by=OPERATOR)
+    ballots.enter_paper_ballot(own, main_answers(own, 4, 4), nonce="paper", by=OPERATOR)
     assert (cast(own, 0, 0).state, counted(study)) == ("late", [4, 4])
 
 

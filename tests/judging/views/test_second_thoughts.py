@@ -9,7 +9,7 @@ from judging.domain.participants import attendance, consent, roster
 from judging.domain.schedule import practice
 from judging.domain.voting import ballots
 from judging.models import Ballot
-from tests.factories import assignment_of, cast, close_round, open_round, running_study, scheduled_study
+from tests.factories import assignment_of, cast, close_round, main_answers, open_round, running_study, scheduled_study
 from tests.pages import filled_ballot, soup, text_of
 
 
@@ -70,7 +70,7 @@ def test_a_stale_form_warns_before_it_replaces_a_newer_ballot_and_says_so_after(
 
 def test_a_phone_ballot_after_a_paper_one_does_not_make_the_judge_late(client, organiser, own, link):
     page = client.get(link)
-    ballots.enter_paper_ballot(own, dict.fromkeys(ballots.seats_to_judge(own), 4), nonce="paper", by=OPERATOR)
+    ballots.enter_paper_ballot(own, main_answers(own, 4, 4), nonce="paper", by=OPERATOR)
     said = text_of(client.post(link, filled_ballot(page, rating_1=0, rating_2=1), follow=True))
     assert ("Your paper ballot for round 1 counts" in said, "late" in said.split(), "Correct" in said) == (
         True,

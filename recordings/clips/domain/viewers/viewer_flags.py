@@ -6,8 +6,10 @@ from datetime import timedelta
 from typing import Any
 
 from judging.domain.actors import Actor
-from judging.domain.voting import exclusions
-from judging.models import Ballot, Judgement, Measure, Study
+from judging.domain.voting import ballot_questions, exclusions
+from judging.measures import TPA
+from judging.models import Ballot, Judgement, Study
+from judging.questions.specs import BallotKind
 from recordings.clips.domain import crowds
 from recordings.clips.domain.viewers import counted_viewings, crowd_queries, viewer_states
 from recordings.models import Crowd, Flag, Viewer, Viewing
@@ -42,14 +44,19 @@ def _tests(crowd: Crowd, viewer: Viewer, answered: Sequence[Any]) -> dict[Flag, 
     return {
         Flag.RUSHED: 2 * rushed > len(answered),
         Flag.UNWATCHED: 2 * unwatched > len(answered),
-        Flag.UNIFORM: len(answered) >= crowd.uniform_from and _gave_one_vote(viewer),
+        Flag.UNIFORM: len(answered) >= crowd.uniform_from and _never_varied(crowd.study, viewer),
         Flag.INATTENTIVE: sum(viewing.passed_check is False for viewing in answered) > crowd.checks_allowed,
     }
 
 
-def _gave_one_vote(viewer: Viewer) -> bool:
+def _never_varied(study: Study, viewer: Viewer) -> bool:
+    """Whether they gave one vote on every clip or, where no vote is asked, one answer to each question."""
     ballots = Ballot.objects.filter(assignment__judge=viewer.participant_id, state=Ballot.State.CURRENT)
-    return len(set(Judgement.objects.filter(ballot__in=ballots, measure=Measure.TPA).values_list("value"))) == 1
+    asked = [each.key for each in ballot_questions.asked_on(study, BallotKind.CLIP) if each.is_judgement]
+    given = Judgement.objects.filter(ballot__in=ballots, measure__in=[TPA.key] if TPA.key in asked else asked)
+    different = Counter(key for key, _ in given.values_list("measure", "value").distinct())
+    # No number at all means "can't tell" throughout.
+    return all(count == 1 for count in different.values())
 
 
 def summary(study: Study) -> list[str]:

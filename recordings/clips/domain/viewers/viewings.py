@@ -11,8 +11,12 @@ from django.utils.translation import gettext as _
 
 from botprize.base.errors import InputError, StudyError
 from judging.domain import actors, audit, studies
-from judging.domain.voting import ballots
-from judging.models import Ballot, Measure
+from judging.domain.voting import ballots, filled_ballots
+from judging.domain.voting.filled_ballots import FilledBallot
+from judging.measures import CONFIDENCE
+from judging.models import Ballot
+from judging.questions.answers import Answers, reason_in
+from judging.questions.specs import REASON, BallotKind
 from recordings.clips.domain import crowds
 from recordings.clips.domain.viewers import (
     clip_assignment,
@@ -43,10 +47,9 @@ class Moment:
 
 @dataclass(frozen=True)
 class Answer:
-    is_human: bool
-    rating: int | None = None
-    confidence: int | None = None
-    reason: str = ""
+    """All that a viewer sends about one clip."""
+
+    answers: Answers
     check_word: str = ""
     watched_ms: int | None = None
     marks: Sequence[Moment] = ()
@@ -77,22 +80,24 @@ def note_waiting(viewer: Viewer) -> None:
 def answer(viewing: Viewing, given: Answer, *, nonce: str) -> None:
     """Store a viewer's one answer on a clip. After the close, or with their place refilled, it is kept as late."""
     viewer = viewing.viewer
+    seats = ballots.seats_to_judge(viewing.assignment)
+    filled = filled_ballots.checked(viewer.participant.study, BallotKind.CLIP, seats, given.answers)
     if connection.features.has_select_for_update and crowds.crowd_of(viewer.participant.study).excluding:
         # Excluding locks the study. Accepting a ballot locks it before the crowd, and the other order would deadlock.
         studies.lock(viewer.participant.study)
     crowd = _resume(viewer)
     viewing.state = _present_state(viewing)
     if viewing.state != Viewing.State.GIVEN:
-        return _require_repeat(viewing, given)
+        return _require_repeat(viewing, filled, given)
     _require_watched(crowd, viewing, given)
     is_in_time = "answer" in viewer_states.allowed_actions(crowd, viewer)
     if not viewing.clip.is_practice:
         state = Ballot.State.CURRENT if is_in_time else Ballot.State.LATE
-        ballots.store_ballot(viewing.assignment, _values(viewing, given), state, reason=given.reason, nonce=nonce)
+        ballots.store_ballot(viewing.assignment, filled, state, nonce=nonce)
     _close(viewing, given, is_in_time=is_in_time)
     if is_in_time:
         if not viewing.clip.is_practice:
-            _credit(crowd, viewing, given.reason)
+            _credit(crowd, viewing, reason_in(given.answers))
         clip_assignment.assign_next_clip(crowd, viewer)
     return None
 
@@ -106,7 +111,9 @@ def take_accepted_answers(viewings: QuerySet[Viewing]) -> None:
         crowd = _resume(viewer)
         viewing.state = Viewing.State.ANSWERED
         viewing.save(update_fields=["state"])
-        _credit(crowd, viewing, viewing.assignment.ballots.get(state=Ballot.State.CURRENT).reason)
+        ballot = viewing.assignment.ballots.get(state=Ballot.State.CURRENT)
+        reasons = ballot.answers.filter(key=REASON).order_by("seat__position").values_list("text", flat=True)
+        _credit(crowd, viewing, ballot.reason or " ".join(reasons))
         viewer.save(update_fields=["flags"])
         clip_assignment.finish_if_complete(crowd, viewer)
 
@@ -145,19 +152,12 @@ def _credit(crowd: Crowd, viewing: Viewing, reason: str) -> None:
     viewer_flags.update_flags(crowd, viewing.viewer)
 
 
-def _values(viewing: Viewing, given: Answer) -> ballots.Values:
-    [seat] = ballots.seats_to_judge(viewing.assignment)
-    answers = {Measure.TPA: int(given.is_human), Measure.RATING: given.rating}
-    return {(seat, measure): value for measure, value in answers.items() if value is not None}
-
-
-def _require_repeat(viewing: Viewing, given: Answer) -> None:
+def _require_repeat(viewing: Viewing, filled: FilledBallot, given: Answer) -> None:
     if viewing.state == Viewing.State.TAKEN_BACK:
         raise StudyError(_("That clip is no longer one of yours, so no answer on it is needed. Thank you."))
-    stored = viewing.assignment.ballots.filter(
-        reason=given.reason, judgements__measure=Measure.TPA, judgements__value=given.is_human
+    is_same = any(map(filled.is_stored_on, viewing.assignment.ballots.all())) and viewing.marks.count() == len(
+        given.marks
     )
-    is_same = stored.exists() and viewing.marks.count() == len(given.marks)
     if viewing.state != Viewing.State.PRACTISED and not is_same:
         raise StudyError(_("You have already dealt with that clip, and your first answer stands."))
 
@@ -174,7 +174,9 @@ def _close(viewing: Viewing, given: Answer, *, is_in_time: bool) -> None:
     length = viewing.clip.duration_ms
     answered = Viewing.State.ANSWERED if is_in_time else Viewing.State.LATE
     viewing.state = Viewing.State.PRACTISED if viewing.clip.is_practice else answered
-    viewing.answered_at, viewing.confidence = timezone.now(), given.confidence
+    viewing.answered_at = timezone.now()
+    confidences = (value for blank, value in given.answers.items() if blank.key == CONFIDENCE)
+    viewing.confidence = next((value for value in confidences if isinstance(value, int)), None)
     viewing.watched_ms = None if given.watched_ms is None else min(given.watched_ms, length)
     viewing.passed_check = given.check_word == viewing.check_word if viewing.check_word else None
     viewing.save()

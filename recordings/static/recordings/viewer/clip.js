@@ -67,7 +67,7 @@ if (fields.marks) {
   draft.marks.forEach(showMark);
   find("#marking").addEventListener("click", ({ target }) => target.closest("button") && mark(target.closest("button").dataset.mark));
   document.addEventListener("keydown", (event) => {
-    if (event.repeat || event.altKey || event.target.matches("textarea, select, [type=text]")) return;
+    if (event.repeat || event.altKey || event.target.matches("textarea, select, [type=text], [type=number]")) return;
     const key = event.key.toLowerCase();
     if (key === "z") find("#marks [data-undo]")?.click();
     else if (KEYS[key] && !event.ctrlKey && !event.metaKey) mark(KEYS[key]);

@@ -1,0 +1,101 @@
+"""The form for one question of a ballot. It has only the fields of the question's type."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from judging.measures import MAX_KEY, STANDARD_MEASURES, AnswerType
+from judging.questions.fields import FIELDS_OF_TYPE, MAX_LABEL, MAX_WORDING, QuestionError, fields_of, read_question
+from judging.questions.specs import About, BallotKind, QuestionSpec
+
+TYPE_NAMES = {
+    AnswerType.SCALE: "A scale",
+    AnswerType.SLIDER: "A slider",
+    AnswerType.VOTE: "A vote: human or bot",
+    AnswerType.OPTIONS: "One of some options",
+    AnswerType.TEXT: "Text",
+}
+_FIRST_ENDS = {AnswerType.SCALE: {"low": 1, "high": 7}, AnswerType.SLIDER: {"low": 0, "high": 100}}
+_ALWAYS = ("text", "key", "about", "required")
+
+
+class LinesField(forms.CharField):
+    widget = forms.Textarea({"rows": 4})
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return [line for line in super().clean(value).splitlines() if line.strip()]
+
+
+class QuestionForm(forms.Form):
+    text = forms.CharField(
+        label="The question",
+        max_length=MAX_WORDING,
+        widget=forms.TextInput({"size": 70}),
+        help_text="As participants will read it, such as “How well did this player aim?”",
+    )
+    key = forms.CharField(
+        label="Key",
+        max_length=MAX_KEY,
+        help_text="Its short name in exports and reports, such as “aim”. Participants do not see it. "
+        "Use “rating” for your main rating of humanness, “confidence” for how sure they are, and “reason” for why.",
+    )
+    about = forms.ChoiceField(
+        label="It is asked",
+        choices=[(About.PLAYER, "About each player"), (About.MATCH, "Once, about the whole match or clip")],
+        widget=forms.RadioSelect,
+    )
+    low = forms.IntegerField(label="Lowest number")
+    low_label = forms.CharField(label="What the lowest number means", required=False, max_length=MAX_LABEL)
+    high = forms.IntegerField(label="Highest number")
+    high_label = forms.CharField(label="What the highest number means", required=False, max_length=MAX_LABEL)
+    labels = LinesField(
+        label="Words for every point",
+        required=False,
+        help_text="One to a line, from the lowest number up. Leave this empty to show numbers alone.",
+    )
+    options = LinesField(label="Options", help_text="One to a line.")
+    required = forms.BooleanField(label="It must be answered", required=False)
+    cant_tell = forms.BooleanField(
+        label="Offer “Can't tell”", required=False, help_text="Such an answer is counted, and left out of the scores."
+    )
+    humanness = forms.BooleanField(
+        label="It measures how human the player seems",
+        required=False,
+        help_text="Each bot is then set against the humans, and gets a verdict.",
+    )
+    score = forms.CharField(
+        label="It is an item of the score",
+        required=False,
+        max_length=MAX_KEY,
+        help_text="Give several questions the same name here, such as “likeability”. "
+        "The report then scores their mean, with Cronbach's alpha.",
+    )
+    reversed = forms.BooleanField(
+        label="It counts backwards",
+        required=False,
+        help_text="For an item that is worded against its score, or a humanness scale whose lowest number is human.",
+    )
+
+    def __init__(
+        self, data: QueryDict | None, ballot: BallotKind, type_: AnswerType, earlier: QuestionSpec | None
+    ) -> None:
+        initial = {"about": About.PLAYER, "required": type_ != AnswerType.TEXT, **_FIRST_ENDS.get(type_, {})}
+        super().__init__(data, initial=initial | (fields_of(earlier) if earlier else {}))
+        self._fixed: dict[str, Any] = {"ballot": ballot, "type": type_}
+        self.fields = {name: each for name, each in self.fields.items() if name in (*_ALWAYS, *FIELDS_OF_TYPE[type_])}
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        given = self.cleaned_data | self._fixed | {"key": self.cleaned_data["key"].lower()}
+        if given["key"] in STANDARD_MEASURES:
+            given.pop("humanness", None)
+        try:
+            self.question = read_question(given, [given["ballot"]])
+        except QuestionError as error:
+            is_shown = error.field in self.fields
+            self.add_error(error.field if is_shown else None, f"{'This' if is_shown else 'The type'} {error.problem}.")

@@ -1,0 +1,69 @@
+"""Answers that have been checked against a ballot's questions, and the rows in which they are stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from botprize.base.errors import InputError
+from judging.domain.voting import ballot_questions
+from judging.domain.voting.ballot_questions import Questions
+from judging.models import Ballot, BallotAnswer, Judgement, Seat, Study
+from judging.questions.answers import MATCH, MATCH_REASON, Answers, Value, blanks_of, fits, missing
+from judging.questions.specs import BallotKind
+
+
+class QuestionsChangedError(InputError):
+    def __init__(self) -> None:
+        super().__init__(_("The questions have changed since this page was opened. Please check your answers."))
+
+
+@dataclass(frozen=True)
+class FilledBallot:
+    questions: Questions
+    #: The answers by seat and key, without the reason for the whole match. An answer about the match has no seat.
+    values: dict[tuple[Seat | None, str], Value]
+    reason: str
+
+    def by_position(self) -> list[tuple[int, str, Value]]:
+        """The answers in an order that does not depend on how they were sent."""
+        return sorted((seat.position if seat else MATCH, key, value) for (seat, key), value in self.values.items())
+
+    def store_on(self, ballot: Ballot) -> None:
+        judgements, others = [], []
+        for (seat, key), value in self.values.items():
+            if isinstance(value, str):
+                others.append(BallotAnswer(ballot=ballot, seat=seat, key=key, text=value))
+            elif seat is None or value is None:
+                others.append(BallotAnswer(ballot=ballot, seat=seat, key=key, number=value))
+            else:
+                judgements.append(Judgement(ballot=ballot, seat=seat, measure=key, value=value))
+        Judgement.objects.bulk_create(judgements)
+        BallotAnswer.objects.bulk_create(others)
+
+    def is_stored_on(self, ballot: Ballot) -> bool:
+        if ballot.reason != self.reason:
+            return False
+        stored: set[tuple[int | None, str, Value]] = set(ballot.judgements.values_list("seat_id", "measure", "value"))
+        stored |= {(answer.seat_id, answer.key, answer.value) for answer in ballot.answers.all()}
+        return stored == {(seat.pk if seat else None, key, value) for (seat, key), value in self.values.items()}
+
+
+def checked(study: Study, ballot: BallotKind, seats: Sequence[Seat], answers: Answers) -> FilledBallot:
+    """`seats` are those on the ballot, in the order shown."""
+    questions = ballot_questions.asked_on(study, ballot)
+    blanks = blanks_of(questions, len(seats))
+    if not all(blank in blanks and fits(blanks[blank], value) for blank, value in answers.items()):
+        raise InputError(_("Those answers do not fit this ballot."))
+    if missing(blanks, answers, may_skip_seats=may_skip_seats(study, ballot)):
+        raise InputError(_("Answer for every player, and every question that is not optional."))
+    values = {
+        (None if blank.seat == MATCH else seats[blank.seat - 1], blank.key): value
+        for blank, value in answers.items()
+        if blank != MATCH_REASON
+    }
+    return FilledBallot(questions, values, reason=str(answers.get(MATCH_REASON, "")))
+
+
+def may_skip_seats(study: Study, ballot: BallotKind) -> bool:
+    return ballot == BallotKind.LIVE and study.protocol_spec.may_skip_seats
