@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from judging.questions import specs
 from judging.questions.specs import BallotKind, QuestionSpec
-from judging.scheduling import comparison, duels, free_for_all
+from judging.scheduling import comparison, duels, free_for_all, one_opponent
 from judging.scheduling.design import Check, Options, PlannedMatch, Roster
 
 
@@ -37,6 +37,8 @@ class Protocol:
     has_gun: bool = False
     #: Copies of one bot can play in several matches of a round.
     bots_can_be_in_two_places: bool = False
+    #: A match has one seat, so there is no order of seats behind which to hide who holds it.
+    has_one_opponent: bool = False
     #: A judge may leave a seat unanswered, which counts as missing.
     may_skip_seats: bool = False
     #: Judges arrive one at a time. Each takes a slot, which is one judge's share of the schedule, and plays it
@@ -69,6 +71,18 @@ PROTOCOLS = {
             replan=duels.replan,
             options=("games",),
             questions=(specs.LIVE_RATING, specs.LIVE_REASON),
+        ),
+        Protocol(
+            key="one-opponent",
+            name="One opponent",
+            summary="each judge plays one opponent a round, who is a human or a bot, and rates them",
+            roster_advice="This protocol needs judges, humans and bots. One human to two judges keeps everyone busy.",
+            scheduler=one_opponent,
+            replan=one_opponent.replan,
+            options=("games",),
+            questions=(specs.OPPONENT_RATING, specs.LIVE_REASON),
+            bots_can_be_in_two_places=True,
+            has_one_opponent=True,
         ),
         Protocol(
             key="comparison",

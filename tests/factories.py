@@ -12,7 +12,7 @@ from judging.questions.answers import MATCH_REASON, Blank
 from judging.questions.fields import read_questions
 from judging.scheduling.design import Options
 
-ROSTERS = {"botprize-2008": (3, 3, 3), "comparison": (2, 0, 2), "botprize-2014": (3, 0, 2)}
+ROSTERS = {"botprize-2008": (3, 3, 3), "comparison": (2, 0, 2), "botprize-2014": (3, 0, 2), "one-opponent": (4, 2, 2)}
 
 
 def empty_study(protocol="botprize-2008", slug="cup", **settings):

@@ -42,6 +42,7 @@ class QuestionSpec(Measure):
 
 # A study that has never changed its questions stores none, and asks its protocol's. So these must never change.
 LIVE_RATING = QuestionSpec(**vars(replace(RATING, text="How human did each player seem?")), ballot=BallotKind.LIVE)
+OPPONENT_RATING = replace(LIVE_RATING, text="How human did your opponent seem?")
 LIVE_VOTE = QuestionSpec(**vars(replace(FPA, text="Is each player a human or a bot?")), ballot=BallotKind.LIVE)
 LIVE_REASON = QuestionSpec(
     key=REASON,

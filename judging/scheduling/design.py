@@ -9,6 +9,8 @@ class Roster:
     humans: tuple[str, ...] = ()
     bots: tuple[str, ...] = ()
     contexts: tuple[str, ...] = ()
+    #: Bots that have left. A match with one seat has no other way to tell what kind of player it held.
+    absent_bots: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -29,11 +29,12 @@ def planned_contexts(study: Study) -> QuerySet[Context]:
 
 
 def roster_of(study: Study) -> Roster:
-    people = list(on_roster(study).filter(is_absent=False).values_list("name", "role"))
-    judges, humans, bots = (
-        tuple(name for name, role in people if role == wanted) for wanted in (Role.JUDGE, Role.HUMAN, Role.BOT)
+    people = list(on_roster(study).values_list("name", "role", "is_absent"))
+    judges, humans, bots, absent_bots = (
+        tuple(name for name, role, is_absent in people if (role, is_absent) == wanted)
+        for wanted in ((Role.JUDGE, False), (Role.HUMAN, False), (Role.BOT, False), (Role.BOT, True))
     )
-    return Roster(judges, humans, bots, tuple(planned_contexts(study).values_list("name", flat=True)))
+    return Roster(judges, humans, bots, tuple(planned_contexts(study).values_list("name", flat=True)), absent_bots)
 
 
 def standing_matches(study: Study) -> QuerySet[Match]:

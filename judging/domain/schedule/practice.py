@@ -1,6 +1,7 @@
 """The practice round, which never counts."""
 
 from dataclasses import replace
+from random import SystemRandom
 
 from django.db import transaction
 
@@ -28,8 +29,12 @@ def add_practice_round(study: Study, *, by: Actor) -> None:
     if "add" not in allowed_actions(study):
         raise StudyError("A study has one practice round, added once it has a schedule.")
     plan = plans.as_plan(plans.standing_matches(study).order_by("round__number", "station"))
+    if study.protocol_spec.has_one_opponent:
+        # Copying the last round would tell a judge that their last opponent is the one they practised with.
+        places = {planned.round: SystemRandom().random() for planned in plan}
+        plan.sort(key=lambda planned: places[planned.round])
     last_of = {judge: planned for planned in plan for judge in planned.judges}
-    last_round = max(planned.round for planned in plan)
+    last_round = plan[-1].round
     # Where a judge sits the last round out, their own last match is used, if its players are free.
     chosen = [planned for planned in plan if planned.round == last_round]
     for planned in dict.fromkeys(last_of.values()):

@@ -96,6 +96,8 @@ def _refuse_unlike_seats(first: Seat, second: Seat) -> None:
         raise InputError("Those seats are in different rounds. Choose two seats of one round.")
     if first.player.role != second.player.role:
         raise InputError("Between matches, swap a bot with a bot or a human with a human.")
+    if first.player == second.player and first.match.study.protocol_spec.has_one_opponent:
+        raise InputError(f"{first.player.name} holds both seats, so swapping them would change nothing.")
     for seat, other in (first, second), (second, first):
         if other.match.seats.filter(player=seat.player).exists():
             raise InputError(f"{seat.player.name} already plays in both matches. Swap within one match instead.")
