@@ -14,13 +14,18 @@ from judging.domain.access import rights, team
 from judging.domain.access.rights import Right
 from judging.models import Membership, Study
 from judging.protocols import PROTOCOLS
+from judging.templatetags.markdown import MARKDOWN_HELP
 
 
 class StudyForm(forms.ModelForm[Study]):
     class Meta:
         model = Study
         fields = ["name", "slug", "protocol", "instructions", "debrief", "margin", "time_zone", "is_sealed"]
-        help_texts = {"protocol": " ".join(f"{protocol.name}: {protocol.summary}." for protocol in PROTOCOLS.values())}
+        help_texts = {
+            "protocol": " ".join(f"{protocol.name}: {protocol.summary}." for protocol in PROTOCOLS.values()),
+            "instructions": f"Shown to judges, and quoted in the report. {MARKDOWN_HELP}",
+            "debrief": f"Shown to each participant when they finish. {MARKDOWN_HELP}",
+        }
 
 
 @admin.register(Study)
