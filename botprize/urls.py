@@ -38,6 +38,7 @@ urlpatterns = [
     path("", include("botprize.evolution.urls")),
     path("welcome/<uidb64>/<token>/", welcome_views.Welcome.as_view(), name="welcome"),
     path("welcome/<slug:token>/", welcome_views.invitation_page, name="invitation"),
+    path("admin/studies/<slug:slug>/preview/judge/", include("judging.preview.urls")),
     path("admin/studies/", include("judging.admin.urls")),
     path("admin/", admin.site.urls),
     path("api/v1/", RedirectView.as_view(pattern_name="api-docs")),

@@ -22,5 +22,10 @@ def preload(name: str, path: str) -> None:
     _preloaded[name] = F(path)
 
 
+def preloaded_from_study() -> dict[str, F]:
+    """The same values, for a query that starts from the study because there is no participant."""
+    return {name: F(path.name.removeprefix("study__")) for name, path in _preloaded.items()}
+
+
 def preloaded() -> dict[str, F]:
     return dict(_preloaded)

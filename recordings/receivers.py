@@ -10,19 +10,38 @@ from django.db.models.signals import post_delete, post_migrate, post_save
 from django.dispatch import receiver
 
 from judging.domain.contest_day.rounds import ask_who_is_unfinished
+from judging.domain.participants.consent import ask_what_is_recorded
+from judging.domain.readiness import Concern, ask_what_is_not_ready
 from judging.domain.studies import ask_for_answers
 from judging.domain.voting.ballot_questions import questions_changing
 from judging.domain.voting.ballots import ballot_accepted
-from judging.models import Assignment, Consent, PendingFile, Study
-from recordings.clips.domain import crowds
+from judging.models import Assignment, Consent, Participant, PendingFile, Recorded, Study
+from recordings.clips.domain import clip_readiness, crowds
 from recordings.clips.domain.viewers import viewer_lists, viewings
 from recordings.jobs import file_requests
 from recordings.models import Chunk, Clip, FileRequest, Footage, GameLog, Part, Recording, Viewing
+from recordings.think_aloud.domain import recording_readiness, think_aloud_settings
 
 
 @receiver(ask_for_answers)
 def has_recordings(study: Study, **kwargs: Any) -> bool:
     return study.recordings.exists()
+
+
+@receiver(ask_what_is_recorded)
+def recorded_thinking_aloud(person: Participant, **kwargs: Any) -> Recorded:
+    return think_aloud_settings.recorded_by_pages(person)
+
+
+@receiver(ask_what_is_recorded)
+def recorded_for_clips(person: Participant, **kwargs: Any) -> Recorded:
+    is_player = person.study.protocol_spec.has_clips and not person.watches_clips
+    return Recorded.SCREEN if is_player else Recorded.NOTHING
+
+
+@receiver(ask_what_is_not_ready)
+def clips_and_recordings_not_ready(study: Study, **kwargs: Any) -> list[Concern]:
+    return [*clip_readiness.concerns(study), *recording_readiness.concerns(study)]
 
 
 @receiver(ask_who_is_unfinished)

@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from recordings.clips import preview
 from recordings.clips.api import game
 from recordings.coding.api import RemarksCsv
 from recordings.jobs import views as file_requests
@@ -12,6 +13,9 @@ urlpatterns = [
     path("v/<slug:token>/recordings/<slug:key>/", recorder.take_chunk),
     path("", include("recordings.clips.views.urls")),
     path("admin/studies/<slug:slug>/", include("recordings.clips.admin.urls")),
+    path("admin/studies/<slug:slug>/preview/viewer/", preview.walk, name="preview-viewer"),
+    path("admin/studies/<slug:slug>/preview/viewer/<str:place>/", preview.walk, name="preview-viewer"),
+    path("admin/studies/<slug:slug>/preview/clips/<slug:key>/", preview.video, name="preview-video"),
     path("api/v1/matches/<slug:key>/log/", game.Log.as_view()),
     path("api/v1/matches/<slug:key>/recording/", game.Video.as_view()),
     path("admin/orders/<slug:key>/", file_requests.status_page, name="file-request"),

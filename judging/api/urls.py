@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from judging.api import game, questions, views
+from judging.api import game, questions, readiness, views
 
 app_name = "api"
 
@@ -9,6 +9,7 @@ study_routes = [
     path("participants/", views.Participants.as_view()),
     path("contexts/", views.Contexts.as_view()),
     path("questions/", questions.Questions.as_view()),
+    path("readiness/", readiness.Readiness.as_view()),
     path("schedule/", views.Schedule.as_view()),
     path("matches/", views.Matches.as_view()),
     path("rounds/", views.Rounds.as_view()),

@@ -78,6 +78,15 @@ def names_shown_to_judges(study: Study) -> list[str]:
     return _players_named(study, "\n".join([study.name, study.instructions, study.debrief, *contexts, *asked]))
 
 
+def warning_of_names(study: Study) -> str:
+    if not (names := names_shown_to_judges(study)):
+        return ""
+    return (
+        f"Judges can read “{'”, “'.join(names)}” in the study's name, instructions, questions, debrief or contexts. "
+        "Check that this does not give the blinding away."
+    )
+
+
 def require_blind(study: Study, message: str) -> None:
     if named := _players_named(study, message, judges_too=study.protocol_spec.judges_are_judged):
         raise InputError(f"The message names “{named[0]}”, which could give the blinding away. Reword it.")

@@ -2,7 +2,7 @@
 
 from judging.models.audit import AuditEntry
 from judging.models.ballots import Ballot, BallotAnswer, Hit, Judgement, Measure
-from judging.models.consent import Consent, ConsentText, Question, Reply
+from judging.models.consent import Consent, ConsentText, Question, Recorded, Reply
 from judging.models.imports import Import, PendingFile
 from judging.models.matches import Assignment, Match, Round, Seat
 from judging.models.memberships import Invitation, LinkHolder, Membership
@@ -32,6 +32,7 @@ __all__ = [
     "Participant",
     "PendingFile",
     "Question",
+    "Recorded",
     "Reply",
     "Role",
     "Round",

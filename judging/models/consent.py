@@ -5,12 +5,28 @@ from judging.models.participants import Participant
 from judging.models.studies import Study
 
 
+class Recorded(models.TextChoices):
+    """What of a person is recorded."""
+
+    NOTHING = "", "nothing"
+    VOICE = "voice", "voice"
+    #: Their game, as in a clip.
+    SCREEN = "screen", "screen"
+    BOTH = "voice screen", "voice and screen"
+
+    def covers(self, other: str) -> bool:
+        return set(other.split()) <= set(self.split())
+
+
 class ConsentText(models.Model):
     """One version of what participants are asked to agree to. It never changes."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="consent_texts")
     version = models.PositiveIntegerField()
     text = models.TextField(max_length=20_000)
+    #: What the organiser records of judges with other equipment, to upload later. The default is for the texts of
+    #: earlier releases, which always asked about both.
+    also_recorded = models.CharField(max_length=20, choices=Recorded, blank=True, default=Recorded.BOTH)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -28,6 +44,8 @@ class Consent(models.Model):
     text = models.ForeignKey(ConsentText, models.CASCADE, related_name="consents")
     takes_part = models.BooleanField()
     recorded = models.BooleanField()
+    #: What `recorded` answers for. They have neither allowed nor refused anything else.
+    asked_about = models.CharField(max_length=20, choices=Recorded, blank=True, default=Recorded.BOTH)
     quoted = models.BooleanField()
     at = models.DateTimeField(default=timezone.now)
 

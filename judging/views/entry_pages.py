@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from botprize.base.errors import StudyError
 from judging.absolute_urls import private_path
 from judging.domain.participants import consent, questionnaires
-from judging.models import ConsentText, Participant, Question, Role
+from judging.models import ConsentText, Participant, Question, Recorded, Role
 from judging.views.private_pages import private_page
 
 MAX_REPLY = 2_000
@@ -59,24 +59,38 @@ def after(request: HttpRequest, person: Participant) -> HttpResponse | None:
 
 
 def ask_consent(request: HttpRequest, person: Participant, text: ConsentText) -> HttpResponse:
-    problem = ""
+    problem, recorded = "", consent.what_is_recorded(person, text)
     if request.POST.get("step") == "consent":
         version = request.POST.get("version", "")
-        choices = {name: name in request.POST for name in ("recorded", "quoted")}
+        choices = {name: name in request.POST for name in ("takes_part", "recorded", "quoted")}
+        # The page says what it asked about, because recording may have been switched on since it was opened.
+        shown = request.POST.get("asked_about")
         try:
-            takes_part = "takes_part" in request.POST
             consent.record_consent(
-                person, int(version[:9]) if version.isdecimal() else 0, takes_part=takes_part, **choices
+                person,
+                int(version[:9]) if version.isdecimal() else 0,
+                asked_about=Recorded(str(shown)) if shown in Recorded.values else recorded,
+                **choices,
             )
         except StudyError as error:
             problem = str(error)
         else:
             return redirect(private_path(person))
     # A new version starts unticked.
-    earlier = person.consents.filter(text=text).values("takes_part", "recorded", "quoted").last()
-    context: dict[str, Any] = {"text": text.text, "version": text.version, "earlier": earlier, "problem": problem}
+    earlier = person.consents.filter(text=text).values("takes_part", "recorded", "asked_about", "quoted").last()
+    context = consent_context(text, recorded) | {"earlier": earlier, "problem": problem}
+    context["records_more"] = bool(earlier and not Recorded(earlier["asked_about"]).covers(recorded))
     context["has_given_data"] = bool(earlier and not earlier["takes_part"]) and consent.has_taken_part(person)
     return private_page(request, "judging/judge/consent.html", person, **context)
+
+
+def consent_context(text: ConsentText, recorded: Recorded) -> dict[str, Any]:
+    questions = {
+        Recorded.VOICE: _("My voice may be recorded. (Optional)"),
+        Recorded.SCREEN: _("My game may be recorded from the screen, and shown to viewers. (Optional)"),
+        Recorded.BOTH: _("My voice and screen may be recorded. (Optional)"),
+    }
+    return {"text": text.text, "version": text.version, "asked_about": recorded, "recording": questions.get(recorded)}
 
 
 def _questions_before(person: Participant) -> list[Question]:

@@ -5,6 +5,7 @@ from django import template
 from django.utils.crypto import salted_hmac
 
 from judging.domain.participants import consent
+from judging.models import Recorded
 from recordings.models import ThinkAloud
 
 register = template.Library()
@@ -18,8 +19,19 @@ def recorder_for(token: str, capture: str | None) -> dict[str, Any] | None:
     if (judge_id := consent.recordable_with_link(token)) is None:
         return None
     return {
-        "screen": capture == ThinkAloud.Capture.SCREEN,
+        "screen": capture == ThinkAloud.Capture.SCREEN and bool(consent.recordable_with_link(token, Recorded.SCREEN)),
         # Lets a browser send a judge's waiting chunks under their new link, if the old one was revoked.
         "owner": salted_hmac("recorder", str(judge_id)).hexdigest()[:16],
-        "now": str(time.time_ns() // 10**6),
+        "now": _now(),
     }
+
+
+@register.simple_tag
+def preview_recorder(capture: str | None) -> dict[str, Any] | None:
+    if not capture or capture == ThinkAloud.Capture.OFF:
+        return None
+    return {"screen": capture == ThinkAloud.Capture.SCREEN, "owner": "preview", "now": _now()}
+
+
+def _now() -> str:
+    return str(time.time_ns() // 10**6)

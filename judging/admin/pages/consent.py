@@ -8,7 +8,8 @@ from django.shortcuts import get_object_or_404
 from judging.admin.pages.access import back, page_of, require_valid, show, study_page
 from judging.domain.actors import Actor
 from judging.domain.participants import consent, questionnaires
-from judging.models import Consent, Question, Role, Study
+from judging.models import Consent, Question, Recorded, Role, Study
+from judging.templatetags.markdown import MARKDOWN_HELP
 
 
 class QuestionForm(forms.ModelForm[Question]):
@@ -28,6 +29,8 @@ def consent_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
         "Consent and questions",
         texts=list(study.consent_texts.order_by("-version")),
         questions=study.questions.annotate(answered=Count("replies")).order_by("-when", "pk"),
+        markdown_help=MARKDOWN_HELP,
+        also_recorded=[Recorded.NOTHING, Recorded.VOICE, Recorded.BOTH],
         form=QuestionForm(),
         page=page_of(request, people.prefetch_related(Prefetch("consents", Consent.objects.select_related("text")))),
         withdrawn=study.participants.exclude(withdrawn_at=None).count(),
@@ -36,7 +39,9 @@ def consent_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
 
 @study_page("POST")
 def publish_text(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
-    text = consent.publish_text(study, request.POST.get("text", ""), by=by)
+    text = consent.publish_text(
+        study, request.POST.get("text", ""), also_recorded=request.POST.get("also_recorded"), by=by
+    )
     return back(request, study, f"Everyone is asked to agree to version {text.version} before they go on.")
 
 

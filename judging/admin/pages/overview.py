@@ -35,7 +35,7 @@ def overview(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
         step=next_steps.next_step(study, standing),
         roles=dict(plans.on_roster(study).order_by().values_list("role").annotate(Count("pk"))),
         contexts=plans.planned_contexts(study),
-        exposed=next_steps.names_shown_to_judges(study),
+        exposed=next_steps.warning_of_names(study),
         imports=Counted(study).imports,
         has_hits=Hit.objects.filter(match__study=study).exists(),
     )

@@ -4,37 +4,55 @@ from functools import cache
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from botprize.base.errors import StudyError
 from judging.domain import actors, audit, studies
 from judging.domain.actors import Actor
 from judging.domain.validation import require_valid
-from judging.models import Consent, ConsentText, Participant, Study
+from judging.models import Consent, ConsentText, Participant, Recorded, Role, Study
 
 MAX_CHANGES = 100
+#: Asks higher apps, with `person`, what they record of that participant. A receiver answers a `Recorded`.
+ask_what_is_recorded = Signal()
 
 
 @transaction.atomic
-def publish_text(study: Study, text: str, *, by: Actor) -> ConsentText:
-    """Add a version, on which everyone is asked afresh."""
+def publish_text(study: Study, text: str, *, by: Actor, also_recorded: str | None = None) -> ConsentText:
+    """Add a version, on which everyone is asked afresh. Unless it is given, `also_recorded` stays as it was."""
     studies.lock(study)
     latest = study.consent_texts.last()
     text = text.replace("\r\n", "\n").strip()
-    if latest and latest.text == text:
+    if also_recorded is None:
+        also_recorded = latest.also_recorded if latest else Recorded.NOTHING
+    if latest and (latest.text, latest.also_recorded) == (text, also_recorded):
         return latest
-    version = ConsentText(study=study, version=latest.version + 1 if latest else 1, text=text)
+    number = latest.version + 1 if latest else 1
+    version = ConsentText(study=study, version=number, text=text, also_recorded=also_recorded)
     require_valid(version)
     version.save()
     audit.record("consent_text.published", version, study_id=study.pk, by=by, version=version.version)
     return version
 
 
+def what_is_recorded(person: Participant, text: ConsentText) -> Recorded:
+    """What this person must be asked about, as the study is set up now."""
+    answers = [str(answer) for _receiver, answer in ask_what_is_recorded.send(Participant, person=person)]
+    if person.role == Role.JUDGE and not person.watches_clips:
+        answers.append(text.also_recorded)
+    return next(each for each in Recorded if all(map(each.covers, answers)))
+
+
 def text_to_agree_to(person: Participant) -> ConsentText | None:
-    """The latest consent text, or None if the person has agreed to take part under it."""
-    text = ConsentText.objects.filter(study=person.study_id).last()
-    latest = text and person.consents.last()
-    return None if latest and text and latest.text_id == text.pk and latest.takes_part else text
+    """The latest consent text, unless they take part under it and have been asked about all that is recorded."""
+    if (text := ConsentText.objects.filter(study=person.study_id).last()) is None:
+        return None
+    latest = person.consents.last()
+    if not (latest and latest.text_id == text.pk and latest.takes_part):
+        return text
+    was_asked = person.study.closed_at or Recorded(latest.asked_about).covers(what_is_recorded(person, text))
+    return None if was_asked else text
 
 
 def has_agreed(person: Participant) -> bool:
@@ -55,12 +73,26 @@ def lock_unless_withdrawn(person: Participant) -> None:
 
 
 @transaction.atomic
-def record_consent(person: Participant, version: int, *, takes_part: bool, recorded: bool, quoted: bool) -> None:
+def record_consent(
+    person: Participant,
+    version: int,
+    *,
+    takes_part: bool,
+    recorded: bool,
+    quoted: bool,
+    asked_about: Recorded = Recorded.BOTH,
+) -> None:
+    """`asked_about` is what the question that `recorded` answers named."""
     lock_unless_withdrawn(person)
     text = ConsentText.objects.filter(study=person.study_id).last()
     if text is None or text.version != version:
         raise StudyError(_("The text has changed. Please read it again."))
-    choices = {"takes_part": takes_part, "recorded": takes_part and recorded, "quoted": takes_part and quoted}
+    choices = {
+        "takes_part": takes_part,
+        "recorded": takes_part and recorded and bool(asked_about),
+        "asked_about": asked_about,
+        "quoted": takes_part and quoted,
+    }
     earlier = list(person.consents.values("text", *choices))
     if earlier and earlier[-1] == {"text": text.pk, **choices}:
         return
@@ -71,22 +103,25 @@ def record_consent(person: Participant, version: int, *, takes_part: bool, recor
 
 
 def agreeing(study: Study | int, choice: str) -> QuerySet[Participant]:
-    """The participants whose latest consent allows `takes_part`, `recorded` or `quoted`."""
+    """The participants whose latest consent allows `takes_part`, `recorded` (of their voice) or `quoted`."""
     return _agreeing(choice).filter(study=study)
 
 
-def recordable_with_link(token: str) -> int | None:
+def recordable_with_link(token: str, what: Recorded = Recorded.VOICE) -> int | None:
     """The id of the participant who has this private link, if they may be recorded."""
-    return _agreeing("recorded").filter(link_token=token).values_list("pk", flat=True).first()
+    return _agreeing("recorded", what).filter(link_token=token).values_list("pk", flat=True).first()
 
 
-def may_record(person: Participant) -> bool:
-    return agreeing(person.study_id, "recorded").filter(pk=person.pk).exists()
+def may_record(person: Participant, what: Recorded = Recorded.VOICE) -> bool:
+    return _agreeing("recorded", what).filter(pk=person.pk).exists()
 
 
 @cache
-def _agreeing(choice: str) -> QuerySet[Participant]:
+def _agreeing(choice: str, what: Recorded = Recorded.VOICE) -> QuerySet[Participant]:
     """Built once, since it takes Django longer to build than the database to answer, and judges' pages ask it."""
-    latest = Consent.objects.filter(participant=OuterRef("pk")).order_by("-pk").values(choice)[:1]
+    allows = Q(**{choice: True})
+    if choice == "recorded":
+        allows &= Q(asked_about__in=[each for each in Recorded if each.covers(what)])
+    latest = Consent.objects.filter(participant=OuterRef("pk")).order_by("-pk").values(allows=allows)[:1]
     asks_nothing = ~Exists(ConsentText.objects.filter(study=OuterRef("study")))
     return Participant.objects.filter(withdrawn_at=None).alias(allows=latest).filter(asks_nothing | Q(allows=True))

@@ -50,7 +50,9 @@ def own_data(person: Participant) -> dict[str, Any]:
         "excluded_because": person.excluded_because,
         "played": list(person.seats.filter(match__study__released_at__isnull=False).values("match__key", "alias")),
         "consents": list(
-            person.consents.values("text__version", "text__text", "takes_part", "recorded", "quoted", "at")
+            person.consents.values(
+                "text__version", "text__text", "takes_part", "recorded", "asked_about", "quoted", "at"
+            )
         ),
         "replies": [
             {"question": text, "answer": value} for text, value in person.replies.values_list("question__text", "value")

@@ -71,12 +71,21 @@ def record_replies(person: Participant, values: Mapping[Question, float | str | 
         Reply.objects.create(participant=person, question=question, value=text)
         if question.feeds and text:
             setattr(person, question.feeds, value)
-        is_too_low = question.least is not None and isinstance(value, float) and value < question.least
-        if is_too_low or text in lines_of(_refused(question)):
+        if screens_out(question, value):
             person.excluded_because, person.is_absent = SCREENED_OUT, True
     if fresh:
         person.save(update_fields=["experience", "judge_group", "excluded_because", "is_absent"])
         audit.record("questions.answered", person, study_id=person.study_id, by=actors.for_judge(person))
+
+
+def screens_out(question: Question, value: float | str | None) -> bool:
+    if isinstance(value, float):
+        return question.least is not None and value < question.least
+    return value in lines_of(_refused(question))
+
+
+def can_screen_out(study: Study) -> bool:
+    return any(question.least is not None or _refused(question) for question in study.questions.all())
 
 
 def is_screened_out(person: Participant) -> bool:

@@ -27,4 +27,5 @@ async function poll() {
   setTimeout(poll, POLL_MS);
 }
 
-poll();
+// A preview has no match to ask about.
+if (heading.dataset.url) poll();

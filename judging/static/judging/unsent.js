@@ -10,6 +10,8 @@ const draftKey = (match) => `answers ${home} ${match}`;
 /** The receipt of the stored ballot that this form would replace. */
 const corrects = form?.dataset.corrects ?? "";
 const memory = {};
+/** A preview leaves nothing in the browser, and has no ballot that could be lost. */
+const isPreview = "preview" in document.body.dataset;
 let isSending = false;
 
 function read(key) {
@@ -85,7 +87,7 @@ async function send() {
   else location.assign(home);
 }
 
-if (form) {
+if (form && !isPreview) {
   restoreDraft();
   form.addEventListener("input", () => write(draftKey(form.elements.match.value), { ...answers(), corrects }));
   // On the document, so that the recorder, which listens on the form, can finish first.

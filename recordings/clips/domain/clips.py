@@ -15,7 +15,7 @@ from judging.domain.access import blinding
 from judging.domain.actors import Actor
 from judging.domain.participants import consent
 from judging.domain.schedule import plans
-from judging.models import Context, Match, Participant, Role, Seat, Study
+from judging.models import Context, Match, Participant, Recorded, Role, Seat, Study
 from recordings import job_kinds
 from recordings.clips.domain import clip_states, crowds, lost_videos, masking
 from recordings.clips.domain.viewers import counted_viewings
@@ -187,7 +187,7 @@ def _add(study: Study, subject: Subject, clip: Clip, by: Actor) -> Clip:
     _require_in_study(subject.player)
     if Clip.objects.filter(match__study=study).count() >= MAX_CLIPS:
         raise InputError(f"A study has at most {MAX_CLIPS:,} clips.")
-    if subject.player.consents.exists() and not consent.may_record(subject.player):
+    if subject.player.consents.exists() and not consent.may_record(subject.player, Recorded.SCREEN):
         raise StudyError(f"“{subject.player.name}” has declined to be recorded.")
     masking.copy_disguise_of_other_clips(study, clip, subject.player)
     clip.match = Match.objects.create(study=study, kind=Match.Kind.CLIP, context=subject.context)

@@ -45,6 +45,13 @@ def crowd_of(study: Study) -> Crowd:
     return crowd
 
 
+def crowd_or_defaults(study: Study) -> Crowd:
+    """The settings, for a caller that must store nothing."""
+    crowd = Crowd.objects.filter(study=study.pk).first() or Crowd()
+    crowd.study = study
+    return crowd
+
+
 def locked_crowd(study: Study) -> Crowd:
     """Return the crowd, locked so that nobody else assigns its clips or places until the transaction ends."""
     crowd = next(iter(Crowd.objects.select_for_update().filter(study=study.pk)), None) or crowd_of(study)

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -23,7 +24,7 @@ from recordings.clips.domain.viewers import (
 )
 from recordings.clips.domain.viewers.viewer_states import State
 from recordings.clips.views.clip_form import ClipForm
-from recordings.clips.views.viewer_pages import outline
+from recordings.clips.views.viewer_pages import clip_context, leaves_by_itself, outline
 from recordings.models import Crowd, Viewer, Viewing
 from recordings.storage.byte_ranges import media_response
 
@@ -141,18 +142,12 @@ def _clip_page(
     form: ClipForm,
     **context: Any,
 ) -> HttpResponse:
-    factors = crowd.study.factors.filter(adopted=True).values_list("key", "name")
-    clip = {
-        "key": viewing.assignment.match.key,
-        "is_practice": viewing.clip.is_practice,
-        "number": clip_set.answers + 1,
-        "count": clip_set.size,
-        "needed_ms": str(round(viewing.clip.duration_ms * viewings.WHOLE_CLIP) + 1) if crowd.must_watch else "",
-        "factors": list(factors) if crowd.marking == Crowd.Marking.FACTORS else [],
-    }
-    # The recorder records for a `match`, and only checks the microphone without one.
-    match = None if viewing.clip.is_practice else {"key": clip["key"]}
-    return _own_page(request, "clip", viewing.viewer.participant, clip=clip, match=match, form=form, **context)
+    person, key = viewing.viewer.participant, viewing.assignment.match.key
+    video_url = reverse("viewer:video", args=[person.link_token, key])
+    context |= clip_context(
+        crowd, viewing.clip, form, key=key, video_url=video_url, number=clip_set.answers + 1, count=clip_set.size
+    )
+    return _own_page(request, "clip", person, **context)
 
 
 def _receipt(viewer: Viewer) -> Receipt:
@@ -164,9 +159,7 @@ def _completion(crowd: Crowd, viewer: Viewer) -> dict[str, Any]:
     if viewer.participant.role != Role.VIEWER:
         return {}
     return_link = completion_links.after_finishing(crowd, viewer)
-    # The page does not redirect by itself if that could cut off the end of a recording, or the reading of the debrief.
-    leaves = bool(crowd.completion_url) and not outline(crowd)["records"] and not crowd.study.debrief
-    return {"code": return_link.code, "return_url": return_link.url, "leaves": leaves}
+    return {"code": return_link.code, "return_url": return_link.url, "leaves": leaves_by_itself(crowd)}
 
 
 def _own_page(request: HttpRequest, name: str, person: Participant, **context: Any) -> HttpResponse:

@@ -9,8 +9,10 @@ from django.shortcuts import render
 
 from judging.views.private_pages import study_context
 from recordings.clips.domain import clips
-from recordings.clips.domain.viewers import crowd_queries
-from recordings.models import Crowd, ThinkAloud
+from recordings.clips.domain.viewers import crowd_queries, viewings
+from recordings.clips.views.clip_form import ClipForm
+from recordings.models import Clip, Crowd, ThinkAloud
+from recordings.tagging.codebook import standard_factors
 from recordings.think_aloud.domain import think_aloud_settings
 
 ANSWERING_SECONDS = 20
@@ -33,5 +35,34 @@ def outline(crowd: Crowd) -> dict[str, Any]:
         "clips": count,
         "has_practice": practice > 0,
         "minutes": math.ceil((count + practice) * seconds / 60),
-        "records": think_aloud_settings.settings_of(crowd.study).capture != ThinkAloud.Capture.OFF,
+        "records": think_aloud_settings.settings_or_defaults(crowd.study).capture != ThinkAloud.Capture.OFF,
     }
+
+
+def clip_context(
+    crowd: Crowd, clip: Clip, form: ClipForm, *, key: str, video_url: str, number: int, count: int
+) -> dict[str, Any]:
+    """What the clip page shows, to a viewer and in a preview alike. It is clip `number` of their `count`."""
+    must_watch = crowd.must_watch and video_url
+    shown = {
+        "key": key,
+        "video_url": video_url,
+        "is_practice": clip.is_practice,
+        "number": number,
+        "count": count,
+        "needed_ms": str(round(clip.duration_ms * viewings.WHOLE_CLIP) + 1) if must_watch else "",
+        "factors": _factors(crowd) if crowd.marking == Crowd.Marking.FACTORS else [],
+    }
+    # The recorder records for a `match`, and only checks the microphone without one.
+    return {"clip": shown, "match": None if clip.is_practice else {"key": key}, "form": form}
+
+
+def leaves_by_itself(crowd: Crowd) -> bool:
+    """Whether the last page redirects. It does not if that could cut off a recording, or the reading of the debrief."""
+    return bool(crowd.completion_url) and not outline(crowd)["records"] and not crowd.study.debrief
+
+
+def _factors(crowd: Crowd) -> list[tuple[str, str]]:
+    adopted = list(crowd.study.factors.filter(adopted=True).values_list("key", "name"))
+    # The codebook is made with the crowd's row, and a preview can come before both.
+    return adopted if adopted or crowd.pk else [(factor.key, factor.name) for factor in standard_factors()]

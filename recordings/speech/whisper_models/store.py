@@ -10,7 +10,10 @@ from botprize.base.model_downloads import download, locked, models_folder
 from botprize.base.progress import Progress, silent
 from recordings.speech.settings import MODELS
 from recordings.speech.whisper_models import converted_model_check
+from recordings.speech.whisper_models.location import converted_folder, is_stored
 from recordings.speech.whisper_models.weights import FILES, WEIGHTS
+
+__all__ = ["fetch", "is_stored"]
 
 _CONVERTED_FILES = ("model.bin", "config.json", "tokenizer.json")
 
@@ -27,11 +30,6 @@ def fetch(model: str, engine: str = "faster-whisper", progress: Progress = silen
         return folder
     _complete(folder, FILES)
     return _converted_folder(folder, progress) if engine == "faster-whisper" else folder
-
-
-def is_stored(model: str) -> bool:
-    """Whether the default engine can load the model without a network."""
-    return (models_folder() / f"whisper-{model}" if model in MODELS else Path(model).expanduser()).is_dir()
 
 
 def _original(model: str, progress: Progress) -> Path:
@@ -61,7 +59,7 @@ def _in_hub_cache(repository: str) -> Path | None:
 
 
 def _converted(model: str, progress: Progress) -> Path:
-    target = models_folder() / f"whisper-{model}"
+    target = converted_folder(model)
     if target.is_dir():
         return target
     original = target.with_name(f"{target.name}-original")

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from botprize.base.errors import InputError, StudyError
 from judging.domain import actors, audit
 from judging.domain.participants import consent
-from judging.models import Assignment, Ballot, Round
+from judging.models import Assignment, Ballot, Recorded, Round
 from recordings import job_kinds
 from recordings.jobs import job_queue
 from recordings.media.limits import MAX_MEDIA_BYTES
@@ -52,9 +52,8 @@ def receive_chunk(assignment: Assignment, delivery: Delivery) -> None:
         if _is_repeat(assignment, delivery, digest):
             media_files.discard(name)
             return
-        if not consent.may_record(assignment.judge) or think_aloud_settings.audio_has_expired(
-            assignment.judge.study_id
-        ):
+        judge, what = assignment.judge, Recorded.SCREEN if delivery.track == Part.Track.SCREEN else Recorded.VOICE
+        if not consent.may_record(judge, what) or think_aloud_settings.audio_has_expired(judge.study_id):
             raise StudyError(_("You have not agreed to be recorded, or this study no longer keeps audio."))
         part = _parts(assignment).filter(key=delivery.part).first() or _start_part(assignment, delivery)
         _check_room(assignment, delivery)

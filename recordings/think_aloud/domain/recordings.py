@@ -41,7 +41,10 @@ def require_tiable(study: Study, assignment: Assignment) -> None:
     if not tiable_assignments(study).filter(pk=assignment.pk).exists():
         raise InputError("That match is not in this study's released schedule.")
     if not consent.may_record(assignment.judge):
-        raise StudyError(f"“{assignment.judge.name}” has not agreed to be recorded.")
+        raise StudyError(
+            f"“{assignment.judge.name}” has not agreed to be recorded. If judges were not asked, say on the Consent "
+            "page what you record with your own equipment, and have them open their links."
+        )
 
 
 def find_assignment(study: Study, judge: str, match: str) -> Assignment:

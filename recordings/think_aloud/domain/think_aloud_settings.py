@@ -12,7 +12,7 @@ from botprize.base.errors import InputError, StudyError
 from judging.domain import audit
 from judging.domain.actors import Actor
 from judging.domain.validation import require_valid
-from judging.models import Study
+from judging.models import Participant, Recorded, Role, Study
 from recordings import job_kinds
 from recordings.coding.domain import counted_remarks, suggestions
 from recordings.jobs import job_queue
@@ -30,6 +30,21 @@ def settings_of(study: Study) -> ThinkAloud:
         if created:
             Factor.objects.bulk_create(Factor(study=study, **asdict(factor)) for factor in standard_factors())
     return settings
+
+
+def settings_or_defaults(study: Study) -> ThinkAloud:
+    """The settings, for a caller that must store nothing."""
+    return ThinkAloud.objects.filter(study=study.pk).first() or ThinkAloud()
+
+
+def recorded_by_pages(person: Participant) -> Recorded:
+    """What the recorder on this person's pages takes. Confederates have none, and a viewer's screen is never taken."""
+    # The query behind a private page has read the setting already.
+    is_preloaded = "think_aloud_capture" in vars(person)
+    capture = vars(person)["think_aloud_capture"] if is_preloaded else settings_or_defaults(person.study).capture
+    if capture in (None, ThinkAloud.Capture.OFF) or person.role == Role.HUMAN:
+        return Recorded.NOTHING
+    return Recorded.BOTH if capture == ThinkAloud.Capture.SCREEN and not person.watches_clips else Recorded.VOICE
 
 
 @transaction.atomic

@@ -28,7 +28,10 @@ def after_screening(crowd: Crowd, viewer: Viewer) -> ReturnLink:
 
 
 def return_link(crowd: Crowd, viewer: Viewer, code: str = "", address: str = "") -> ReturnLink:
-    platform_id = PanelId.objects.filter(viewer=viewer).first()
+    return link_for(crowd, PanelId.objects.filter(viewer=viewer).first(), code, address)
+
+
+def link_for(crowd: Crowd, platform_id: PanelId | None, code: str = "", address: str = "") -> ReturnLink:
     values = _placeholders(crowd, platform_id or PanelId())
     url = _PLACEHOLDER.sub(lambda found: quote(values[found[1]], safe="") if found[1] in values else found[0], address)
     is_from_prolific = platform_id is not None and crowd.id_parameter == "PROLIFIC_PID"

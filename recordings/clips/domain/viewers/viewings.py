@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
@@ -26,7 +26,7 @@ from recordings.clips.domain.viewers import (
     viewer_states,
 )
 from recordings.coding.domain import suggestions
-from recordings.models import Crowd, Factor, Mark, Recording, Utterance, Viewer, Viewing
+from recordings.models import Clip, Crowd, Factor, Mark, Recording, Utterance, Viewer, Viewing
 
 #: Where a clip must be watched to its end, this share of it is enough, since video players stop a frame or two short.
 WHOLE_CLIP = 0.9
@@ -89,7 +89,7 @@ def answer(viewing: Viewing, given: Answer, *, nonce: str) -> None:
     viewing.state = _present_state(viewing)
     if viewing.state != Viewing.State.GIVEN:
         return _require_repeat(viewing, filled, given)
-    _require_watched(crowd, viewing, given)
+    require_watched(crowd, viewing.clip, viewing.given_at, given)
     is_in_time = "answer" in viewer_states.allowed_actions(crowd, viewer)
     if not viewing.clip.is_practice:
         state = Ballot.State.CURRENT if is_in_time else Ballot.State.LATE
@@ -162,10 +162,10 @@ def _require_repeat(viewing: Viewing, filled: FilledBallot, given: Answer) -> No
         raise StudyError(_("You have already dealt with that clip, and your first answer stands."))
 
 
-def _require_watched(crowd: Crowd, viewing: Viewing, given: Answer) -> None:
-    needed = viewing.clip.duration_ms * WHOLE_CLIP
+def require_watched(crowd: Crowd, clip: Clip, given_at: datetime, given: Answer) -> None:
+    needed = clip.duration_ms * WHOLE_CLIP
     # The time is negative if the server's clock has been set back.
-    too_soon = timedelta() <= timezone.now() - viewing.given_at < timedelta(milliseconds=needed)
+    too_soon = timedelta() <= timezone.now() - given_at < timedelta(milliseconds=needed)
     if crowd.must_watch and (too_soon or (given.watched_ms is not None and given.watched_ms < needed)):
         raise InputError(_("Please watch the whole clip before you answer."))
 

@@ -21,7 +21,8 @@ const resumeKey = `recording ${owner} ${isViewer ? "" : match}`;
 
 let microphone, stopMeter, voice, screen, wakeLock, hasRecorded, opening, isSubmitting;
 
-const outbox = new Outbox({
+// A preview drops what it records, and leaves alone any real chunks that wait in this browser.
+const outbox = "preview" in document.body.dataset ? { add() {}, flush() {} } : new Outbox({
   owner,
   home,
   onAnswer: (answered, { over }) => over && answered === match && voice && !isSubmitting && moveOn(),

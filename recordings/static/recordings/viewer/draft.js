@@ -12,6 +12,7 @@ export function loadDraft(clip) {
 }
 
 export function saveDraft(draft) {
+  if ("preview" in document.body.dataset) return;
   try {
     localStorage.setItem(KEY, JSON.stringify(draft));
   } catch {

@@ -1,0 +1,1 @@
+"""An organiser's walk through the pages that participants get. It stores nothing."""
