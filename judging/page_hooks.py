@@ -5,7 +5,7 @@ from collections import defaultdict
 from django.db.models import F
 
 _templates: defaultdict[str, list[str]] = defaultdict(list)
-_preloaded: dict[str, F] = {}
+_preloaded: dict[str, str] = {}
 
 
 def fill(hook: str, template_name: str) -> None:
@@ -19,13 +19,13 @@ def templates_in(hook: str) -> list[str]:
 
 def preload(name: str, path: str) -> None:
     """Give the templates of private pages a value, read along `path` in the query that finds the participant."""
-    _preloaded[name] = F(path)
+    _preloaded[name] = path
 
 
 def preloaded_from_study() -> dict[str, F]:
     """The same values, for a query that starts from the study because there is no participant."""
-    return {name: F(path.name.removeprefix("study__")) for name, path in _preloaded.items()}
+    return {name: F(path.removeprefix("study__")) for name, path in _preloaded.items()}
 
 
 def preloaded() -> dict[str, F]:
-    return dict(_preloaded)
+    return {name: F(path) for name, path in _preloaded.items()}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Q
 from django.dispatch import Signal
@@ -33,7 +34,8 @@ def concerns(study: Study) -> list[Concern]:
     if not roles and study.imports.filter(state=Import.State.COMPLETE).exists():
         # It only holds files, and is never opened.
         return []
-    others = [concern for _, found in ask_what_is_not_ready.send(Study, study=study) for concern in found]
+    answers: list[tuple[Any, Any]] = ask_what_is_not_ready.send(Study, study=study)
+    others = [concern for _receiver, found in answers for concern in found]
     return [*_roster(study, roles), *_schedule(study), *_wording(study), *others]
 
 

@@ -46,7 +46,7 @@ def check(roster: Roster, matches: Sequence[PlannedMatch]) -> list[Check]:
 
 def orders_of(roster: Roster, matches: Sequence[PlannedMatch]) -> dict[str, list[bool]]:
     """For each judge, whether each of their opponents is human, in playing order."""
-    bots, orders = {*roster.bots, *roster.absent_bots}, defaultdict(list)
+    bots, orders = {*roster.bots, *roster.absent_bots}, defaultdict[str, list[bool]](list)
     for match in sorted(matches, key=lambda match: match.round):
         for judge in match.judges:
             orders[judge] += [player not in bots for player in match.seats]

@@ -78,7 +78,7 @@ def ask_consent(request: HttpRequest, person: Participant, text: ConsentText) ->
             return redirect(private_path(person))
     # A new version starts unticked.
     earlier = person.consents.filter(text=text).values("takes_part", "recorded", "asked_about", "quoted").last()
-    context = consent_context(text, recorded) | {"earlier": earlier, "problem": problem}
+    context: dict[str, Any] = consent_context(text, recorded) | {"earlier": earlier, "problem": problem}
     context["records_more"] = bool(earlier and not Recorded(earlier["asked_about"]).covers(recorded))
     context["has_given_data"] = bool(earlier and not earlier["takes_part"]) and consent.has_taken_part(person)
     return private_page(request, "judging/judge/consent.html", person, **context)

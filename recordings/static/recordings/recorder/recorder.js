@@ -16,13 +16,15 @@ const now = () => Math.round(Date.now() + skew);
 const unable = !isSecureContext ? "insecure" : !(navigator.mediaDevices && window.MediaRecorder) ? "unsupported" : "";
 const isViewer = Boolean(document.querySelector("#clip"));
 const wantsScreen = !isViewer && "screen" in panel.dataset && Boolean(navigator.mediaDevices?.getDisplayMedia);
+const isPreview = "preview" in document.body.dataset;
+const resumes = isPreview ? {} : sessionStorage;
 // A viewer starts once, and goes on recording from clip to clip.
 const resumeKey = `recording ${owner} ${isViewer ? "" : match}`;
 
 let microphone, stopMeter, voice, screen, wakeLock, hasRecorded, opening, isSubmitting;
 
 // A preview drops what it records, and leaves alone any real chunks that wait in this browser.
-const outbox = "preview" in document.body.dataset ? { add() {}, flush() {} } : new Outbox({
+const outbox = isPreview ? { add() {}, flush() {} } : new Outbox({
   owner,
   home,
   onAnswer: (answered, { over }) => over && answered === match && voice && !isSubmitting && moveOn(),
@@ -69,7 +71,7 @@ async function connectMicrophone() {
   stopMeter = watchLevel(microphone, (level, trouble) => {
     find("meter").value = level;
     warnOfSound(trouble);
-    const seconds = Math.floor((now() - Number(sessionStorage[resumeKey] ?? now())) / 1000);
+    const seconds = Math.floor((now() - Number(resumes[resumeKey] ?? now())) / 1000);
     find("[data-clock]").textContent = asMinutes(seconds);
   });
   show();
@@ -80,7 +82,7 @@ async function start() {
   if (!microphone || voice) return;
   voice = new Part(microphone, { track: "microphone", match, now, outbox });
   hasRecorded = true;
-  sessionStorage[resumeKey] ??= now();
+  resumes[resumeKey] ??= now();
   show();
   keepAwake();
 }
@@ -121,7 +123,7 @@ async function finish() {
 
 // The round has closed, or the ballot came from another device. Answers begun here must not be wiped by a reload.
 async function moveOn() {
-  sessionStorage.removeItem(resumeKey);
+  delete resumes[resumeKey];
   await finish();
   if (!document.querySelector("#ballot :checked")) location.assign(home);
 }
@@ -130,7 +132,7 @@ const ACTIONS = {
   check: openMicrophone,
   start: () => start().then(() => voice && wantsScreen && shareScreen()),
   share: shareScreen,
-  stop: () => stop().then(() => sessionStorage.removeItem(resumeKey)),
+  stop: () => stop().then(() => delete resumes[resumeKey]),
 };
 panel.addEventListener("click", ({ target }) => ACTIONS[target.dataset.do]?.());
 document.addEventListener("visibilitychange", keepAwake);
@@ -150,4 +152,4 @@ document.querySelector("#ballot")?.addEventListener("submit", (event) => {
 if (unable) warn(unable);
 show();
 outbox.flush();
-if (match && !unable && sessionStorage[resumeKey]) start();
+if (match && !unable && resumes[resumeKey]) start();
