@@ -1,4 +1,4 @@
-"""The HTTP API's routes for a study's report and its judgement table."""
+"""The HTTP API's routes for a study's report and its exports."""
 
 from django.http import HttpResponse, StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from analysis.downloads import csv_response, report_response
+from analysis.downloads import answers_response, csv_response, report_response
 from analysis.forms import options_of
 from analysis.reports.formats import FORMATS
 from analysis.stats.constants import Scoring
@@ -49,6 +49,19 @@ class JudgementsCsv(StudyView):
         """The judgement table: one row for each judgement that counts."""
         asked = self.asked(TableOptions)
         return csv_response(self.study, by=self.actor, for_spreadsheet=asked["spreadsheet"], options=options_of(asked))
+
+
+@slow
+class AnswersCsv(StudyView):
+    content_negotiation_class = FileNegotiation
+
+    @extend_schema(parameters=[TableOptions], responses={(200, "text/csv"): OpenApiTypes.STR})
+    def get(self, request: Request, slug: str) -> StreamingHttpResponse:
+        """The answers that count and are no judgements: those about a match, options, texts and "can't tell"."""
+        asked = self.asked(TableOptions)
+        return answers_response(
+            self.study, by=self.actor, for_spreadsheet=asked["spreadsheet"], options=options_of(asked)
+        )
 
 
 @slow

@@ -60,3 +60,8 @@ def report_file(
 def csv_response(study: Study, *, by: Actor, for_spreadsheet: bool, options: Options) -> StreamingHttpResponse:
     chunks = results.study_csv(study, by=by, for_spreadsheet=for_spreadsheet, options=options)
     return csv_download(chunks, f"{study.slug}-judgements.csv")
+
+
+def answers_response(study: Study, *, by: Actor, for_spreadsheet: bool, options: Options) -> StreamingHttpResponse:
+    chunks = results.answers_csv(study, by=by, for_spreadsheet=for_spreadsheet, options=options)
+    return csv_download(chunks, f"{study.slug}-answers.csv")

@@ -6,7 +6,7 @@ from django import forms
 
 from analysis.reports.formats import FORMATS
 from analysis.reports.options import Options
-from analysis.stats.constants import SCALE_TOP, Scoring
+from analysis.stats.constants import Scoring
 from judging.models import Study
 
 
@@ -65,8 +65,10 @@ class PlanForm(forms.Form):
         empty_label="None",
         help_text="It fills in what you leave empty below.",
     )
-    measure = forms.ChoiceField(
-        label="The pilot's measure", choices=[("", "Its only one"), *((m, m) for m in SCALE_TOP)], required=False
+    measure = forms.CharField(
+        label="The pilot's measure",
+        required=False,
+        help_text="The key of a question or a score, such as rating or fun. Leave it empty if there is only one.",
     )
     sd = forms.FloatField(
         label="SD between judges",
@@ -79,7 +81,11 @@ class PlanForm(forms.Form):
         required=False,
         help_text="For a margin: the bot's true share of the humans' score. If left empty, it is 1 (equal).",
     )
-    human_mean = forms.FloatField(label="The humans' score", required=False, help_text="Needed only for a margin.")
+    human_mean = forms.FloatField(
+        label="The humans' score",
+        required=False,
+        help_text="Needed only for a margin. Count it from the bot's end of the scale.",
+    )
     humans = forms.IntegerField(
         label="Humans with clips",
         required=False,

@@ -18,7 +18,9 @@ from judging.formats.judgements import mappings
 from judging.formats.judgements.options import STANDARD_SCALE, ReadOptions
 from judging.formats.judgements.reader import from_frame, read_files
 from judging.formats.last_tags import with_last_tags
+from judging.formats.scale_columns import with_ratings_moved, with_scale_columns
 from judging.formats.tables.decoding import read_bytes
+from judging.measures import RATING, STANDARD_MEASURES
 
 __all__ = ["InputError", "analyse", "read_judgements"]
 
@@ -35,6 +37,9 @@ def read_judgements(*paths: FilePath | Iterable[FilePath], **options: Any) -> pd
     `options` say what the files do not, as in `humans=["Ada"], scale="1-7"`. They are the fields of `ReadOptions`,
     and `mapping`, the path of a file in which such options were saved.
 
+    Ratings that only `scale` describes are moved onto 0–4. If the files state their scales or hold other measures, all
+    answers stay as they were given, and columns such as `low` and `high` describe them.
+
     Raises InputError, which names the file, the place and the fix.
     """
     files = [Path(path) for given in paths for path in ([given] if isinstance(given, str | os.PathLike) else given)]
@@ -45,6 +50,8 @@ def read_judgements(*paths: FilePath | Iterable[FilePath], **options: Any) -> pd
         reading = mappings.combined(mappings.from_json(read_bytes(Path(mapping)), os.fspath(mapping)), reading)
     evidence = read_files(files, reading, logging.getLogger(__name__).warning)
     table = with_last_tags(evidence).judgements.copy(deep=False)
+    if evidence.states_scales or evidence.measures.keys() - STANDARD_MEASURES.keys():
+        table = with_scale_columns(with_ratings_moved(table, RATING, evidence.measures[RATING.key]), evidence.measures)
     origin = _Origin(", ".join(file.name for file in files))
     # pandas copies on write, so this shallow copy costs nothing and keeps the rows as they were read.
     origin.evidence, origin.table = evidence, table.copy(deep=False)
@@ -64,6 +71,8 @@ def analyse(
     effects: bool = False,
 ) -> Report:
     """Analyse a table with the columns judge, player, kind, measure and value, and optionally match and context.
+
+    A measure on a scale of its own needs the columns low and high too, as in a study's export.
 
     `margin` is the share of the humans' score that a bot must be shown to exceed, 0.8 by default. Fix it before you
     see the data. `scoring="botprize-2014"` repeats that contest's arithmetic, and needs its files as they were read.
@@ -104,7 +113,13 @@ def _evidence_behind(table: pd.DataFrame) -> Evidence:
     if table.equals(origin.table):
         return origin.evidence
     # The table was changed, so the hits and the counts of rows left out no longer match it. The warnings still apply.
-    between_points = origin.table["value"].dtype.kind == "f"  # As ratings from another scale may be.
-    changed = from_frame(table, ReadOptions(scale=STANDARD_SCALE if between_points else None))
+    if "low" in origin.table:
+        lost_its_scales = "low" not in table and "measure" in table
+        changed = from_frame(with_scale_columns(table, origin.evidence.measures) if lost_its_scales else table)
+    else:
+        between_points = origin.table["value"].dtype.kind == "f"  # As ratings from another scale may be.
+        changed = from_frame(table, ReadOptions(scale=STANDARD_SCALE if between_points else None))
+        if not changed.states_scales:
+            changed = replace(changed, measures=origin.evidence.measures)
     caveats = tuple(dict.fromkeys(origin.evidence.caveats + changed.caveats))
     return replace(changed, caveats=caveats, simulated=origin.evidence.simulated or changed.simulated)

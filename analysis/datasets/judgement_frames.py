@@ -1,28 +1,34 @@
-"""Stored judgements and hits as DataFrames, in the shapes of `Evidence`."""
+"""Stored judgements, hits and other answers as DataFrames, in the shapes of `Evidence`."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
 import pandas as pd
-from django.db.models import Case, F, Model, QuerySet, TextField, Value, When
+from django.db.models import Case, F, Model, OuterRef, QuerySet, Subquery, TextField, Value, When
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce, NullIf
 from pandas.api.types import union_categoricals
 
-from judging.models import Hit, Judgement, Role
+from judging.models import BallotAnswer, Hit, Judgement, Role
+from judging.questions.specs import REASON
 
 ROWS_PER_BATCH = 20_000
-_NUMBERS = {"value": "int64", "vote": "int64", "at": "int64", "experience": "float64"}
+_NUMBERS = {"value": "int64", "vote": "int64", "at": "int64", "experience": "float64", "number": "float64"}
 
 
-def judgement_frame(judgements: QuerySet[Judgement]) -> pd.DataFrame:
-    return _whole(judgement_batches(judgements))
+def judgement_frame(judgements: QuerySet[Judgement], *, reasons_by_player: bool) -> pd.DataFrame:
+    return _whole(judgement_batches(judgements, reasons_by_player=reasons_by_player))
 
 
-def judgement_batches(judgements: QuerySet[Judgement]) -> Iterator[pd.DataFrame]:
-    """Yield the rows of one query in batches. There is always a first batch, which may be empty."""
+def judgement_batches(judgements: QuerySet[Judgement], *, reasons_by_player: bool) -> Iterator[pd.DataFrame]:
+    """Yield the rows of one query in batches. There is always a first batch, which may be empty.
+
+    `reasons_by_player` says that a ballot asks for a reason for each player, which costs a look-up for every row.
+    """
     judge = "ballot__assignment__judge"
+    own = BallotAnswer.objects.filter(ballot=OuterRef("ballot"), seat=OuterRef("seat"), key=REASON).values("text")
+    asked = [Subquery(own[:1])] if reasons_by_player else []
     return _batches(
         judgements,
         {
@@ -36,11 +42,28 @@ def judgement_batches(judgements: QuerySet[Judgement]) -> Iterator[pd.DataFrame]
             "round": F("seat__match__round__number"),
             "experience": F(f"{judge}__experience"),
             "judge_group": F(f"{judge}__judge_group"),
-            "reason": Coalesce(NullIf("reason", Value("")), "ballot__reason", output_field=TextField()),
+            "reason": Coalesce(NullIf("reason", Value("")), *asked, "ballot__reason", output_field=TextField()),
             "version": F("seat__player__version"),
             "notes": F("seat__player__notes"),
         },
     )
+
+
+def answer_frame(answers: QuerySet[BallotAnswer]) -> pd.DataFrame:
+    judge, match = "ballot__assignment__judge", "ballot__assignment__match"
+    columns: dict[str, Combinable] = {
+        "judge": F(f"{judge}__name"),
+        "match": _match_name(match),
+        "player": F("seat__player__name"),
+        "kind": _kind("seat__player"),
+        "question": F("key"),
+        "number": F("number"),
+        "text": F("text"),
+        "context": F(f"{match}__context__name"),
+        "round": F(f"{match}__round__number"),
+        "judge_group": F(f"{judge}__judge_group"),
+    }
+    return _whole(_batches(answers, columns))
 
 
 def hit_frame(hits: QuerySet[Hit]) -> pd.DataFrame:

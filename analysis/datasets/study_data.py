@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from analysis.datasets import judgement_export, judgement_frames
+from analysis.datasets import judgement_export, judgement_frames, study_questions
 from analysis.reports.build import apply_options
 from analysis.reports.options import NO_OPTIONS, Options
 from analysis.reports.report_data import ReportData, StudyFacts
@@ -12,8 +12,10 @@ from judging.domain.access import rights
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor
 from judging.domain.voting.counting import EXCLUSIONS, Counted
-from judging.formats.evidence import JUDGEMENT_COLUMNS, Evidence
+from judging.formats.evidence import ANSWER_COLUMNS, JUDGEMENT_COLUMNS, Evidence
 from judging.formats.last_tags import with_last_tags
+from judging.formats.scale_columns import with_ratings_moved
+from judging.measures import RATING
 from judging.models import Study
 from judging.models.matches import PRACTICE
 from recordings.clips.domain.viewers import viewer_flags
@@ -35,13 +37,25 @@ def study_evidence(study: Study, *, by: Actor, include_excluded: bool = False) -
     rights.require(study, Right.ANALYSE, by=by)
     counted = Counted(study, include_excluded=include_excluded)
     caveats = dict.fromkeys(caveat for record in counted.imports for caveat in record.caveats)
+    measures, by_player = study_questions.worded_measures(study), study_questions.asks_reasons_by_player(study)
+    judgements = judgement_frames.judgement_frame(counted.judgements(), reasons_by_player=by_player)
+    answers = judgement_frames.answer_frame(counted.answers())
     return Evidence(
-        judgements=judgement_frames.judgement_frame(counted.judgements()),
+        judgements=with_ratings_moved(judgements, measures[RATING.key], RATING),
         hits=judgement_frames.hit_frame(counted.hits()),
-        left_out=counted.left_out(),
+        left_out=counted.left_out() | _cant_tell(answers),
         caveats=(*caveats, *viewer_flags.summary(study)),
         simulated=study.simulated,
+        measures=measures,
+        states_scales=True,
+        answers=answers,
+        other_questions=study_questions.other_questions(study),
     )
+
+
+def _cant_tell(answers: pd.DataFrame) -> dict[str, int]:
+    counts = answers.loc[answers["number"].isna() & (answers["text"] == ""), "question"].value_counts(sort=False)
+    return {f"answers of “can't tell” to “{key}”": int(count) for key, count in counts.items() if count}
 
 
 def has_exclusions(evidence: Evidence) -> bool:
@@ -63,10 +77,20 @@ def judgement_table(study: Study, *, by: Actor, options: Options = NO_OPTIONS) -
     """Return the table for export, with the judging gun's last tags and without empty optional columns."""
     evidence = study_evidence(study, by=by, include_excluded=options.include_excluded)
     table = with_last_tags(apply_options(ReportData(evidence), options).evidence).judgements
+    table = with_ratings_moved(table, RATING, evidence.measures[RATING.key])
     if options.pseudonyms:
         # Sort again, because rows in the order of the real names would reveal who is behind each pseudonym.
         table = table.sort_values(list(JUDGEMENT_COLUMNS), ignore_index=True)
     return judgement_export.whole(study, table)
+
+
+def answer_table(study: Study, *, by: Actor, options: Options = NO_OPTIONS) -> pd.DataFrame:
+    """Return the other answers for export. Under pseudonyms there is no free text among them."""
+    evidence = study_evidence(study, by=by, include_excluded=options.include_excluded)
+    table = apply_options(ReportData(evidence), options).evidence.answers
+    if options.pseudonyms:
+        table = table.sort_values(list(ANSWER_COLUMNS), ignore_index=True)
+    return judgement_export.answers(study, table)
 
 
 def judgement_batches(study: Study, *, by: Actor, options: Options = NO_OPTIONS) -> Iterator[pd.DataFrame]:

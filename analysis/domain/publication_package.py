@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from dataclasses import asdict
 
 from analysis.datasets import study_data
 from analysis.domain import results
@@ -18,6 +19,12 @@ DICTIONARY = {
     "kind": "What the player really was: human or bot.",
     "measure": "rating (0 to 4), fpa (a vote in first person) or tpa (a vote on a clip).",
     "value": "A rating from 0 (a bot, no doubt) to 4 (human), or 1 for a vote of human and 0 for bot.",
+    "low": "The lowest answer that the question allowed.",
+    "high": "The highest answer that the question allowed.",
+    "score": "The score that this question is an item of. A score is the mean of its items.",
+    "reversed": "Whether the item counts backwards in its score or, outside a score, the low end is the human one.",
+    "humanness": "Whether the question measures humanness.",
+    "is_vote": "Whether the answer is a vote: 1 for human and 0 for bot.",
     "context": "The condition of play, if the study names any.",
     "round": "The round in which the match was played.",
     "experience": "The judge's experience, as a number.",
@@ -26,12 +33,25 @@ DICTIONARY = {
     "notes": "Notes on the bot.",
     "simulated": "Present when the data are simulated, and say nothing of any real player.",
 }
+#: These take the place of the standard entries in a study that has scales of its own.
+OWN_SCALES = {
+    "measure": "The key of the question. settings.json has the wording.",
+    "value": "The answer as it was given, from `low` to `high`.",
+}
+ANSWERS = """
+# answers.csv
+
+One row is one answer that is no judgement: a `number` about the whole match, the `text` of an option, or `cant_tell`.
+`question` is the question's key, and `player` is empty in an answer about the match.
+The command does not read this file.
+"""
 
 
 def publication_package(study: Study, *, by: Actor) -> bytes:
     """Return a zip of the judgement table without names or free text, a data dictionary and the analysis settings."""
     options = Options(pseudonyms=True)
     table = study_data.judgement_table(study, by=by, options=results.permitted(study, options))
+    answers = study_data.answer_table(study, by=by, options=results.permitted(study, options))
     about = results.study_report(study, by=by, options=options).about
     settings = {
         "protocol": study.protocol,
@@ -43,10 +63,17 @@ def publication_package(study: Study, *, by: Actor) -> bytes:
         "version": about.version,
         "command": f"botprize analyse judgements.csv --margin {about.margin:g}",
     }
-    dictionary = "".join(f"- `{column}`: {DICTIONARY[column]}\n" for column in table.columns)
+    if "low" in table or len(answers):
+        settings["questions"] = [asdict(each) for each in (*about.measures.values(), *about.other_questions)]
+    entries = DICTIONARY | (OWN_SCALES if "low" in table else {})
+    dictionary = "".join(f"- `{column}`: {entries[column]}\n" for column in table.columns)
     package = io.BytesIO()
     with zipfile.ZipFile(package, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("judgements.csv", b"".join(csv_chunks(table, for_spreadsheet=True)))
+        if len(answers):
+            dictionary += ANSWERS
+            shared = answers.drop(columns="may_quote", errors="ignore")
+            archive.writestr("answers.csv", b"".join(csv_chunks(shared, for_spreadsheet=True)))
         archive.writestr("dictionary.md", f"# judgements.csv\n\nOne row is one judgement.\n\n{dictionary}")
         archive.writestr("settings.json", json.dumps(settings, indent=2))
     return package.getvalue()

@@ -11,6 +11,7 @@ from botprize.base.progress import Progress, silent
 from judging.domain.access import rights
 from judging.domain.access.rights import Right
 from judging.domain.actors import OPERATOR, Actor
+from judging.measures import H
 from judging.models import Hit, Judgement, Reply, Seat, Study
 
 if TYPE_CHECKING:
@@ -76,6 +77,14 @@ def study_csv(study: Study, *, by: Actor, for_spreadsheet: bool, options: Option
     return csv_of_batches(batches, for_spreadsheet=for_spreadsheet)
 
 
+def answers_csv(study: Study, *, by: Actor, for_spreadsheet: bool, options: Options = NO_OPTIONS) -> Iterator[bytes]:
+    from analysis.datasets import study_data
+    from judging.formats.tables.csv_writer import csv_chunks
+
+    table = study_data.answer_table(study, by=by, options=permitted(study, options))
+    return csv_chunks(table, for_spreadsheet=for_spreadsheet)
+
+
 def filter_choices(study: Study, *, by: Actor) -> dict[str, list[str]]:
     from analysis.datasets import study_data
 
@@ -86,14 +95,20 @@ def published_standings(study: Study) -> list[dict[str, Any]]:
     """Return each measure's players, best first. The list is empty until the organiser publishes the study."""
     if not study.is_published:
         return []
-    from analysis.reports.wording import records
+    from analysis.reports import wording
+    from analysis.reports.asked_scale import on_asked_scale
+    from analysis.reports.sections import ranked_rows
 
-    report = study_report(study, by=OPERATOR)
-    titles = {"rating": "Ratings, from 0 to 4", "fpa": "First-person votes", "tpa": "Third-person votes"}
-    rows = [row | {"title": "Humanness (H)", "score": row["h"]} for row in records(report.humanness)]
-    rows += [row | {"title": titles[row["measure"]], "score": row["mean"]} for row in records(report.scores)]
-    order = list(dict.fromkeys(row["title"] for row in rows))
-    return sorted(rows, key=lambda row: (order.index(row["title"]), -row["score"]))
+    report = on_asked_scale(study_report(study, by=OPERATOR))
+    rows = [row | {"title": wording.title(H), "score": row["h"]} for row in ranked_rows.ranked_humanness(report)]
+    for measure in ranked_rows.measures(report):
+        title = wording.title(measure) + wording.asked(measure)
+        if measure.is_standard:
+            title = f"{wording.noun(measure).capitalize()}s"
+        if not measure.is_vote:
+            title += f", from {'0 to 4' if measure.is_standard else wording.scale(measure)}"
+        rows += [row | {"title": title, "score": row["mean"]} for row in ranked_rows.ranked_scores(report, measure)]
+    return rows
 
 
 def replies_csv(study: Study, *, by: Actor) -> Iterator[bytes]:

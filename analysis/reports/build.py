@@ -11,16 +11,18 @@ from analysis.reports.pseudonyms import with_pseudonyms
 from analysis.reports.report import Report
 from analysis.reports.report_data import Marks, Remarks, ReportData, StudyFacts
 from analysis.reports.results import About, BotDetails
-from analysis.stats import effects
+from analysis.stats import effects, scores
 from analysis.stats.constants import DEFAULT_MARGIN, Scoring
 from analysis.stats.engine import limits
 from analysis.stats.engine.sample import Sample
 from analysis.stats.engine.tidy import tidy
 from analysis.stats.mark_events import mark_events
+from analysis.stats.questions.item_scores import with_scores
 from botprize.base.errors import InputError
 from botprize.base.progress import Progress, silent
 from judging.formats.evidence import Evidence
 from judging.formats.last_tags import with_last_tags
+from judging.measures import in_order
 
 
 def build_report(
@@ -42,26 +44,29 @@ def build_report(
     chosen, margin = _scoring(scoring, options), _margin(margin, study)
     data = apply_options(ReportData(evidence, study, remarks, with_excluded, marks), options)
     if chosen is Scoring.STANDARD:
-        evidence = with_last_tags(data.evidence)
-        sample = Sample(evidence.judgements)
+        given = with_last_tags(data.evidence)
+        evidence = with_scores(given)
+        sample = Sample(evidence.judgements, evidence.measures)
         limits.check_comparisons(sample)
         if options.effects:
-            effects.check_size(evidence.judgements)
-        found = result_tables.standard_tables(sample, margin, progress)
+            effects.check_size(evidence.judgements, sample.measures)
+        found = result_tables.standard_tables(sample, margin, progress) | result_tables.question_tables(evidence)
         if options.effects:
             found |= result_tables.effects_and_sensitivity_tables(
                 evidence.judgements, sample, data.with_excluded, margin, progress
             )
     else:
-        evidence, sample = result_tables.for_contest_scoring(data.evidence), None
+        given, sample = result_tables.for_contest_scoring(data.evidence), None
+        evidence = with_scores(given)
         found = result_tables.contest_tables(evidence)
+    found["scores"] = scores.with_raw_scores(found["scores"], evidence.measures)
     if data.remarks:
         found |= result_tables.remark_tables(data.remarks, found["scores"])
     if marked := data.marks:
         progress("Reading the marks against the game logs")
         found["mark_events"] = mark_events(marked.marks, marked.events, marked.clips)
     found |= {name: tidy([], columns) for name, columns in result_tables.COLUMNS.items() if name not in found}
-    about = _about(evidence, data, chosen, margin, options)
+    about = _about(given, evidence, found["scores"], data, chosen, margin, options)
     messages = dict.fromkeys(
         [*result_warnings.messages(found, about, evidence), *result_warnings.on_recordings(data.remarks)]
     )
@@ -93,7 +98,16 @@ def _margin(given: object, study: StudyFacts | None) -> float:
     )
 
 
-def _about(evidence: Evidence, data: ReportData, scoring: Scoring, margin: float, options: Options) -> About:
+def _about(
+    given: Evidence,
+    evidence: Evidence,
+    scored: pd.DataFrame,
+    data: ReportData,
+    scoring: Scoring,
+    margin: float,
+    options: Options,
+) -> About:
+    """`given` is the evidence without its scores of several items, whose last digits depend on the order of rows."""
     hits = [(evidence.hits, provenance.HIT_FIELDS)] if scoring is Scoring.BOTPRIZE_2014 else []
     return About(
         scoring=scoring,
@@ -102,11 +116,13 @@ def _about(evidence: Evidence, data: ReportData, scoring: Scoring, margin: float
         simulated=evidence.simulated,
         provisional=data.study is not None and not data.study.closed,
         left_out={reason: int(count) for reason, count in evidence.left_out.items() if count},
-        bots=_bot_details(evidence.judgements),
+        bots=_bot_details(given.judgements),
         options=options,
         version=provenance.version(),
-        data_hash=provenance.data_hash((evidence.judgements, provenance.JUDGEMENT_FIELDS), *hits),
+        data_hash=provenance.data_hash((given.judgements, provenance.JUDGEMENT_FIELDS), *hits),
         remarks_hash=provenance.data_hash((data.remarks.tags, provenance.TAG_FIELDS)) if data.remarks else None,
+        measures={each.key: each for each in in_order(evidence.measures[key] for key in scored["measure"].unique())},
+        other_questions=evidence.other_questions,
     )
 
 

@@ -86,13 +86,14 @@ class Estimate:
 
 @dataclass(frozen=True)
 class IntervalFigure:
-    """Estimates with their intervals, one to a line, on an axis from 0 to `top`."""
+    """Estimates with their intervals, one to a line, on an axis from `bottom` to `top`."""
 
     caption: str
     axis: str
     top: float
     estimates: Sequence[Estimate]
     rules: Sequence[ReferenceLine] = ()
+    bottom: float = 0
 
     @property
     def note(self) -> str:
@@ -168,7 +169,7 @@ class Bubble:
 
 @dataclass(frozen=True)
 class PairFigure:
-    """A bubble chart of pairs of scores, on two axes from 0 to `top`, with the diagonal on which they are equal."""
+    """A bubble chart of pairs of scores, on two axes from `bottom` to `top`, with the diagonal of equal scores."""
 
     caption: str
     x_axis: str
@@ -176,11 +177,12 @@ class PairFigure:
     top: float
     bubbles: Sequence[Bubble]
     note: str = ""
+    bottom: float = 0
 
 
 @dataclass(frozen=True)
 class MapFigure:
-    """A heatmap from 0, in the bots' colour, to `top`, in the humans' colour. None leaves a cell empty."""
+    """A heatmap from `bottom`, in the bots' colour, to `top`, in the humans' colour. None leaves a cell empty."""
 
     caption: str
     scale: str
@@ -189,6 +191,9 @@ class MapFigure:
     columns: Sequence[str]
     values: Sequence[Sequence[float | None]]
     note: str = ""
+    bottom: float = 0
+    #: The colours change places, because `bottom` is the human end.
+    reversed: bool = False
 
 
 Figure = IntervalFigure | ScatterFigure | BarFigure | PairFigure | MapFigure
@@ -213,7 +218,7 @@ class Document:
 
     @property
     def figures(self) -> dict[str, Figure]:
-        """The figures in order, by file name. The name comes from the caption, which never contains user input."""
+        """The figures in order, by file name. A name keeps only the plain letters and digits of its caption."""
         found = (block for section in self.sections for block in section.blocks if isinstance(block, Figure))
         return {
             f"{number:02}-{'-'.join(re.findall('[a-z0-9]+', _ASIDES.sub('', figure.caption).lower())[:8])}": figure

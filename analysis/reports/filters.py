@@ -40,6 +40,7 @@ def _check(data: ReportData, filters: Filters) -> None:
     tables = [
         data.evidence.judgements,
         data.evidence.hits,
+        data.evidence.answers,
         *([data.remarks.tags] if data.remarks else []),
     ]
     for column, values in filters.items():
@@ -61,8 +62,9 @@ def _evidence(evidence: Evidence, filters: Filters) -> Evidence:
         "judgements outside the filters": len(evidence.judgements) - len(judgements),
         "hits outside the filters": len(evidence.hits) - len(hits),
     }
+    left_out = dict(Counter(evidence.left_out) + Counter(outside))
     return replace(
-        evidence, judgements=judgements, hits=hits, left_out=dict(Counter(evidence.left_out) + Counter(outside))
+        evidence, judgements=judgements, hits=hits, answers=passing(evidence.answers, filters), left_out=left_out
     )
 
 

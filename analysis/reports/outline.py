@@ -7,6 +7,7 @@ from math import ceil
 from typing import TypeVar
 
 from analysis.reports import result_warnings
+from analysis.reports.asked_scale import on_asked_scale
 from analysis.reports.document import Bar, BarFigure, Block, Document, Estimate, IntervalFigure, Section
 from analysis.reports.results import About, Results
 from analysis.reports.sections import (
@@ -17,6 +18,7 @@ from analysis.reports.sections import (
     judges,
     marks,
     methods,
+    own_questions,
     published_results,
     relative_verdicts,
     remarks,
@@ -35,6 +37,10 @@ SECTIONS = {
     "Bots against humans": relative_verdicts.blocks,
     "Bots against each other": bot_comparisons.blocks,
     "Players as groups": group_comparisons.blocks,
+    "Scores of several items": own_questions.item_blocks,
+    "What goes with humanness": own_questions.correlation_blocks,
+    "Confidence and accuracy": own_questions.confidence_blocks,
+    "Other answers": own_questions.other_answer_blocks,
     "The judges": judges.blocks,
     "Remarks by factor": remarks.blocks,
     "Marked moments": marks.blocks,
@@ -50,7 +56,7 @@ Line = TypeVar("Line", Estimate, Bar)
 
 
 def describe(results: Results) -> Document:
-    about = results.about
+    about, results = results.about, on_asked_scale(results)
     sections = [Section(title, list(_page_sized(blocks(results)))) for title, blocks in SECTIONS.items()]
     settings = [f"{about.scoring} scoring", f"margin {about.margin:g}", *about.options.phrases()]
     if about.study:

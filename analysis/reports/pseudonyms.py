@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import TypeVar
 
 import pandas as pd
 
@@ -13,9 +14,11 @@ from judging.formats.judgements.layouts.layout import COLUMNS_NOT_READ
 from judging.formats.judgements.layouts.row_filters import CHECKS_NOT_READ, VALUES_NOT_FOUND
 from judging.formats.judgements.layouts.summary_rows import ROWS_LEFT_OUT
 from judging.formats.judgements.respondents import ONE_JUDGE, UNNAMED_JUDGES
+from judging.measures import Measure
 from judging.name_redaction import NameReplacer
 
 Scrub = Callable[[str], str]
+Asked = TypeVar("Asked", bound=Measure)
 
 #: The columns that are kept under pseudonyms. Any other is free text, which could identify a person.
 KEPT = {*JUDGEMENT_COLUMNS, *HIT_COLUMNS, "round", "experience", "judge_group", "version", "notes"}
@@ -52,7 +55,7 @@ def with_pseudonyms(data: ReportData, *, bots_too: bool = False) -> ReportData:
 def _tables(data: ReportData) -> Iterator[pd.DataFrame]:
     """Yield every table that holds names. The counted evidence is first, so a report and an export number alike."""
     for evidence in filter(None, (data.evidence, data.with_excluded)):
-        yield from (evidence.judgements, evidence.hits)
+        yield from (evidence.judgements, evidence.hits, evidence.answers)
     if data.remarks:
         yield from (data.remarks.tags, data.remarks.heard)
     if data.marks:
@@ -123,7 +126,35 @@ def _evidence(evidence: Evidence, rename: Callable[[pd.DataFrame], pd.DataFrame]
         return table.assign(**of_bots)
 
     caveats = tuple(scrub(_without_unread_names(caveat)) for caveat in evidence.caveats)
-    return replace(evidence, judgements=anonymous(evidence.judgements), hits=anonymous(evidence.hits), caveats=caveats)
+    answers = rename(_without_free_text(evidence))
+    return replace(
+        evidence,
+        judgements=anonymous(evidence.judgements),
+        hits=anonymous(evidence.hits),
+        caveats=caveats,
+        measures={key: _reworded(measure, scrub) for key, measure in evidence.measures.items()},
+        answers=answers.assign(text=_rewritten(answers["text"], scrub)),
+        other_questions=tuple(
+            replace(
+                _reworded(each, scrub), options=tuple(map(scrub, each.options)), labels=tuple(map(scrub, each.labels))
+            )
+            for each in evidence.other_questions
+        ),
+    )
+
+
+def _without_free_text(evidence: Evidence) -> pd.DataFrame:
+    answers = evidence.answers
+    kept = answers["text"] == ""
+    for question in evidence.other_questions:
+        kept |= (answers["question"] == question.key) & answers["text"].isin(question.options)
+    return answers[kept]
+
+
+def _reworded(measure: Asked, scrub: Scrub) -> Asked:
+    return replace(
+        measure, text=scrub(measure.text), low_label=scrub(measure.low_label), high_label=scrub(measure.high_label)
+    )
 
 
 def _without_unread_names(caveat: str) -> str:

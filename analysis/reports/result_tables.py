@@ -22,16 +22,18 @@ from analysis.stats import (
 )
 from analysis.stats.engine.sample import Sample
 from analysis.stats.engine.tidy import tidy
+from analysis.stats.questions import item_scores, other_answers, relations
 from botprize.base.errors import InputError
 from botprize.base.progress import Progress
 from judging.formats.evidence import Evidence
 from judging.formats.last_tags import BY_BOTS, ON_UNKNOWN, with_last_tags
+from judging.measures import FPA
 
 Tables = dict[str, pd.DataFrame]
 
 #: The columns of each result table. Every report has all the tables, and those that do not apply are empty.
 COLUMNS = {
-    "scores": scores.COLUMNS,
+    "scores": scores.COLUMNS | scores.RAW_COLUMNS,
     "comparisons": bot_comparisons.COLUMNS,
     "relative": relative_verdicts.COLUMNS,
     "humanness": humanness.COLUMNS,
@@ -48,6 +50,13 @@ COLUMNS = {
     "leave_one_out": sensitivity.LEAVE_ONE_OUT_COLUMNS,
     "restored": sensitivity.RESTORED_COLUMNS,
     "coder_agreement": coder_agreement.COLUMNS,
+    "reliability": item_scores.COLUMNS,
+    "score_items": item_scores.ITEM_COLUMNS,
+    "correlations": relations.COLUMNS,
+    "confidence": relations.CONFIDENCE_COLUMNS,
+    "confidence_levels": relations.LEVEL_COLUMNS,
+    "match_scores": other_answers.MATCH_COLUMNS,
+    "option_counts": other_answers.OPTION_COLUMNS,
 }
 
 
@@ -65,6 +74,17 @@ def standard_tables(sample: Sample, margin: float, progress: Progress) -> Tables
     return tables | {"judges": judge_accuracy.judges(sample), "agreement": judge_agreement.agreement(sample)}
 
 
+def question_tables(evidence: Evidence) -> Tables:
+    """The tables for a study's own questions. The evidence has its scores of several items already."""
+    tables = {"correlations": relations.correlations(evidence)}
+    tables["reliability"], tables["score_items"] = item_scores.reliability(evidence)
+    tables["confidence"], tables["confidence_levels"] = relations.confidence(evidence)
+    return tables | {
+        "match_scores": other_answers.match_scores(evidence),
+        "option_counts": other_answers.option_counts(evidence),
+    }
+
+
 def effects_and_sensitivity_tables(
     judgements: pd.DataFrame, sample: Sample, with_excluded: Evidence | None, margin: float, progress: Progress
 ) -> Tables:
@@ -72,8 +92,9 @@ def effects_and_sensitivity_tables(
     tables = {"leave_one_out": sensitivity.leave_one_out(sample)}
     if with_excluded:
         progress("Putting the excluded ballots back")
-        tables["restored"] = sensitivity.restored(sample, Sample(with_last_tags(with_excluded).judgements), margin)
-    return tables | {"effects": effects.effects(judgements, progress)}
+        whole = item_scores.with_scores(with_last_tags(with_excluded))
+        tables["restored"] = sensitivity.restored(sample, Sample(whole.judgements, whole.measures), margin)
+    return tables | {"effects": effects.effects(judgements, sample.measures, progress)}
 
 
 def for_contest_scoring(evidence: Evidence) -> Evidence:
@@ -89,7 +110,7 @@ def for_contest_scoring(evidence: Evidence) -> Evidence:
     passed_over = {
         BY_BOTS: len(hits) - by_humans,
         ON_UNKNOWN: by_humans - scored,
-        "first-person votes that are not hits": int((evidence.judgements["measure"] == "fpa").sum()),
+        "first-person votes that are not hits": int((evidence.judgements["measure"] == FPA.key).sum()),
     }
     return replace(evidence, left_out=evidence.left_out | passed_over)
 

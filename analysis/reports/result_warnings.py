@@ -6,9 +6,10 @@ import pandas as pd
 
 from analysis.reports.report_data import Remarks
 from analysis.reports.results import About
-from analysis.reports.wording import MEASURES, Record, counted, counted_phrase, listed, records
+from analysis.reports.wording import Record, counted, counted_phrase, listed, records, title
 from analysis.stats.constants import Scoring, Status
 from judging.formats.evidence import Evidence
+from judging.measures import FPA, TPA
 
 SIMULATED = "These data are simulated. They say nothing about any real player or bot."
 PROVISIONAL = "The study is still open, so these results are provisional."
@@ -78,12 +79,13 @@ def messages(tables: Mapping[str, pd.DataFrame], about: About, evidence: Evidenc
             yield f"{OTHER_SCORING} {HOW_SCORINGS_DIFFER}"
         else:
             yield HOW_SCORINGS_DIFFER
-    yield from _uneven_contexts(tables["relative"])
+    yield from _uneven_contexts(tables["relative"], about)
     yield from _without_h(tables["scores"], tables["humanness"])
+    yield from _on_items(tables["score_items"])
     yield from _on_effects(tables["effects"], about)
     yield from _on_remarks(tables["remarks"])
     for name, reasons in REASONS.items():
-        yield from _degenerate(name, tables[name], reasons)
+        yield from _degenerate(name, tables[name], reasons, about)
 
 
 def why_no_results(about: About) -> str:
@@ -109,21 +111,29 @@ def notices(about: About) -> Iterator[str]:
         )
 
 
-def _uneven_contexts(relative: pd.DataFrame) -> Iterator[str]:
+def _uneven_contexts(relative: pd.DataFrame, about: About) -> Iterator[str]:
     for measure, rows in relative.dropna(subset="context").groupby("measure", sort=False):
         contexts = rows["player"].value_counts()
         if bots := sorted(contexts.index[contexts < rows["context"].nunique()]):
             yield (
-                f"{MEASURES[str(measure)]}: some contexts have no judgement of {listed(bots)}. Scores and "
+                f"{title(about.measures[str(measure)])}: some contexts have no judgement of {listed(bots)}. Scores and "
                 "comparisons pool the contexts, so a gap may be the context's doing; "
                 "relative humanness compares like with like."
             )
 
 
 def _without_h(scores: pd.DataFrame, humanness: pd.DataFrame) -> Iterator[str]:
-    voted_on = set(scores.loc[scores["measure"] != "rating", "player"])
+    voted_on = set(scores.loc[scores["measure"].isin([FPA.key, TPA.key]), "player"])
     if not humanness.empty and (players := sorted(voted_on - set(humanness["player"]))):
         yield f"H needs both first-person and third-person votes, so there is none for {listed(players)}."
+
+
+def _on_items(items: pd.DataFrame) -> Iterator[str]:
+    for score, rows in items[items["item_rest"] < 0].groupby("measure"):
+        yield (
+            f"In the score “{score}”, {listed(f'“{item}”' for item in rows['item'])} ran against the other items. "
+            "Check which items are marked as reversed."
+        )
 
 
 def _on_effects(effects: pd.DataFrame, about: About) -> Iterator[str]:
@@ -155,20 +165,21 @@ def on_recordings(spoken: Remarks | None) -> Iterator[str]:
         )
 
 
-def _degenerate(name: str, table: pd.DataFrame, reasons: Mapping[str, str]) -> Iterator[str]:
+def _degenerate(name: str, table: pd.DataFrame, reasons: Mapping[str, str], about: About) -> Iterator[str]:
     subjects: dict[tuple[str, str], list[str]] = {}
     for row in records(table[table["status"].isin(list(reasons))]):
-        if row.get("primary", True):
-            subjects.setdefault((_place(name, row), row["status"]), []).append(_subject(row))
+        # An item would only repeat the warning on its score.
+        if row.get("primary", True) and not ("measure" in row and about.measures[row["measure"]].score):
+            subjects.setdefault((_place(name, row, about), row["status"]), []).append(_subject(row))
     for (place, status), names in subjects.items():
         yield f"{place} {listed(names)}: {reasons[status]}."
 
 
-def _place(name: str, row: Record) -> str:
+def _place(name: str, row: Record, about: About) -> str:
     if name == "humanness":
         return "H of"
     what = {"scores": "score of", "comparisons": "comparison of", "relative": "relative humanness of"}[name]
-    return f"{MEASURES[row['measure']]}, {what}"
+    return f"{title(about.measures[row['measure']])}, {what}"
 
 
 def _subject(row: Record) -> str:

@@ -10,6 +10,7 @@ from analysis.reports.report_data import Marks, Remarks, StudyFacts
 from analysis.reports.result_tables import COLUMNS
 from analysis.stats.constants import Scoring
 from analysis.stats.engine.sample import Sample
+from judging.measures import H, Measure
 
 TABLES = tuple(COLUMNS)
 
@@ -36,6 +37,10 @@ class About:
     #: A hash of the judgements as they were analysed: after filters and pseudonyms, and with the last tags.
     data_hash: str
     remarks_hash: str | None
+    #: Each measure that has a score, in order, with the wording and the scale that were asked.
+    measures: dict[str, Measure]
+    #: The questions of `match_scores` and `option_counts`.
+    other_questions: tuple[Measure, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,6 +64,13 @@ class Results:
     leave_one_out: pd.DataFrame
     restored: pd.DataFrame
     coder_agreement: pd.DataFrame
+    reliability: pd.DataFrame
+    score_items: pd.DataFrame
+    correlations: pd.DataFrame
+    confidence: pd.DataFrame
+    confidence_levels: pd.DataFrame
+    match_scores: pd.DataFrame
+    option_counts: pd.DataFrame
     about: About
     #: The encoded judgements, for the figures that show single judges. None under the botprize-2014 scoring.
     sample: Sample | None
@@ -66,6 +78,10 @@ class Results:
     spoken: Remarks | None
     #: The marks and clips that the `mark_events` table tests, for counting marks by player.
     marked: Marks | None
+
+    def measure(self, key: str) -> Measure:
+        """What a key in the `measure` column of a table about players means."""
+        return H if key == H.key else self.about.measures[key]
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in TABLES:

@@ -4,23 +4,25 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 
-from analysis.reports.wording import MEASURES_IN_PROSE, counted, percent
+from analysis.reports.wording import counted, noun, percent
 from analysis.stats.pilot import Pilot
 from analysis.stats.power import MAX_CLIPS, MAX_JUDGES, Design
 from botprize.base.errors import InputError
+from judging.questions.fields import MAX_END
 
+MAX_SPAN = 2 * MAX_END
 #: The numbers of clips that a plan suggests, as multiples of the smallest number that gives the power.
 MORE_CLIPS = (1, 1.25, 1.5, 2, 3, 5)
 #: Each number's name for the user, and its lowest and highest value.
 RANGES = {
     "effect": ("The effect size", 1e-6, 100),
-    "difference": ("The difference", 1e-6, 4),
+    "difference": ("The difference", 1e-6, MAX_SPAN),
     "margin": ("The margin", 0.01, 1),
     "ratio": ("The expected ratio", 0.01, 10),
-    "human_mean": ("The humans' score", 1e-6, 4),
+    "human_mean": ("The humans' score", 1e-6, MAX_SPAN),
     "humans": ("The number of humans", 1, 1000),
-    "sd": ("The SD", 1e-6, 1000),
-    "clip_sd": ("The SD between clips", 0, 4),
+    "sd": ("The SD", 1e-6, MAX_SPAN),
+    "clip_sd": ("The SD between clips", 0, MAX_SPAN),
     "clips": ("The number of clips", 2, MAX_CLIPS),
     "power": ("The power", 0.5, 0.999),
     "alpha": ("Alpha", 1e-6, 0.2),
@@ -83,6 +85,11 @@ def make_plan(question: Question, pilot: Pilot | None = None) -> Plan:
 def _with_pilot(question: Question, pilot: Pilot) -> Question:
     if question.separate_judges:
         raise InputError("A plan from a pilot keeps its design. Drop the pilot, or the option of separate judges.")
+    if (question.difference or 0) > pilot.scale.span:
+        raise InputError(
+            f"The difference cannot be {question.difference:g} on the pilot's scale, which runs from "
+            f"{pilot.scale.low} to {pilot.scale.high}."
+        )
     known = {"sd": pilot.sd, "clip_sd": pilot.clip_sd, "human_mean": pilot.human_mean, "humans": pilot.humans}
     missing = {name: value for name, value in known.items() if getattr(question, name) is None and value}
     if question.clips and question.clip_sd is None and pilot.clip_sd == 0:
@@ -148,9 +155,12 @@ def _sentences(question: Question, pilot: Pilot | None, sizes: list[Size]) -> It
         yield f"This assumes an SD of {question.sd:.3g} between judges{between_clips}."
     if pilot:
         yield (
-            f"It starts from the pilot's {MEASURES_IN_PROSE[pilot.measure]}, and holds if each judge does as much as "
+            f"It starts from the pilot's {noun(pilot.scale)}s, and holds if each judge does as much as "
             f"one of its {pilot.judges:,} did. A pilot's SD is rough: one that is 20% larger needs 44% more judges."
         )
+    if pilot and not pilot.scale.is_standard:
+        counted_from = f", and the humans' score is counted from {pilot.scale.ends[0]}" if question.margin else ""
+        yield f"Differences and SDs are on the scale from {pilot.scale.low} to {pilot.scale.high}{counted_from}."
     if not size.clips:
         yield "If many judges will see the same few clips, allow for an SD between clips too."
 

@@ -1,4 +1,4 @@
-"""Formats numbers, lists of names, statuses and verdicts for a report's sentences and tables."""
+"""Formats measures, numbers, lists of names, statuses and verdicts for a report's sentences and tables."""
 
 import math
 import re
@@ -7,17 +7,12 @@ from typing import Any
 
 import pandas as pd
 
+from judging.measures import FPA, RATING, TPA, H, ItemScore, Measure
+
 ABSENT = "–"
 MAX_NAMES = 8
 
-MEASURES = {
-    "rating": "Ratings",
-    "fpa": "First-person votes (FPA)",
-    "tpa": "Third-person votes (TPA)",
-    "h": "Humanness (H)",
-}
-MEASURES_IN_PROSE = {"rating": "ratings", "fpa": "first-person votes", "tpa": "third-person votes"}
-SCALES = {"rating": "Mean rating, 0 (bot) to 4 (human)"} | dict.fromkeys(("fpa", "tpa"), "Share of “human” votes")
+_STANDARD_NOUNS = {RATING.key: "rating", FPA.key: "first-person vote", TPA.key: "third-person vote"}
 VERDICTS = {"non_inferior": "non-inferior", "inferior": "inferior", "inconclusive": "inconclusive"}
 STATUSES = {
     "zero_variance": "zero variance",
@@ -33,6 +28,7 @@ STATUSES = {
     "confounded": "cannot be told from the players",
     "too_few_judges": "too few judges",
     "shared_matches": "these matches only",
+    "too_few_answers": "too few items or complete answers",
 }
 
 #: A row of a result table, with None for what is undefined.
@@ -49,6 +45,48 @@ def records(table: pd.DataFrame) -> list[Record]:
     return [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
 
 
+def noun(measure: Measure) -> str:
+    """What one answer is called in a sentence, such as "first-person vote" or "“fun” rating"."""
+    sort = "score" if isinstance(measure, ItemScore) else "vote" if measure.is_vote else "rating"
+    return _STANDARD_NOUNS.get(measure.key, f"“{measure.key}” {sort}")
+
+
+def title(measure: Measure) -> str:
+    """The measure's name in a caption. It is made from the key, since a whole question would be too long."""
+    if measure is H:
+        return "Humanness (H)"
+    if measure.key not in _STANDARD_NOUNS:
+        return measure.key.replace("_", " ").capitalize()
+    return f"{noun(measure).capitalize()}s" + (f" ({measure.key.upper()})" if measure.is_vote else "")
+
+
+def scale(measure: Measure) -> str:
+    """The ends with their labels, as in "1 (no fun) to 7 (great fun)"."""
+    labels = measure.low_label, measure.high_label
+    if (measure.has_verdict or measure.is_vote) and labels in (("", ""), (RATING.low_label, RATING.high_label)):
+        labels = ("human", "bot") if measure.reversed else ("bot", "human")
+    ends = zip((measure.low, measure.high), labels, strict=True)
+    return " to ".join(f"{end} ({label})" if label else str(end) for end, label in ends)
+
+
+def axis(measure: Measure) -> str:
+    if measure.is_vote:
+        return "Share of “human” votes"
+    return f"Mean {'score' if isinstance(measure, ItemScore) else 'rating'}, {scale(measure)}"
+
+
+def asked(measure: Measure) -> str:
+    """What was asked, in brackets after a space, or "" for a standard measure or if it is not known."""
+    if isinstance(measure, ItemScore):
+        return f" (the mean of {counted(len(measure.items), 'item')})"
+    return f" (“{measure.text}”)" if measure.text and not measure.is_standard else ""
+
+
+def ratio_origin(measure: Measure) -> str:
+    """A sentence, after a space, for a scale on which a ratio is not simply one score over the other."""
+    return f" A ratio counts both scores from {measure.ends[0]}, the bot's end of the scale." if measure.ends[0] else ""
+
+
 def number(value: float | None, digits: int = 2) -> str:
     return ABSENT if value is None else f"{value:z.{digits}f}"
 
@@ -60,10 +98,12 @@ def percent(share: float) -> str:
 def interval(row: Record, digits: int = 2) -> str:
     if row["ci_low"] is None:
         return ABSENT
-    # A ratio's upper limit can run to a dozen digits, none of which means anything.
-    return (
-        f"{number(row['ci_low'], digits)} to {'over 100' if row['ci_high'] > 100 else number(row['ci_high'], digits)}"
-    )
+    return f"{number(row['ci_low'], digits)} to {'over 100' if runs_far(row) else number(row['ci_high'], digits)}"
+
+
+def runs_far(row: Record) -> bool:
+    """A ratio's upper limit can run to a dozen digits, none of which means anything."""
+    return "ratio" in row and row["ci_high"] > 100
 
 
 def p_value(p: float | None) -> str:

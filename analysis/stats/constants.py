@@ -1,10 +1,7 @@
-"""The scales, thresholds, statuses, verdicts and scorings that the result tables use."""
+"""The thresholds, statuses, verdicts and scorings that the result tables use."""
 
 from enum import StrEnum
 
-#: Every scale starts at 0. Tables list the measures in this order.
-SCALE_TOP = {"rating": 4, "fpa": 1, "tpa": 1}
-VOTES = ("fpa", "tpa")
 DEFAULT_MARGIN = 0.8
 CONTEST_BAR = 0.5
 SIGNIFICANCE = 0.05
@@ -31,6 +28,8 @@ class Status(StrEnum):
     SHARED_MATCHES = "shared_matches"
     # Only in the `mark_events` table
     NO_MARKS = "no_marks"
+    # Only in the `reliability` table
+    TOO_FEW_ANSWERS = "too_few_answers"
 
 
 class Verdict(StrEnum):

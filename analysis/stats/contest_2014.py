@@ -8,6 +8,7 @@ import pandas as pd
 from analysis.stats import humanness, scores
 from analysis.stats.engine.tidy import tidy
 from botprize.base.errors import InputError
+from judging.measures import FPA, TPA
 
 
 def scored_hits(hits: pd.DataFrame) -> pd.DataFrame:
@@ -26,7 +27,7 @@ def contest_humanness(table: pd.DataFrame) -> pd.DataFrame:
     rows = [
         {"player": player, "kind": kind, "fpa": fpa, "tpa": tpa, "h": (fpa + tpa) / 2}
         for player, kind in sorted(set(zip(table["player"], table["kind"], strict=True)))
-        if (fpa := mean.get(("fpa", player))) is not None and (tpa := mean.get(("tpa", player))) is not None
+        if (fpa := mean.get((FPA.key, player))) is not None and (tpa := mean.get((TPA.key, player))) is not None
     ]
     return tidy(rows, humanness.COLUMNS)
 
@@ -45,14 +46,14 @@ def _fpa(hits: pd.DataFrame) -> pd.DataFrame:
     weight = 1 / len(reliability) + reliability / reliability.sum()
     fpa = wrong.mul(weight, level="judge").groupby("player").sum() / (len(reliability) + 1)
     counts = hits.groupby("player").agg(kind=("kind", "first"), n=("vote", "size"), judges=("judge", "nunique"))
-    return counts.assign(measure="fpa", mean=fpa).reset_index()
+    return counts.assign(measure=FPA.key, mean=fpa).reset_index()
 
 
 def _plain_means(judgements: pd.DataFrame) -> pd.DataFrame:
-    rows = judgements[judgements["measure"] != "fpa"].astype(dict.fromkeys(("measure", "player", "kind"), "str"))
+    rows = judgements[judgements["measure"] != FPA.key].astype(dict.fromkeys(("measure", "player", "kind"), "str"))
     table = (
         rows.groupby(["measure", "player", "kind"])
         .agg(n=("value", "size"), judges=("judge", "nunique"), mean=("value", "mean"), total=("value", "sum"))
         .reset_index()
     )
-    return table.assign(pooled_mean=table["mean"], human_votes=table["total"].where(table["measure"] == "tpa"))
+    return table.assign(pooled_mean=table["mean"], human_votes=table["total"].where(table["measure"] == TPA.key))

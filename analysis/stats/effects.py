@@ -1,17 +1,18 @@
 """Whether the context, or a judge's experience, moved the scores: statsmodels' GEE on judges' means."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 
-from analysis.stats.constants import SCALE_TOP, Status
+from analysis.stats.constants import Status
 from analysis.stats.engine import limits
 from analysis.stats.engine.clustering import Codes
 from analysis.stats.engine.inference import NO_VARIANCE, Floats, TTest, holm, t_columns
 from analysis.stats.engine.tidy import Row, tidy
 from botprize.base.progress import Progress, silent
+from judging.measures import STANDARD_MEASURES
 
 COLUMNS = {
     **dict.fromkeys(("measure", "effect", "level", "baseline"), "str"),
@@ -21,13 +22,15 @@ COLUMNS = {
 }
 
 
-def effects(judgements: pd.DataFrame, progress: Progress = silent) -> pd.DataFrame:
+def effects(
+    judgements: pd.DataFrame, measures: Iterable[str] = STANDARD_MEASURES, progress: Progress = silent
+) -> pd.DataFrame:
     """Each context against the first by name, and the slope on experience for each kind of player.
 
     Both allow for the player, and the slopes for the context too. Holm's family is one measure's effects.
     """
     rows: list[Row] = []
-    for measure in SCALE_TOP:
+    for measure in measures:
         own = judgements[judgements["measure"] == measure]
         if own.empty:
             continue
@@ -43,9 +46,9 @@ def effects(judgements: pd.DataFrame, progress: Progress = silent) -> pd.DataFra
     return table
 
 
-def check_size(judgements: pd.DataFrame) -> None:
+def check_size(judgements: pd.DataFrame, measures: Iterable[str]) -> None:
     """Refuse if any of the models that `effects` would fit is too large."""
-    for measure in SCALE_TOP:
+    for measure in measures:
         means = _judge_means(judgements[judgements["measure"] == measure])
         usable = _with_two_judges(means[means["context"] != ""])
         if (contexts := usable["context"].nunique()) > 1:

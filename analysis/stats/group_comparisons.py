@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from analysis.stats.constants import VOTES
 from analysis.stats.engine.cell_means import Cells
 from analysis.stats.engine.clustering import subtract
 from analysis.stats.engine.cross_products import Contrast
 from analysis.stats.engine.inference import t_columns
 from analysis.stats.engine.sample import Sample
 from analysis.stats.engine.tidy import Row, tidy
+from judging.measures import FPA, TPA
 
 _TEST = {
     **dict.fromkeys(("difference", "t", "df", "p", "ci_low", "ci_high"), "float64"),
@@ -38,7 +38,7 @@ def groups(sample: Sample) -> pd.DataFrame:
 
 def perspectives(sample: Sample, humanness: pd.DataFrame) -> pd.DataFrame:
     """FPA − TPA over the players of the `humanness` table: all together, then each kind."""
-    fpa, tpa = (sample.cells_of(measure) for measure in VOTES)
+    fpa, tpa = sample.cells_of(FPA.key), sample.cells_of(TPA.key)
     rows = [
         row | _test(sample.pooled.cells, _mean([fpa[name] for name in players]), _mean([tpa[name] for name in players]))
         for players, row in _perspective_means(humanness)
@@ -58,7 +58,7 @@ def untested_groups(humanness: pd.DataFrame) -> pd.DataFrame:
         {"measure": measure, "humans": len(humans), "bots": len(bots)}
         | {"human_mean": humans[measure].mean(), "bot_mean": bots[measure].mean()}
         | {"difference": humans[measure].mean() - bots[measure].mean()}
-        for measure in VOTES
+        for measure in (FPA.key, TPA.key)
         if len(humans) and len(bots)
     ]
     return tidy(rows, COLUMNS)

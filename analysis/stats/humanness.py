@@ -7,6 +7,7 @@ import pandas as pd
 from analysis.stats.engine.inference import interval_columns
 from analysis.stats.engine.sample import Key, Sample
 from analysis.stats.engine.tidy import Row, tidy
+from judging.measures import FPA, TPA
 
 COLUMNS = {
     **dict.fromkeys(("player", "kind"), "str"),
@@ -23,7 +24,7 @@ def humanness(sample: Sample) -> pd.DataFrame:
 def _rows(sample: Sample) -> Iterator[Row]:
     cells, number = sample.pooled
     for player, kind in sorted(sample.kind.items()):
-        fpa, tpa = number.get(Key("fpa", player)), number.get(Key("tpa", player))
+        fpa, tpa = number.get(Key(FPA.key, player)), number.get(Key(TPA.key, player))
         if fpa is None or tpa is None:
             continue
         halves = {fpa: 0.5, tpa: 0.5}

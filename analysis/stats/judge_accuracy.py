@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from analysis.stats.constants import VOTES
 from analysis.stats.engine.sample import Sample
 from analysis.stats.engine.tidy import tidy
 
@@ -20,7 +19,7 @@ def judges(sample: Sample) -> pd.DataFrame:
 
     A hit is a "human" vote on a human. d′ and the criterion use the rates (x + ½) / (n + 1), which stay finite.
     """
-    tables = [_detection(sample, measure) for measure in sample.measures if measure in VOTES]
+    tables = [_detection(sample, key) for key, scale in sample.scales.items() if scale.is_vote and scale.has_verdict]
     return pd.concat(tables, ignore_index=True) if tables else tidy([], COLUMNS)
 
 

@@ -10,9 +10,11 @@ from analysis.stats.engine.cell_means import Cells
 from analysis.stats.engine.clustering import subtract, variance_of
 from analysis.stats.engine.cross_products import Contrast
 from analysis.stats.engine.sample import Sample
+from analysis.stats.questions.item_scores import with_scores
 from botprize.base.errors import InputError
 from judging.formats.evidence import Evidence
 from judging.formats.last_tags import with_last_tags
+from judging.measures import Measure
 
 
 @dataclass(frozen=True)
@@ -25,13 +27,22 @@ class Pilot:
     #: The SD between one player's clips, or None if no judges shared a clip.
     clip_sd: float | None
     humans: int
+    #: Counted from the scale's bot end, as a ratio to the humans' score is.
     human_mean: float | None
+    #: The scale in whose points the SDs and the score are given.
+    scale: Measure
 
 
 def pilot_of(evidence: Evidence, measure: str | None, margin: float | None) -> Pilot:
     """Estimate the SDs, averaged over pairs of bots or, given a margin, over each bot's gap to the humans."""
-    sample = Sample(with_last_tags(evidence).judgements)
+    evidence = with_scores(with_last_tags(evidence))
+    sample = Sample(evidence.judgements, evidence.measures)
     measure = _measure(sample, measure)
+    analysed = sample.scales[measure]
+    if margin is not None and not analysed.has_verdict:
+        raise InputError(
+            f"A margin is for a verdict on humanness, and “{measure}” gets none. Plan for a difference instead."
+        )
     cells = sample.pooled.cells
     bots, humans = (
         [cell for cell in sample.cells_of(measure, kind).values() if cells.judges.count[cell] > 1]
@@ -49,14 +60,18 @@ def pilot_of(evidence: Evidence, measure: str | None, margin: float | None) -> P
     judges = len(np.unique(sample.judge[sample.rows_of(measure)]))
     if not (variance := sum(variance_of(cells.by_judge, gap) for gap in gaps) / len(gaps)):
         raise InputError("The pilot's judges did not vary, so it shows no variance. Give an SD in its place.")
-    human_mean = cells.estimate(level) if humans else None
-    return Pilot(measure, judges, math.sqrt(judges * variance), _clip_sd(cells, bots + humans), len(humans), human_mean)
+    # Ratings that --scale has moved onto 0–4 are planned for on 0–4, as scripts that give a difference expect.
+    scale = evidence.measures[measure] if evidence.states_scales else analysed
+    stretch, clip_sd = scale.span / analysed.span, _clip_sd(cells, bots + humans)
+    human_mean = stretch * analysed.points(cells.estimate(level)) if humans else None
+    sd = stretch * math.sqrt(judges * variance)
+    return Pilot(measure, judges, sd, clip_sd and stretch * clip_sd, len(humans), human_mean, scale)
 
 
 def _measure(sample: Sample, measure: str | None) -> str:
     if not sample.measures:
         raise InputError("The pilot has no judgements yet. Give an SD in its place.")
-    if measure in sample.measures or (measure is None and len(sample.measures) == 1):
+    if measure in sample.scales or (measure is None and len(sample.measures) == 1):
         return measure or sample.measures[0]
     raise InputError(f"Say which of the pilot's measures to plan for: {' or '.join(sample.measures)}.")
 

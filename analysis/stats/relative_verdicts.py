@@ -9,11 +9,12 @@ import pandas as pd
 from analysis.stats.constants import DEFAULT_MARGIN, Status, Verdict
 from analysis.stats.engine.cell_means import Cells
 from analysis.stats.engine.clustering import subtract, variance_of
-from analysis.stats.engine.cross_products import Contrast, covariance_of
+from analysis.stats.engine.cross_products import Contrast, covariance_of, unpack
 from analysis.stats.engine.inference import Interval, fieller, interval_columns
 from analysis.stats.engine.sample import Sample
 from analysis.stats.engine.tidy import Row, tidy
 from analysis.stats.scores import score_interval
+from judging.measures import Measure
 
 COLUMNS = {
     **dict.fromkeys(("measure", "context", "player"), "str"),
@@ -29,8 +30,9 @@ Baselines = dict[str, tuple[int, list[int]]]
 
 
 def relative(sample: Sample, margin: float = DEFAULT_MARGIN) -> pd.DataFrame:
-    """One row for each measure, named context and bot. A missing `context` means all of the measure's together."""
-    return tidy((row for measure in sample.measures for row in _rows(sample, measure, margin)), COLUMNS)
+    """One row for each measure of humanness, named context and bot. A missing `context` means all together."""
+    measures = [key for key, scale in sample.scales.items() if scale.has_verdict]
+    return tidy((row for measure in measures for row in _rows(sample, measure, margin)), COLUMNS)
 
 
 def overall(table: pd.DataFrame) -> pd.DataFrame:
@@ -40,17 +42,17 @@ def overall(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _rows(sample: Sample, measure: str, margin: float) -> Iterator[Row]:
-    cells = sample.by_context.cells
+    cells, scale = sample.by_context.cells, sample.scales[measure]
     contexts = sorted({key.context for key in sample.by_context.number if key.measure == measure})
     bots = _baselines(sample, measure)
     for context in filter(None, contexts):
         for bot, baselines in bots.items():
             if context in baselines:
-                result = _against_humans(cells, measure, {context: baselines[context]}, margin)
+                result = _against_humans(cells, scale, {context: baselines[context]}, margin)
                 yield {"measure": measure, "context": context, "player": bot, **result}
     if len(contexts) > 1 or contexts == [""]:
         for bot, baselines in bots.items():
-            yield {"measure": measure, "player": bot, **_against_humans(cells, measure, baselines, margin)}
+            yield {"measure": measure, "player": bot, **_against_humans(cells, scale, baselines, margin)}
 
 
 def _baselines(sample: Sample, measure: str) -> dict[str, Baselines]:
@@ -68,32 +70,33 @@ def _baselines(sample: Sample, measure: str) -> dict[str, Baselines]:
     return bots
 
 
-def _against_humans(cells: Cells, measure: str, baselines: Baselines, margin: float) -> Row:
+def _against_humans(cells: Cells, scale: Measure, baselines: Baselines, margin: float) -> Row:
     usable = [(bot, humans) for bot, humans in baselines.values() if humans]
     if not usable:
         return {"status": Status.NO_HUMANS.value}
     ratio = _Ratio(
         cells,
-        measure,
+        scale,
         bot={bot: 1 / len(usable) for bot, _ in usable},
         humans={human: 1 / len(usable) / len(humans) for _, humans in usable for human in humans},
     )
     status, interval = ratio.interval()
     decisive = status in (Status.OK, Status.ZERO_VARIANCE)
+    mean, human_mean = cells.estimate(ratio.bot), cells.estimate(ratio.humans)
     return {
-        "mean": ratio.mean,
-        "human_mean": ratio.human_mean,
-        "ratio": None if status is Status.HUMANS_ZERO else ratio.mean / ratio.human_mean,
+        "mean": mean,
+        "human_mean": human_mean,
+        "ratio": None if status is Status.HUMANS_ZERO else ratio.bot_points / ratio.human_points,
         **interval_columns(interval),
         "status": status.value,
         "verdict": _verdict(interval if decisive else None, margin).value,
-        "difference": ratio.mean - ratio.human_mean,
-        **(_rank(cells, *usable[0]) if len(usable) == 1 else {}),
+        "difference": mean - human_mean,
+        **(_rank(cells, scale, *usable[0]) if len(usable) == 1 else {}),
     }
 
 
-def _rank(cells: Cells, bot: int, humans: list[int]) -> Row:
-    gaps = (cells.mean[bot] - cells.mean[humans]).round(9)
+def _rank(cells: Cells, scale: Measure, bot: int, humans: list[int]) -> Row:
+    gaps = scale.direction * (cells.mean[bot] - cells.mean[humans]).round(9)
     return {"humans_below": (gaps > 0).sum() + (gaps == 0).sum() / 2, "humans": len(humans)}
 
 
@@ -107,22 +110,28 @@ def _verdict(interval: Interval | None, margin: float) -> Verdict:
 
 @dataclass(frozen=True)
 class _Ratio:
+    """Both scores are counted from the scale's bot end, so the ratio is the same however the scale is numbered."""
+
     cells: Cells
-    measure: str
+    scale: Measure
     bot: Contrast
     humans: Contrast
 
     @property
-    def mean(self) -> float:
-        return self.cells.estimate(self.bot)
+    def bot_points(self) -> float:
+        return self._points(self.bot)
 
     @property
-    def human_mean(self) -> float:
-        return self.cells.estimate(self.humans)
+    def human_points(self) -> float:
+        return self._points(self.humans)
+
+    def _points(self, contrast: Contrast) -> float:
+        cells, weights = unpack(contrast)
+        return float(weights @ self.scale.points(self.cells.mean[cells]))
 
     def interval(self) -> tuple[Status, Interval | None]:
         gap = subtract(self.bot, self.humans)
-        if self.human_mean < NO_SCORE:
+        if self.human_points < NO_SCORE:
             return Status.HUMANS_ZERO, None
         if self.cells.status(gap) is Status.ONE_JUDGE:
             return Status.ONE_JUDGE, None
@@ -130,7 +139,7 @@ class _Ratio:
         if test and self._varies():
             pair = (self.bot, self.humans)
             covariances = [np.array([[covariance_of(v, a, b) for a in pair] for b in pair]) for v in test.covariances]
-            status, interval = Status.OK, fieller(self.mean, self.human_mean, covariances, test.df)
+            status, interval = Status.OK, fieller(self.bot_points, self.human_points, covariances, test.df)
         else:
             status, interval = Status.ZERO_VARIANCE, self._from_score_limits()
         if interval is None:
@@ -139,7 +148,7 @@ class _Ratio:
 
     def _varies(self) -> bool:
         """Whether judges varied on the bot and on the ratio. If not, Fieller's interval would be falsely narrow."""
-        off_ratio = subtract(self.bot, self.humans, times=self.mean / self.human_mean)
+        off_ratio = subtract(self.bot, self.humans, times=self.bot_points / self.human_points)
         return all(variance_of(self.cells.by_judge, contrast) for contrast in (self.bot, off_ratio))
 
     def _from_score_limits(self) -> Interval | None:
@@ -147,5 +156,5 @@ class _Ratio:
         return Interval(bot.low / humans.high, bot.high / humans.low) if humans.low > np.finfo(float).tiny else None
 
     def _mean_limits(self, contrast: Contrast) -> Interval:
-        limits = [score_interval(self.cells, cell, self.measure) for cell in contrast]
+        limits = [sorted(map(self.scale.points, score_interval(self.cells, cell, self.scale))) for cell in contrast]
         return Interval(*(np.array(list(contrast.values())) @ np.array(limits)).tolist())

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from analysis.stats.constants import VOTES
 from analysis.stats.engine.inference import Floats
 from analysis.stats.engine.sample import Sample
 from analysis.stats.engine.tidy import Row, tidy
 from analysis.stats.relative_verdicts import overall, relative
+from judging.measures import FPA, TPA, H, Measure
 
 _NAMES = dict.fromkeys(("measure", "player", "kind"), "str")
 LEAVE_ONE_OUT_COLUMNS = {
@@ -38,9 +38,9 @@ def leave_one_out(sample: Sample) -> pd.DataFrame:
     `moved_by` counts the judges without whom the player's rank differs, and `judge` is the one who moves it most.
     """
     rows = (
-        {"measure": measure, "kind": kind, **row}
-        for measure, kind, ranking in _rankings(sample)
-        for row in _without_each_judge(sample, ranking)
+        {"measure": scale.key, "kind": kind, **row}
+        for scale, kind, ranking in _rankings(sample)
+        for row in _without_each_judge(sample, scale, ranking)
     )
     return tidy(rows, LEAVE_ONE_OUT_COLUMNS)
 
@@ -57,30 +57,30 @@ def restored(sample: Sample, with_excluded: Sample, margin: float) -> pd.DataFra
     return tidy(rows, RESTORED_COLUMNS)
 
 
-def _rankings(sample: Sample) -> Iterator[tuple[str, str, Ranking]]:
+def _rankings(sample: Sample) -> Iterator[tuple[Measure, str, Ranking]]:
     for kind in ("bot", "human"):
         for measure in sample.measures:
             if cells := sample.cells_of(measure, kind):
-                yield measure, kind, {player: [cell] for player, cell in cells.items()}
-        fpa, tpa = (sample.cells_of(measure, kind) for measure in VOTES)
+                yield sample.scales[measure], kind, {player: [cell] for player, cell in cells.items()}
+        fpa, tpa = sample.cells_of(FPA.key, kind), sample.cells_of(TPA.key, kind)
         if both := {player: [fpa[player], tpa[player]] for player in fpa if player in tpa}:
-            yield "h", kind, both
+            yield H, kind, both
 
 
 def _means(sample: Sample, ranking: Ranking) -> Floats:
     return np.array([sample.pooled.cells.mean[cells].mean() for cells in ranking.values()])
 
 
-def _ranks(means: Floats) -> Floats:
-    """Rank along the last axis, with 1 for the highest mean. Tied means share the better rank."""
+def _ranks(means: Floats, scale: Measure) -> Floats:
+    """Rank along the last axis, with 1 for the mean that counts most. Tied means share the better rank."""
     from scipy.stats import rankdata
 
-    return np.asarray(rankdata(-means.round(9), method="min", axis=-1), dtype=float)
+    return np.asarray(rankdata(-scale.direction * means.round(9), method="min", axis=-1), dtype=float)
 
 
-def _without_each_judge(sample: Sample, ranking: Ranking) -> Iterator[Row]:
+def _without_each_judge(sample: Sample, scale: Measure, ranking: Ranking) -> Iterator[Row]:
     means = _means(sample, ranking)
-    ranks, names = _ranks(means), np.array(sorted(sample.judge_names), dtype=object)
+    ranks, names = _ranks(means, scale), np.array(sorted(sample.judge_names), dtype=object)
     lowest, highest = np.full(len(means), np.inf), np.full(len(means), -np.inf)
     best, worst, moved_by = ranks, ranks, np.zeros(len(means), dtype=int)
     furthest, mover = np.zeros(len(means)), np.zeros(len(means), dtype=int)
@@ -89,7 +89,7 @@ def _without_each_judge(sample: Sample, ranking: Ranking) -> Iterator[Row]:
     step = max(1, MAX_MEANS_AT_ONCE // len(means))
     for start in range(0, len(names), step):
         without = means + shifts[start : start + step].toarray()
-        reranked = _ranks(without)
+        reranked = _ranks(without, scale)
         moves = np.abs(reranked - ranks)
         lowest, highest = np.minimum(lowest, without.min(axis=0)), np.maximum(highest, without.max(axis=0))
         best, worst = np.minimum(best, reranked.min(axis=0)), np.maximum(worst, reranked.max(axis=0))
@@ -128,12 +128,12 @@ def _standings(sample: Sample, margin: float) -> dict[tuple[str, str, str], Row]
     ratios = overall(relative(sample, margin))
     verdicts = dict(zip(zip(ratios["measure"], ratios["player"], strict=True), ratios["verdict"], strict=True))
     standings: dict[tuple[str, str, str], Row] = {}
-    for measure, kind, ranking in _rankings(sample):
+    for scale, kind, ranking in _rankings(sample):
         means = _means(sample, ranking)
-        for player, mean, rank in zip(ranking, means, _ranks(means), strict=True):
-            standings[measure, player, kind] = {
+        for player, mean, rank in zip(ranking, means, _ranks(means, scale), strict=True):
+            standings[scale.key, player, kind] = {
                 "mean": mean,
                 "rank": int(rank),
-                "verdict": verdicts.get((measure, player)),
+                "verdict": verdicts.get((scale.key, player)),
             }
     return standings

@@ -13,12 +13,14 @@ from botprize.base.errors import InputError
 from botprize.installation import overwrite_guard
 from botprize.management.base import BotprizeCommand
 from judging.formats.judgements import advice, mappings
-from judging.formats.judgements.options import ReadOptions, parse_conditions, parse_pairs
-from judging.formats.judgements.synonyms import MEASURES
+from judging.formats.judgements.options import ReadOptions, parse_conditions, parse_pairs, parse_scale, parse_scales
 from judging.formats.names import listed
 from judging.formats.tables.decoding import read_bytes
 
 _REPEATED = {
+    "--scale": ("[KEY=]BOT-HUMAN", "the ends of the rating scale (default: 0-4) or of another measure's, as fun=1-7"),
+    "--humanness": ("KEY", "another measure, or a score, that measures humanness and so gets a verdict"),
+    "--score": ("NAME=KEY,KEY", "a score that is the mean of these items"),
     "--where": ("COLUMN=VALUE", "read only such rows: any of the values for one column, and every column"),
     "--column": ("ROLE=NAME", "which column holds the judge, player, kind, value, match, context, …"),
     "--player": ("COLUMN[=NAME]", "a player's column in a wide sheet; default: those that hold answers"),
@@ -39,8 +41,9 @@ def add_reading_arguments(parser: ArgumentParser) -> None:
         "--human", action="append", metavar="NAME", help="a human player, once for each; the rest are bots"
     )
     kinds.add_argument("--no-humans", action="store_true", help="every player is a bot")
-    group.add_argument("--measure", choices=MEASURES, help="for files with no measure column")
-    group.add_argument("--scale", metavar="BOT-HUMAN", help="the ends of the rating scale, such as 1-7; default: 0-4")
+    group.add_argument(
+        "--measure", metavar="KEY", help="rating, fpa, tpa or a key of your own, for files with no measure column"
+    )
     for option, (metavar, text) in _REPEATED.items():
         group.add_argument(option, action="append", default=[], metavar=metavar, help=f"{text}; may be repeated")
     group.add_argument("--encoding", metavar="NAME", help="for text that is not UTF-8, UTF-16 or Windows-1252")
@@ -50,6 +53,8 @@ def add_reading_arguments(parser: ArgumentParser) -> None:
 
 def reading_options(options: Mapping[str, Any]) -> ReadOptions:
     players = [text if "=" in text else f"{text}=" for text in options["player"]]
+    # A program that calls the command may give one scale as a string.
+    scales = [options["scale"]] if isinstance(options["scale"], str) else options["scale"] or []
     given = ReadOptions(
         sheets=options["sheet"],
         columns=parse_pairs(options["column"], "--column", "judge=Who", at_first=True),
@@ -58,7 +63,10 @@ def reading_options(options: Mapping[str, Any]) -> ReadOptions:
         ignore=options["ignore"],
         humans=() if options["no_humans"] else options["human"],
         measure=options["measure"],
-        scale=options["scale"],
+        scale=next((parse_scale(text) for text in reversed(scales) if "=" not in text), None),
+        scales=parse_scales(text for text in scales if "=" in text),
+        humanness=options["humanness"],
+        scores=parse_conditions(options["score"], "--score", "impression=decides,slips"),
         values=parse_pairs(options["value"], "--value", '"Surely human=4"'),
         rename=parse_pairs(options["rename"], "--rename", "Xenjia=Xenija"),
         encoding=options["encoding"],

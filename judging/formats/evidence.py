@@ -1,27 +1,36 @@
 """Everything that an analysis reads, in one shape for files and for the database."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import pandas as pd
 
+from judging.measures import STANDARD_MEASURES, Measure
+from judging.questions.specs import QuestionSpec
+
 JUDGEMENT_COLUMNS = ("judge", "match", "player", "kind", "measure", "value", "context")
 HIT_COLUMNS = ("match", "context", "judge", "judge_alias", "judge_kind", "player", "alias", "kind", "vote", "at")
+ANSWER_COLUMNS = ("judge", "match", "player", "kind", "question", "number", "text", "context", "round", "judge_group")
 
 
 def no_hits() -> pd.DataFrame:
     return pd.DataFrame(columns=list(HIT_COLUMNS))
 
 
+def no_answers() -> pd.DataFrame:
+    return pd.DataFrame(columns=list(ANSWER_COLUMNS)).astype({"number": "float64"})
+
+
 @dataclass(frozen=True, eq=False)
 class Evidence:
     """Judgements and judging-gun hits, with counts of the rows that were left out while reading them.
 
-    In both tables text that is absent is "", never NaN, and text columns may be categorical.
+    In all tables text that is absent is "", never NaN, and text columns may be categorical.
     """
 
     #: One row for each rating or vote. The votes that derive from `hits` are added only by `with_last_tags`.
     #: JUDGEMENT_COLUMNS may be followed by `round`, `experience` (NaN when absent), `judge_group`, `reason`, `version`
-    #: and `notes`.
+    #: and `notes`. Each value is on the scale of `Measure.in_results`: a rating on 0–4, and any other as it was given.
     judgements: pd.DataFrame
     #: Every hit, scored or not. `player` and `kind` are "" for an unknown target, `vote` is 1 for "human", and
     #: the greatest `at` is the last tag (the later row, when equal). Hits from a stored study also have the optional
@@ -32,3 +41,15 @@ class Evidence:
     #: Sentences about the source that a report must repeat.
     caveats: tuple[str, ...] = ()
     simulated: bool = False
+    #: What each key in `judgements` means, and the scale on which it was asked. It may describe further keys.
+    measures: Mapping[str, Measure] = field(default_factory=STANDARD_MEASURES.copy)
+    #: Whether the study or the file itself states the scales, as opposed to an option or the default.
+    states_scales: bool = False
+    #: A study's other answers. `player` is "" in one about the match. "Can't tell" has no `number` and no `text`.
+    answers: pd.DataFrame = field(default_factory=no_answers)
+    #: The questions of `answers` that are analysed: numbers about the match, and options. Two can share a key.
+    other_questions: tuple[QuestionSpec, ...] = ()
+
+    @property
+    def used_measures(self) -> dict[str, Measure]:
+        return {key: self.measures[key] for key in self.judgements["measure"].unique()}

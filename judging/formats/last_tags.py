@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from judging.formats.evidence import JUDGEMENT_COLUMNS, Evidence
 from judging.formats.judgements.merging import spread_properties, stack_judgements
+from judging.measures import FPA
 
 BY_BOTS = "hits by bots"
 ON_UNKNOWN = "hits on an unknown target"
@@ -37,6 +38,6 @@ def with_last_tags(evidence: Evidence) -> Evidence:
         }
     )
     columns = [*JUDGEMENT_COLUMNS, *(name for name in _DESCRIPTIONS if name in tags)]
-    votes = tags.assign(measure="fpa", value=tags["vote"])[columns]
+    votes = tags.assign(measure=FPA.key, value=tags["vote"])[columns]
     judgements = spread_properties(stack_judgements([evidence.judgements, votes]))
     return replace(evidence, judgements=judgements, left_out=dict(left_out))

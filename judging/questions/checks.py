@@ -1,9 +1,10 @@
 """Checks that a study's questions fit together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from botprize.base.errors import InputError
+from judging.measures import Measure
 from judging.questions.specs import BallotKind, QuestionSpec
 
 MAX_QUESTIONS = 30
@@ -23,10 +24,14 @@ def check_together(questions: Sequence[QuestionSpec]) -> None:
                 f"Two questions have the key “{question.key}”, and differ in their scale or scoring. "
                 "Make them alike, or give one another key."
             )
-    for score in dict.fromkeys(question.score for question in questions if question.score):
-        if score in first:
+    check_scores(first)
+
+
+def check_scores(measures: Mapping[str, Measure]) -> None:
+    for score in dict.fromkeys(measure.score for measure in measures.values() if measure.score):
+        if score in measures:
             raise InputError(f"“{score}” is the key of a question and the name of a score. Change one of them.")
-        _check_score(score, [question for question in first.values() if question.score == score])
+        _check_score(score, [measure for measure in measures.values() if measure.score == score])
 
 
 def check_ballot(kind: BallotKind, questions: Sequence[QuestionSpec]) -> None:
@@ -39,7 +44,7 @@ def check_ballot(kind: BallotKind, questions: Sequence[QuestionSpec]) -> None:
         raise InputError(f"The {kind} ballot needs a scale, a slider or a vote about each player. Add one first.")
 
 
-def _check_score(score: str, items: Sequence[QuestionSpec]) -> None:
+def _check_score(score: str, items: Sequence[Measure]) -> None:
     first = items[0]
     for item in items:
         if (item.low, item.high) != (first.low, first.high):

@@ -18,10 +18,10 @@ MAX_OPTIONS = 20
 MAX_END = 1_000
 #: What a form sends for "can't tell".
 CANT_TELL = "cant-tell"
-#: A ballot's form uses these names itself, or a browser's scripts need them on it.
+#: A ballot's form or a result table uses these names itself, or a browser's scripts need them on the form.
 RESERVED_KEYS = frozenset({
-    "append", "check", "choice", "csrfmiddlewaretoken", "dataset", "elements", "marks", "match", "nonce", "questions",
-    "replaces", "step", "submit", "unplayable", "vote", "watched",
+    "append", "check", "choice", "csrfmiddlewaretoken", "dataset", "elements", "h", "marks", "match", "nonce",
+    "questions", "replaces", "step", "submit", "unplayable", "vote", "watched",
 })  # fmt: skip
 _KEY = re.compile(rf"[a-z][a-z0-9_]{{0,{MAX_KEY - 1}}}")
 _KEY_ADVICE = f"must be up to {MAX_KEY} small letters, digits and underscores, such as “fun” or “aim_skill”"
@@ -138,7 +138,7 @@ def _line(name: str, value: object) -> str:
 def _checks(question: QuestionSpec, ballots: Sequence[BallotKind]) -> Iterator[tuple[bool, str, str]]:
     key, points, options = question.key, question.high - question.low + 1, question.options
     is_asked = question.ballot != BallotKind.IMPORTED
-    yield key in RESERVED_KEYS, "key", f"cannot be “{key}”, which the ballot uses itself. Choose another"
+    yield key in RESERVED_KEYS, "key", f"cannot be “{key}”, which botprize uses itself. Choose another"
     yield is_asked and not question.text, "text", "is missing. Write the question as participants will read it"
     yield is_asked and question.ballot not in ballots, "ballot", f"must be {' or '.join(ballots)} in this protocol"
     yield not is_asked and not question.is_judgement, "ballot", "can be imported only for numbers about a player"

@@ -75,7 +75,7 @@ def draw(figure: Figure, axes: Axes) -> None:
 def _label(text: str, room: int = 32) -> str:
     """Cut from the middle: versions of one bot tend to differ at the end of their names."""
     text = showable(text)
-    half = (room - 1) // 2 if text.isascii() else room // 3
+    half = (room - 1) // 2 if all(ord(letter) < 0x2E80 for letter in text) else room // 3
     return f"{text[:half]}…{text[-half:]}" if len(text) > 2 * half + 2 else text
 
 
@@ -110,6 +110,11 @@ def _kind_legend(kinds: set[str], axes: Axes) -> None:
         axes.figure.legend(handles=marks, loc="outside upper left", ncols=2)
 
 
+def _limits(figure: IntervalFigure | PairFigure, margin: float) -> tuple[float, float]:
+    room = margin * (figure.top - figure.bottom)
+    return figure.bottom - room, figure.top + room
+
+
 def _intervals(figure: IntervalFigure, axes: Axes) -> None:
     for line, estimate in zip(_one_to_a_line(figure.estimates, axes), figure.estimates, strict=True):
         colour, marker = COLOURS[estimate.kind], ">" if estimate.value > figure.top else MARKERS[estimate.kind]
@@ -122,7 +127,7 @@ def _intervals(figure: IntervalFigure, axes: Axes) -> None:
         # Two reference lines may lie close together, so their labels point away from each other.
         side = ("right", "left")[number] if len(figure.rules) > 1 else "center"
         axes.text(rule.at, 1.005, f" {rule.label} ", ha=side, va="bottom", transform=axes.get_xaxis_transform())
-    axes.set(xlim=(-0.02 * figure.top, 1.02 * figure.top), xlabel=figure.axis)
+    axes.set(xlim=_limits(figure, 0.02), xlabel=_label(figure.axis, 100))
     _kind_legend({estimate.kind for estimate in figure.estimates}, axes)
 
 
@@ -181,10 +186,10 @@ def _name_points(figure: ScatterFigure, axes: Axes) -> None:
 
 def _pairs(figure: PairFigure, axes: Axes) -> None:
     x, y, counts = np.array([(bubble.x, bubble.y, bubble.count) for bubble in figure.bubbles]).T
-    axes.plot([0, figure.top], [0, figure.top], color=COLOURS["muted"], ls="--", lw=1)
+    axes.plot([figure.bottom, figure.top], [figure.bottom, figure.top], color=COLOURS["muted"], ls="--", lw=1)
     areas = (counts * min(45, 320 / counts.max())).clip(min=4)
     axes.scatter(x, y, areas, color=COLOURS["bot"], alpha=0.55, edgecolors=COLOURS["bot"], zorder=3)
-    limits, ticks = (-0.07 * figure.top, 1.07 * figure.top), np.linspace(0, figure.top, 5)
+    limits, ticks = _limits(figure, 0.07), np.linspace(figure.bottom, figure.top, 5)
     axes.set(xlim=limits, ylim=limits, xticks=ticks, yticks=ticks, aspect="equal")
     axes.set(xlabel=_label(figure.x_axis), ylabel=_label(figure.y_axis))
     axes.grid()
@@ -193,10 +198,15 @@ def _pairs(figure: PairFigure, axes: Axes) -> None:
 def _map(figure: MapFigure, axes: Axes) -> None:
     colours = LinearSegmentedColormap.from_list("", [COLOURS["bot"], COLOURS["line"], COLOURS["human"]])
     grid = axes.pcolormesh(
-        np.array(figure.values, dtype=float), cmap=colours, vmin=0, vmax=figure.top, ec="white", lw=0.5
+        np.array(figure.values, dtype=float),
+        cmap=colours.reversed() if figure.reversed else colours,
+        vmin=figure.bottom,
+        vmax=figure.top,
+        ec="white",
+        lw=0.5,
     )
     axes.set_yticks(np.arange(len(figure.rows)) + 0.5, [_label(row) for row in figure.rows])
     columns = [_label(column, 16) for column in figure.columns]
     axes.set_xticks(np.arange(len(columns)) + 0.5, columns, rotation=50, ha="right", rotation_mode="anchor", size=7)
     axes.invert_yaxis()
-    axes.figure.colorbar(grid, ax=axes, fraction=0.03, aspect=30).set_label(figure.scale, size=7)
+    axes.figure.colorbar(grid, ax=axes, fraction=0.03, aspect=30).set_label(_label(figure.scale, 46), size=7)

@@ -7,18 +7,14 @@ from analysis.reports.document import Block, Paragraph, Table, sentences, table
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
 from analysis.reports.wording import Record, counted, listed, number, records
-from analysis.stats.constants import SCALE_TOP, SIGNIFICANCE, VOTES, Scoring, Status, Verdict
+from analysis.stats.constants import SIGNIFICANCE, Scoring, Status, Verdict
+from judging.measures import FPA, TPA, Measure
 
 #: A template, in which *this* is italic, and its values.
 Part = tuple[str, Mapping[str, object]]
 
 #: The most results that are written out as sentences. The tables have all of them.
 MAX_SENTENCES = 6
-SCORES = {
-    "rating": "Ratings ran from 0 (bot) to 4 (human).",
-    "fpa": "First-person scores are shares of “human” votes.",
-    "tpa": "Third-person scores are shares of “human” votes.",
-}
 VERDICTS = {
     Verdict.NON_INFERIOR.value: "Non-inferiority at the margin of {margin} was shown for {bots}.",
     Verdict.INFERIOR.value: "Inferiority at the margin of {margin} was shown for {bots}.",
@@ -31,13 +27,23 @@ def blocks(results: Results) -> Iterator[Block]:
         return
     for measure in ranked_rows.measures(results):
         parts = [*_on_groups(results, measure), *_on_pairs(results, measure), *_on_ratios(results, measure)]
-        parts += _on_agreement(results, measure)
-        yield sentences((SCORES[measure], {}), *parts) if parts else Paragraph(SCORES[measure])
-        yield _table(results, measure)
+        parts += [*_on_items(results, measure), *_on_correlations(results, measure), *_on_agreement(results, measure)]
+        opening = _on_scale(measure)
+        yield sentences(("{opening}", {"opening": opening}), *parts) if parts else Paragraph(opening)
+        if ranked_rows.is_main(results, measure):
+            yield _table(results, measure)
     for row in records(results.perspectives.dropna(subset="p"))[:1]:
-        values = {"players": counted(row["players"], "player"), **{m: _score(row[m], m) for m in VOTES}}
+        values = {"players": counted(row["players"], "player"), **{m.key: _score(row[m.key], m) for m in (FPA, TPA)}}
         opening = "Over the {players} with both, first-person scores averaged {fpa} and third-person scores {tpa}"
-        yield sentences((opening, values), _t_test(row, "fpa"), *_ending(row))
+        yield sentences((opening, values), _t_test(row, FPA), *_ending(row))
+
+
+def _on_scale(measure: Measure) -> str:
+    noun = wording.noun(measure)
+    noun = f"The {noun}" if noun.startswith("“") else noun.capitalize()
+    if measure.is_vote:
+        return f"{noun.removesuffix('vote')}scores{wording.asked(measure)} are shares of “human” votes."
+    return f"{noun}s{wording.asked(measure)} ran from {wording.scale(measure)}."
 
 
 def _bounded(value: float | None, digits: int = 2) -> str:
@@ -46,21 +52,23 @@ def _bounded(value: float | None, digits: int = 2) -> str:
     return text.replace("0.", ".", 1) if text.lstrip("-").startswith("0.") else text
 
 
-def _score(value: float | None, measure: str) -> str:
-    return _bounded(value) if measure in VOTES else number(value)
+def _score(value: float | None, measure: Measure | None) -> str:
+    return _bounded(value) if measure and measure.is_vote else number(value)
 
 
 def _p(p: float) -> str:
     return "< .001" if p < 0.001 else "> .999" if p > 0.999 else f"= {_bounded(p, 3)}"
 
 
-def _limits(row: Record, measure: str = "") -> str:
+def _limits(row: Record, measure: Measure | None = None) -> str:
     if row["ci_low"] is None:
         return wording.ABSENT
-    return f"[{_score(row['ci_low'], measure)}, {'> 100' if row['ci_high'] > 100 else _score(row['ci_high'], measure)}]"
+    return (
+        f"[{_score(row['ci_low'], measure)}, {'> 100' if wording.runs_far(row) else _score(row['ci_high'], measure)}]"
+    )
 
 
-def _t_test(row: Record, measure: str) -> Part:
+def _t_test(row: Record, measure: Measure) -> Part:
     values = {
         "difference": _score(row["difference"], measure),
         "limits": _limits(row, measure),
@@ -75,7 +83,7 @@ def _ending(row: Record) -> Iterator[Part]:
     yield ", for these matches alone." if row["status"] == Status.ONE_MATCH else ".", {}
 
 
-def _on_groups(results: Results, measure: str) -> Iterator[Part]:
+def _on_groups(results: Results, measure: Measure) -> Iterator[Part]:
     for row in ranked_rows.of_measure(results.groups.dropna(subset="p"), measure):
         values = {kind: counted(row[f"{kind}s"], kind).removeprefix("1 ") for kind in ("human", "bot")}
         values |= {name: _score(row[name], measure) for name in ("human_mean", "bot_mean")}
@@ -86,7 +94,7 @@ def _on_groups(results: Results, measure: str) -> Iterator[Part]:
         yield from _ending(row)
 
 
-def _on_pairs(results: Results, measure: str) -> Iterator[Part]:
+def _on_pairs(results: Results, measure: Measure) -> Iterator[Part]:
     pairs = ranked_rows.of_measure(results.comparisons[results.comparisons["primary"]].dropna(subset="p_holm"), measure)
     scores = {row["player"]: row for row in ranked_rows.of_measure(results.scores, measure)}
     shown = pairs
@@ -100,7 +108,7 @@ def _on_pairs(results: Results, measure: str) -> Iterator[Part]:
         yield from _on_pair(row, scores, measure, corrected=len(pairs) > 1)
 
 
-def _on_pair(row: Record, scores: Mapping[str, Record], measure: str, *, corrected: bool) -> Iterator[Part]:
+def _on_pair(row: Record, scores: Mapping[str, Record], measure: Measure, *, corrected: bool) -> Iterator[Part]:
     def player(name: str) -> Part:
         values = {"name": name, "m": _score(scores[name]["mean"], measure), "sd": _score(scores[name]["sd"], measure)}
         return " {name} (*M* = {m}, *SD* = {sd})", values
@@ -118,7 +126,7 @@ def _on_pair(row: Record, scores: Mapping[str, Record], measure: str, *, correct
     yield from _ending(row)
 
 
-def _on_ratios(results: Results, measure: str) -> Iterator[Part]:
+def _on_ratios(results: Results, measure: Measure) -> Iterator[Part]:
     rows = [row for row in ranked_rows.overall_ratios(results, measure).values() if row["ci_low"] is not None]
     if not rows:
         return
@@ -135,7 +143,22 @@ def _on_ratios(results: Results, measure: str) -> Iterator[Part]:
         yield " Where a player was seen in one match only, the interval holds for those matches alone.", {}
 
 
-def _on_agreement(results: Results, measure: str) -> Iterator[Part]:
+def _on_items(results: Results, measure: Measure) -> Iterator[Part]:
+    for row in ranked_rows.of_measure(results.reliability.dropna(subset="alpha"), measure):
+        yield " The items' internal consistency was Cronbach's α = {alpha}.", {"alpha": _bounded(row["alpha"])}
+
+
+def _on_correlations(results: Results, measure: Measure) -> Iterator[Part]:
+    for row in ranked_rows.of_measure(results.correlations.dropna(subset="p"), measure):
+        values = {name: _bounded(row[name]) for name in ("r", "ci_low", "ci_high")}
+        values |= {"other": wording.noun(results.measure(row["humanness"])), "p": _p(row["p"])}
+        yield (
+            " Their correlation with humanness in the {other}s was *r* = {r}, 95% CI [{ci_low}, {ci_high}], *p* {p}.",
+            values,
+        )
+
+
+def _on_agreement(results: Results, measure: Measure) -> Iterator[Part]:
     found = {row["statistic"]: row for row in ranked_rows.of_measure(results.agreement.dropna(subset="value"), measure)}
     if alpha := found.get("alpha_match") or found.get("alpha_player"):
         unit = "a player in a match" if alpha["statistic"] == "alpha_match" else "a player"
@@ -147,7 +170,7 @@ def _on_agreement(results: Results, measure: str) -> Iterator[Part]:
         yield " The reliability of their mean was ICC(2,*k*) = {icc}.", {"icc": _bounded(icc["value"])}
 
 
-def _table(results: Results, measure: str) -> Table:
+def _table(results: Results, measure: Measure) -> Table:
     ratios = ranked_rows.overall_ratios(results, measure)
     rows = [
         [
@@ -162,15 +185,14 @@ def _table(results: Results, measure: str) -> Table:
         for row in ranked_rows.ranked_scores(results, measure)
     ]
     note = (
-        f"Note. Scores run from 0 to {SCALE_TOP[measure]}. M and SD are over the judges' means. CI = confidence "
+        f"Note. Scores run from {measure.low} to {measure.high}. M and SD are over the judges' means. CI = confidence "
         "interval, by Korn and Graubard's method for M."
     )
     if any(row[-2] for row in rows):
         note += " Ratio = a bot's score over the humans' in the same contexts, with Fieller's interval."
+        note += wording.ratio_origin(measure)
     heads = ["Player", "Kind", ">Judges", ">M", ">SD", ">95% CI", ">Ratio", ">95% CI of ratio"]
-    return table(
-        f"Means, standard deviations and intervals of the {wording.MEASURES_IN_PROSE[measure]}", heads, rows, note
-    )
+    return table(f"Means, standard deviations and intervals of the {wording.noun(measure)}s", heads, rows, note)
 
 
 def _ratio_cells(row: Record | None) -> list[str]:

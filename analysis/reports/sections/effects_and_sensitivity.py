@@ -6,7 +6,8 @@ from analysis.reports import wording
 from analysis.reports.document import Block, Paragraph, Table, table
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
-from analysis.reports.wording import MEASURES, Record, counted, listed, number, p_value, records
+from analysis.reports.wording import Record, counted, listed, number, p_value, records, title
+from judging.measures import Measure
 
 EFFECTS_NOTE = (
     "An effect of context is the change in a judge's mean for the same player. An effect of experience is the change "
@@ -16,22 +17,22 @@ EFFECTS_NOTE = (
 
 
 def effect_blocks(results: Results) -> Iterator[Block]:
-    for measure in results.effects["measure"].unique():
+    for measure in map(results.measure, results.effects["measure"].unique()):
         cells = [_effect_cells(row) for row in ranked_rows.of_measure(results.effects, measure)]
         heads = ["Effect", ">Judges", ">Estimate", ">95% interval", ">t", ">df", ">p", ">Holm p", "Note"]
-        yield table(f"{MEASURES[measure]}: effects", heads, cells, EFFECTS_NOTE)
+        yield table(f"{title(measure)}: effects", heads, cells, EFFECTS_NOTE)
 
 
 def ranking_blocks(results: Results) -> Iterator[Block]:
-    for measure in results.leave_one_out["measure"].unique():
+    for measure in map(results.measure, results.leave_one_out["measure"].unique()):
         rows = sorted(
             ranked_rows.of_measure(results.leave_one_out, measure), key=lambda row: (row["kind"], row["rank"])
         )
-        yield Paragraph(f"{MEASURES[measure]}: {_on_leaving_out(rows)}")
+        yield Paragraph(f"{title(measure)}: {_on_leaving_out(rows)}")
         yield _leave_one_out_table(measure, rows)
     if rows := records(results.restored):
         yield Paragraph(_on_restoring(rows))
-        yield _restored_table(rows)
+        yield _restored_table(results, rows)
     elif results.about.options.effects and results.about.study and not results.about.options.include_excluded:
         yield Paragraph("No ballot was excluded, so there is none to put back.")
 
@@ -65,7 +66,7 @@ def _on_leaving_out(rows: list[Record]) -> str:
     return f"{text} The lead among the bots can go to {listed(row['player'] for row in bots if row['best_rank'] == 1)}."
 
 
-def _leave_one_out_table(measure: str, rows: list[Record]) -> Table:
+def _leave_one_out_table(measure: Measure, rows: list[Record]) -> Table:
     cells = [
         [
             row["player"],
@@ -89,9 +90,7 @@ def _leave_one_out_table(measure: str, rows: list[Record]) -> Table:
         ">Judges who move it",
         "Most of all",
     ]
-    return table(
-        f"{MEASURES[measure]}: leaving out each judge in turn", heads, cells, "Bots and humans are ranked apart."
-    )
+    return table(f"{title(measure)}: leaving out each judge in turn", heads, cells, "Bots and humans are ranked apart.")
 
 
 def _on_restoring(rows: list[Record]) -> str:
@@ -103,12 +102,14 @@ def _on_restoring(rows: list[Record]) -> str:
     return f"Putting the excluded ballots back changes {', and '.join(changes) or 'no rank and no verdict'}."
 
 
-def _restored_table(rows: list[Record]) -> Table:
+def _restored_table(results: Results, rows: list[Record]) -> Table:
     def pair(row: Record, prefix: str) -> list[str]:
         verdict = wording.VERDICTS.get(row[f"{prefix}verdict"], "")
         return [number(row[f"{prefix}mean"]), number(row[f"{prefix}rank"], 0), verdict]
 
-    cells = [[row["player"], MEASURES[row["measure"]], *pair(row, ""), *pair(row, "restored_")] for row in rows]
+    cells = [
+        [row["player"], title(results.measure(row["measure"])), *pair(row, ""), *pair(row, "restored_")] for row in rows
+    ]
     heads = [
         "Player",
         "Measure",

@@ -6,7 +6,7 @@ from analysis.reports import wording
 from analysis.reports.document import Block, Paragraph, Table, table
 from analysis.reports.results import Results
 from analysis.reports.wording import Record, number, records
-from analysis.stats.constants import VOTES, Scoring
+from analysis.stats.constants import Scoring
 
 KINDS = {"all": "All", "human": "Humans", "bot": "Bots"}
 TEST_HEADS = [">95% interval", ">t", ">df", ">p", "Note"]
@@ -19,7 +19,7 @@ DERIVED = (
 def blocks(results: Results) -> Iterator[Block]:
     contest = results.about.scoring is Scoring.BOTPRIZE_2014
     if rows := records(results.groups):
-        yield _humans_against_bots(rows, contest=contest)
+        yield _humans_against_bots(results, rows, contest=contest)
     if rows := records(results.perspectives):
         yield _fpa_against_tpa(rows)
         if contest:
@@ -38,13 +38,13 @@ def _test_cells(row: Record) -> list[str]:
     ]
 
 
-def _humans_against_bots(rows: list[Record], *, contest: bool) -> Table:
+def _humans_against_bots(results: Results, rows: list[Record], *, contest: bool) -> Table:
     def score(row: Record, name: str) -> str:
-        return number(row[name], 4 if contest and row["measure"] in VOTES else 2)
+        return number(row[name], 4 if contest and results.measure(row["measure"]).is_vote else 2)
 
     cells = [
         [
-            wording.MEASURES[row["measure"]],
+            wording.title(results.measure(row["measure"])),
             f"{score(row, 'human_mean')} ({row['humans']})",
             f"{score(row, 'bot_mean')} ({row['bots']})",
             score(row, "difference"),

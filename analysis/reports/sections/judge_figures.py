@@ -8,55 +8,65 @@ from analysis.reports import wording
 from analysis.reports.document import Bubble, MapFigure, PairFigure
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
-from analysis.stats.constants import SCALE_TOP
 from analysis.stats.engine.clustering import Codes
+from analysis.stats.engine.inference import Floats
 from analysis.stats.engine.sample import Sample
+from judging.measures import Measure
 
 MAX_COLUMNS, MAX_ROWS = 30, 44
 #: If there would be more than MAX_BUBBLES bubbles, the scores are rounded to STEPS steps of the scale.
 STEPS, MAX_BUBBLES = 8, 60
 
 
-def judge_pairs(results: Results, sample: Sample, measure: str) -> Iterator[PairFigure]:
+def judge_pairs(results: Results, sample: Sample, measure: Measure) -> Iterator[PairFigure]:
     """Each judge's means for the two bots that scored highest, if two or more judges saw both."""
     bots = [row["player"] for row in ranked_rows.of_kind(ranked_rows.ranked_scores(results, measure), "bot")]
     if len(bots) < 2:
         return
     first, second = bots[:2]
     (judges_x, x), (judges_y, y) = (
-        sample.pooled.cells.judge_means(sample.cells_of(measure)[bot]) for bot in (second, first)
+        _judge_means(sample, measure, sample.cells_of(measure.key)[bot]) for bot in (second, first)
     )
     _, in_x, in_y = np.intersect1d(judges_x, judges_y, return_indices=True)
     if len(in_x) < 2:
         return
-    top, pairs = SCALE_TOP[measure], np.column_stack([x[in_x], y[in_y]]).round(9)
+    step, pairs = measure.span / STEPS, np.column_stack([x[in_x], y[in_y]]).round(9)
     above, below = (pairs[:, 1] > pairs[:, 0]).sum(), (pairs[:, 1] < pairs[:, 0]).sum()
     note = (
         f"A circle's area is its number of judges. Of {len(pairs):,} judges, {above:,} scored {first} higher "
         f"(above the line) and {below:,} scored {second} higher."
     )
     if len(np.unique(pairs, axis=0)) > MAX_BUBBLES:
-        pairs = (pairs * STEPS / top).round() * top / STEPS
-        note += f" Means are drawn to the nearest {top / STEPS:g}."
+        pairs = measure.low + ((pairs - measure.low) / step).round() * step
+        note += f" Means are drawn to the nearest {step:g}."
     places, counts = np.unique(pairs, axis=0, return_counts=True)
     bubbles = [Bubble(x, y, count) for (x, y), count in zip(places.tolist(), counts.tolist(), strict=True)]
     which = ", for the two leading bots" if len(bots) > 2 else ""
     yield PairFigure(
-        f"{wording.MEASURES[measure]}: each judge's pair of scores{which}.", second, first, top, bubbles, note
+        f"{wording.title(measure)}: each judge's pair of scores{which}.",
+        second,
+        first,
+        measure.high,
+        bubbles,
+        note,
+        measure.low,
     )
 
 
-def judge_map(results: Results, sample: Sample, measure: str) -> Iterator[MapFigure]:
+def judge_map(results: Results, sample: Sample, measure: Measure) -> Iterator[MapFigure]:
     """A heatmap of players, from the highest score down, against judges, from the strictest to the most lenient."""
     players = [row["player"] for row in ranked_rows.ranked_scores(results, measure)]
-    cell_of = sample.cells_of(measure)
-    seen = [sample.pooled.cells.judge_means(cell_of[player]) for player in players]
+    cell_of = sample.cells_of(measure.key)
+    seen = [_judge_means(sample, measure, cell_of[player]) for player in players]
     judge = np.concatenate([judges for judges, _ in seen])
     workload = np.bincount(judge)
     if workload.max() < 2 or np.count_nonzero(workload) < 2:
         return  # No judge links two players, so there is no pattern to see.
     leniency = np.bincount(judge, np.concatenate([means - means.mean() for _, means in seen])) / workload.clip(min=1)
-    order = sorted(np.flatnonzero(workload).tolist(), key=lambda j: (round(leniency[j], 9), sample.judge_names[j]))
+    order = sorted(
+        np.flatnonzero(workload).tolist(),
+        key=lambda j: (measure.direction * round(leniency[j], 9), sample.judge_names[j]),
+    )
     column_of, columns = _columns(order, sample.judge_names)
     values = [_band_means(column_of[judges], means.tolist(), len(columns)) for judges, means in seen]
     note = "Judges run from the strictest to the most lenient. A gap is no judgement."
@@ -64,10 +74,23 @@ def judge_map(results: Results, sample: Sample, measure: str) -> Iterator[MapFig
         note += f" The {len(order):,} judges are gathered into {len(columns)} bands of about equal size."
     if len(players) > MAX_ROWS:
         note += f" The {MAX_ROWS} highest of {len(players):,} players are shown."
-    caption = f"{wording.MEASURES[measure]}: each judge's mean for each player."
+    caption = f"{wording.title(measure)}: each judge's mean for each player."
     yield MapFigure(
-        caption, wording.SCALES[measure], SCALE_TOP[measure], players[:MAX_ROWS], columns, values[:MAX_ROWS], note
+        caption,
+        wording.axis(measure),
+        measure.high,
+        players[:MAX_ROWS],
+        columns,
+        values[:MAX_ROWS],
+        note,
+        measure.low,
+        measure.reversed,
     )
+
+
+def _judge_means(sample: Sample, measure: Measure, cell: int) -> tuple[Codes, Floats]:
+    judges, means = sample.pooled.cells.judge_means(cell)
+    return judges, measure.in_results.moved_to(measure, means)
 
 
 def _columns(order: list[int], names: list[str]) -> tuple[Codes, list[str]]:

@@ -8,8 +8,10 @@ import pandas as pd
 from analysis.reports import wording
 from analysis.reports.document import Block, Paragraph, Table, table
 from analysis.reports.results import Results
+from analysis.reports.sections import ranked_rows
 from analysis.reports.sections.judge_figures import judge_map
 from analysis.reports.wording import counted, number, records
+from judging.measures import STANDARD_MEASURES, Measure
 
 MAX_LISTED = 40
 STATISTICS = {
@@ -31,18 +33,20 @@ ACCURACY_NOTE = (
 def blocks(results: Results) -> Iterator[Block]:
     if results.sample is None or results.scores.empty:
         return
-    for measure in results.sample.measures:
-        yield from judge_map(results, results.sample, measure)
-        judges = results.judges[results.judges["measure"] == measure]
+    for measure in ranked_rows.measures(results):
+        if measure.has_verdict:
+            yield from judge_map(results, results.sample, measure)
+        judges = results.judges[results.judges["measure"] == measure.key]
         if len(judges) > MAX_LISTED:
             yield _summary(measure, judges)
         elif len(judges):
             yield _accuracy_table(measure, judges)
-    yield _agreement_table(results.agreement)
+    if (agreement := _agreement_table(results)).rows:
+        yield agreement
 
 
-def _summary(measure: str, judges: pd.DataFrame) -> Paragraph:
-    text = f"In the {wording.MEASURES_IN_PROSE[measure]}, the {len(judges):,} judges' mean accuracy was "
+def _summary(measure: Measure, judges: pd.DataFrame) -> Paragraph:
+    text = f"In the {wording.noun(measure)}s, the {len(judges):,} judges' mean accuracy was "
     text += f"{number(judges['accuracy'].mean())}."
     if len(d_prime := judges["d_prime"].dropna()):
         low, median, high = map(number, np.quantile(d_prime, [0.25, 0.5, 0.75]))
@@ -51,7 +55,7 @@ def _summary(measure: str, judges: pd.DataFrame) -> Paragraph:
     return Paragraph(f"{text} The workbook and the JSON list each judge.")
 
 
-def _accuracy_table(measure: str, judges: pd.DataFrame) -> Table:
+def _accuracy_table(measure: Measure, judges: pd.DataFrame) -> Table:
     cells = [
         [
             row["judge"],
@@ -61,19 +65,21 @@ def _accuracy_table(measure: str, judges: pd.DataFrame) -> Table:
         for row in records(judges)
     ]
     heads = ["Judge", ">Votes", ">Accuracy", ">Balanced accuracy", ">d′", ">Criterion"]
-    return table(f"{wording.MEASURES[measure]}: how well each judge told humans from bots", heads, cells, ACCURACY_NOTE)
+    return table(f"{wording.title(measure)}: how well each judge told humans from bots", heads, cells, ACCURACY_NOTE)
 
 
-def _agreement_table(agreement: pd.DataFrame) -> Table:
+def _agreement_table(results: Results) -> Table:
     cells = [
         [
-            wording.MEASURES[row["measure"]],
+            wording.title(results.measure(row["measure"])),
             STATISTICS[row["statistic"]],
             number(row["value"]),
             "" if row["ci_low"] is None else wording.interval(row),
             wording.status(row),
         ]
-        for row in records(agreement)
+        for row in records(results.agreement)
+        # Beside several questions, each statistic that is undefined would be listed several times over.
+        if row["value"] is not None or row["measure"] in STANDARD_MEASURES
     ]
     return table(
         "Agreement between judges", ["Measure", "Statistic", ">Value", ">95% interval", "Note"], cells, AGREEMENT_NOTE

@@ -10,6 +10,7 @@ from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
 from analysis.reports.wording import counted, listed
 from analysis.stats.engine.sample import Sample
+from judging.measures import RATING, Measure
 
 TESTS = {
     "two_way": "a t-test clustered by judge and by match, where judges shared matches",
@@ -35,6 +36,17 @@ OPTIONAL_METHODS = {
     ("groups", "t"): "Humans and bots were compared as groups, each player weighing the same, with the same variance.",
     ("humanness", "h"): "Humanness (H) is the mean of a player's first-person and third-person scores.",
     ("judges", "d_prime"): "A judge's d′ uses the rates (x + ½) / (n + 1). No judge was weighted by accuracy.",
+    ("reliability", "items"): (
+        "A score of several items is their mean, with reversed items turned round, wherever a judge answered at least "
+        "half of them for a player in a match. Cronbach's alpha uses the cases in which all were answered."
+    ),
+    ("correlations", "t"): (
+        "Correlations with humanness are Pearson's, between a judge's answers on the same player in the same match. "
+        "Their intervals and tests come from a jackknife of Fisher's z over both judges and players."
+    ),
+    ("confidence", "t"): (
+        "Confidence was correlated with being right, with a jackknife of Fisher's z over both judges and players."
+    ),
     ("effects", "t"): (
         "Effects of context and experience come from a GEE on judges' means that allows for the player, clustered by "
         "judge, with the bias-reduced covariance, a t reference and Holm's correction."
@@ -54,7 +66,7 @@ def blocks(results: Results) -> Iterator[Block]:
     if results.sample is None:
         yield Paragraph(f"{CONTEST} {_software(results)}")
         return
-    design = [_design(results, results.sample, measure) for measure in results.sample.measures]
+    design = [_design(results, results.sample, measure) for measure in ranked_rows.measures(results)]
     optional = [text for (name, column), text in OPTIONAL_METHODS.items() if results[name][column].notna().any()]
     if design:
         yield Paragraph(" ".join([f"In all, {'; '.join(design)}.", *_on_scores(results, results.sample)]))
@@ -64,23 +76,27 @@ def blocks(results: Results) -> Iterator[Block]:
         )
 
 
-def _design(results: Results, sample: Sample, measure: str) -> str:
+def _design(results: Results, sample: Sample, measure: Measure) -> str:
     scores = ranked_rows.of_measure(results.scores, measure)
     players = [counted(len(rows), kind) for kind in ("bot", "human") if (rows := ranked_rows.of_kind(scores, kind))]
-    judges = np.count_nonzero(np.bincount(sample.judge[sample.rows_of(measure)]))
-    contexts = {key.context for key in sample.by_context.number if key.measure == measure} - {""}
-    given = counted(sum(row["n"] for row in scores), wording.MEASURES_IN_PROSE[measure].removesuffix("s"))
+    judges = np.count_nonzero(np.bincount(sample.judge[sample.rows_of(measure.key)]))
+    contexts = {key.context for key in sample.by_context.number if key.measure == measure.key} - {""}
+    given = counted(sum(row["n"] for row in scores), wording.noun(measure))
     where = f" in {len(contexts)} contexts" if len(contexts) > 1 else ""
     return f"{counted(int(judges), 'judge')} gave {given} on {listed(players)}{where}"
 
 
 def _on_scores(results: Results, sample: Sample) -> Iterator[str]:
     yield "A player's score is the mean of the judges' means."
+    if not results.about.measures.get(RATING.key, RATING).is_standard:
+        yield "Ratings are given here on the scale that was asked. The workbook and the JSON have them on 0–4."
     if results.scores["ci_low"].isna().all():
         return
     cells, number = sample.pooled
     two_way = {key.measure for key, cell in number.items() if (test := cells.test({cell: 1})) and test.two_way}
-    measures = listed(wording.MEASURES_IN_PROSE[measure] for measure in sample.measures if measure in two_way)
+    measures = listed(
+        f"{wording.noun(measure)}s" for measure in ranked_rows.measures(results) if measure.key in two_way
+    )
     by_match = f", and by match as well where several judges saw a player in the same matches ({measures})"
     yield (
         "Its interval is Korn and Graubard's, from a variance clustered by judge (CR2, with Bell–McCaffrey degrees of "

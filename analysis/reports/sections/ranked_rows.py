@@ -5,25 +5,34 @@ import pandas as pd
 from analysis.reports.results import Results
 from analysis.reports.wording import Record, records
 from analysis.stats.relative_verdicts import overall
+from judging.measures import Measure
 
 
-def measures(results: Results) -> list[str]:
-    return list(dict.fromkeys(results.scores["measure"]))
+def measures(results: Results) -> list[Measure]:
+    """The measures that are reported one by one. The items of a score share one table."""
+    scored = map(results.measure, results.scores["measure"].unique())
+    return [measure for measure in scored if not measure.score]
 
 
-def of_measure(table: pd.DataFrame, measure: str) -> list[Record]:
-    return records(table[table["measure"] == measure])
+def is_main(results: Results, measure: Measure) -> bool:
+    """Whether a measure is reported in full. Beside a measure of humanness, the others are reported in brief."""
+    return measure.has_verdict or not any(other.has_verdict for other in results.about.measures.values())
 
 
-def ranked_scores(results: Results, measure: str) -> list[Record]:
-    return sorted(of_measure(results.scores, measure), key=lambda row: -round(row["mean"], 12))
+def of_measure(table: pd.DataFrame, measure: Measure) -> list[Record]:
+    return records(table[table["measure"] == measure.key])
+
+
+def ranked_scores(results: Results, measure: Measure) -> list[Record]:
+    """The highest score first or, if the low end of the scale is the human one, the lowest."""
+    return sorted(of_measure(results.scores, measure), key=lambda row: -measure.direction * round(row["mean"], 12))
 
 
 def ranked_humanness(results: Results) -> list[Record]:
     return sorted(records(results.humanness), key=lambda row: -round(row["h"], 12))
 
 
-def overall_ratios(results: Results, measure: str) -> dict[str, Record]:
+def overall_ratios(results: Results, measure: Measure) -> dict[str, Record]:
     """Each bot's row for all contexts together, or for the only one."""
     return {row["player"]: row for row in of_measure(overall(results.relative), measure)}
 

@@ -8,6 +8,7 @@ from analysis.reports.document import Block, Estimate, IntervalFigure, Reference
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
 from analysis.reports.wording import Record, number
+from judging.measures import Measure
 
 ALL_CONTEXTS = "All contexts"
 #: Limits on the end of the axis. It always includes the humans' level of 1, and one very wide interval must not squeeze
@@ -41,10 +42,10 @@ def _at_most(limit: int, rows: list[Record]) -> tuple[list[Record], str]:
     return together, f" The {left_out:,} results for single contexts are in the workbook and the JSON."
 
 
-def _figure(measure: str, rows: list[Record], margin: float) -> IntervalFigure:
+def _figure(measure: Measure, rows: list[Record], margin: float) -> IntervalFigure:
     widest = max(row["ci_high"] or row["ratio"] for row in rows)
     return IntervalFigure(
-        f"{wording.MEASURES[measure]}: relative humanness by context, with 95% intervals.",
+        f"{wording.title(measure)}: relative humanness by context, with 95% intervals.",
         axis="Bot's score ÷ humans' score",
         top=max(SHORTEST_AXIS, min(widest, LONGEST_AXIS)),
         estimates=[
@@ -54,7 +55,7 @@ def _figure(measure: str, rows: list[Record], margin: float) -> IntervalFigure:
     )
 
 
-def _table(measure: str, rows: list[Record], left_out: str) -> Table:
+def _table(measure: Measure, rows: list[Record], left_out: str) -> Table:
     heads = ["Bot", "Context", ">Ratio", ">95% interval", "Verdict", ">Score", ">Humans", ">Difference", ">Above"]
     cells = [
         [
@@ -70,4 +71,9 @@ def _table(measure: str, rows: list[Record], left_out: str) -> Table:
         for row in rows
     ]
     note = "“Above” counts the humans whom the bot outscored; a tie counts half. It all speaks of these humans only."
-    return table(f"{wording.MEASURES[measure]}: bots against humans", [*heads, "Note"], cells, note + left_out)
+    return table(
+        f"{wording.title(measure)}: bots against humans",
+        [*heads, "Note"],
+        cells,
+        note + wording.ratio_origin(measure) + left_out,
+    )

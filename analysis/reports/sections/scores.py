@@ -19,7 +19,8 @@ from analysis.reports.document import (
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
 from analysis.reports.wording import Record, number
-from analysis.stats.constants import CONTEST_BAR, SCALE_TOP, VOTES, Scoring
+from analysis.stats.constants import CONTEST_BAR, Scoring
+from judging.measures import FPA, RATING, TPA, ItemScore, Measure
 
 #: The decimal places of the published table, so that a reproduction can be compared with it by eye.
 CONTEST_DIGITS = {"fpa": 8, "tpa": 7, "h": 7}
@@ -33,8 +34,8 @@ def score_blocks(results: Results) -> Iterator[Block]:
         rows = ranked_rows.ranked_scores(results, measure)
         yield _score_figure(measure, rows, standard=standard)
         yield _score_table(measure, rows) if standard else _contest_score_table(measure, rows)
-        if measure == "rating" and standard:
-            yield _spread_figure(results, rows)
+        if measure.key == RATING.key and standard:
+            yield _spread_figure(results, measure, rows)
 
 
 def humanness_blocks(results: Results) -> Iterator[Block]:
@@ -42,8 +43,8 @@ def humanness_blocks(results: Results) -> Iterator[Block]:
         return
     yield ScatterFigure(
         f"FPA against TPA. Players above the line reach the contest's bar of H = {CONTEST_BAR}.",
-        x_axis=wording.MEASURES["fpa"],
-        y_axis=wording.MEASURES["tpa"],
+        x_axis=wording.title(FPA),
+        y_axis=wording.title(TPA),
         points=[Point(row["player"], row["kind"], row["fpa"], row["tpa"]) for row in ranked],
         rule=ReferenceLine(CONTEST_BAR, f"H = {CONTEST_BAR}"),
     )
@@ -60,21 +61,25 @@ def humanness_cells(results: Results, row: Record) -> list[str]:
     return [row["player"], row["kind"], *(number(row[name], places) for name, places in digits.items())]
 
 
-def _score_figure(measure: str, rows: list[Record], *, standard: bool) -> IntervalFigure:
+def _score_figure(measure: Measure, rows: list[Record], *, standard: bool) -> IntervalFigure:
     return IntervalFigure(
-        f"{wording.MEASURES[measure]}: each player's score{', with its 95% interval' if standard else ''}.",
-        axis=wording.SCALES[measure] if standard or measure != "fpa" else "FPA by the contest's arithmetic",
-        top=SCALE_TOP[measure],
+        f"{wording.title(measure)}: each player's score{', with its 95% interval' if standard else ''}.",
+        axis=wording.axis(measure) if standard or measure.key != FPA.key else "FPA by the contest's arithmetic",
+        bottom=measure.low,
+        top=measure.high,
         estimates=[Estimate(row["player"], row["kind"], row["mean"], row["ci_low"], row["ci_high"]) for row in rows],
-        rules=[ReferenceLine(CONTEST_BAR, f"{CONTEST_BAR} bar")] if measure in VOTES else [],
+        rules=[ReferenceLine(CONTEST_BAR, f"{CONTEST_BAR} bar")] if measure.is_vote and measure.has_verdict else [],
     )
 
 
-def _spread_figure(results: Results, ranked: list[Record]) -> BarFigure:
-    ratings = results.ratings["rating"]
-    levels = sorted(set(ratings)) if (ratings % 1).any() else list(range(SCALE_TOP["rating"] + 1))
-    if rounded := len(levels) > MAX_LEVELS:
-        ratings, levels = (ratings + 0.5) // 1, list(range(SCALE_TOP["rating"] + 1))
+def _spread_figure(results: Results, measure: Measure, ranked: list[Record]) -> BarFigure:
+    ratings, note = results.ratings["rating"], ""
+    levels = sorted(set(ratings)) if (ratings % 1).any() else list(range(measure.low, measure.high + 1))
+    if len(levels) > MAX_LEVELS:
+        step = 1 if measure.span < MAX_LEVELS else measure.span / 4
+        levels = [measure.low + step * i for i in range(round(measure.span / step) + 1)]
+        ratings = measure.low + step * (((ratings - measure.low) / step + 0.5) // 1)
+        note = f"Ratings are drawn at the nearest {'whole point' if step == 1 else 'quarter of the scale'}."
     counts = results.ratings["n"].groupby([results.ratings["player"], ratings]).sum().to_dict()
     bars = [
         Bar(
@@ -85,15 +90,13 @@ def _spread_figure(results: Results, ranked: list[Record]) -> BarFigure:
         for kind in ("human", "bot")
         for row in ranked_rows.of_kind(ranked, kind)
     ]
-    note = "Ratings are drawn at the nearest whole point." if rounded else ""
-    return BarFigure(
-        "The spread of each player's ratings.", "Share of ratings, %", list(map(_shade, levels)), bars, note
-    )
+    shades = [_shade(measure, level) for level in levels]
+    return BarFigure("The spread of each player's ratings.", "Share of ratings, %", shades, bars, note)
 
 
-def _shade(rating: float) -> Series:
+def _shade(measure: Measure, rating: float) -> Series:
     """Grey in the middle of the scale, and deepening into the bots' or the humans' colour towards its ends."""
-    lean = 2 * rating / SCALE_TOP["rating"] - 1
+    lean = 2 * measure.share_of_scale(rating) - 1
     name = f"{round(rating, 2):g}" + {-1.0: " (bot)", 1.0: " (human)"}.get(lean, "")
     return Series(name, "human" if lean > 0 else "bot", abs(lean)) if lean else Series(name, "muted", 0.3)
 
@@ -102,11 +105,11 @@ def _count(row: Record) -> str:
     return f"{row['n']:,}" if row["human_votes"] is None else f"{row['human_votes']:,} / {row['n']:,}"
 
 
-def _count_head(measure: str) -> str:
-    return ">“Human” / all" if measure in VOTES else ">Ratings"
+def _count_head(measure: Measure) -> str:
+    return ">“Human” / all" if measure.is_vote else ">Scores" if isinstance(measure, ItemScore) else ">Ratings"
 
 
-def _score_table(measure: str, ranked: list[Record]) -> Table:
+def _score_table(measure: Measure, ranked: list[Record]) -> Table:
     heads = [
         "Player",
         "Kind",
@@ -133,12 +136,12 @@ def _score_table(measure: str, ranked: list[Record]) -> Table:
         for row in ranked
     ]
     note = "The score counts each judge once. The pooled mean counts each judgement once, as the papers do."
-    if measure == "rating":
-        note += " A judge who gave a 4 at least once is convinced."
-    return table(wording.MEASURES[measure], heads, rows, note)
+    if measure.key == RATING.key:
+        note += f" A judge who gave a {measure.ends[1]} at least once is convinced."
+    return table(wording.title(measure) + wording.asked(measure), heads, rows, note)
 
 
-def _contest_score_table(measure: str, ranked: list[Record]) -> Table:
-    heads = ["Player", "Kind", ">Score", ">Hits" if measure == "fpa" else _count_head(measure), ">Judges"]
+def _contest_score_table(measure: Measure, ranked: list[Record]) -> Table:
+    heads = ["Player", "Kind", ">Score", ">Hits" if measure.key == FPA.key else _count_head(measure), ">Judges"]
     rows = [[row["player"], row["kind"], number(row["mean"], 3), _count(row), f"{row['judges']:,}"] for row in ranked]
-    return table(wording.MEASURES[measure], heads, rows)
+    return table(wording.title(measure) + wording.asked(measure), heads, rows)

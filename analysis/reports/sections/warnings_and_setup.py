@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analysis.reports import result_warnings
+from analysis.reports import result_warnings, wording
 from analysis.reports.document import Block, Bullets, Paragraph, Quotation, table
 from analysis.reports.results import Results
 
@@ -20,5 +20,8 @@ def study_blocks(results: Results) -> Iterator[Block]:
         yield Quotation(study.instructions.strip())
     if study and study.margin_locked:
         yield Paragraph(f"The study's margin was locked at {study.margin:g}.")
+    asked = [*results.about.measures.values(), *results.about.other_questions]
+    if questions := [[m.key, m.text, wording.scale(m) if m.is_numeric else ""] for m in asked if m.text]:
+        yield table("The questions", ["Key", "Question", "Scale"], questions)
     if bots:
         yield table("The bots", ["Bot", "Version", "Notes"], [[bot.player, bot.version, bot.notes] for bot in bots])

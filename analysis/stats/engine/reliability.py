@@ -32,6 +32,12 @@ def krippendorff_alpha(unit: Codes, level: Codes, *, ordinal: bool = True) -> fl
     return float(1 - observed / expected) if expected else None
 
 
+def cronbach_alpha(table: Floats) -> float | None:
+    """Alpha of a complete table of answers × items, two or more of each. None if the totals do not vary."""
+    items, total = table.shape[1], table.sum(axis=1).var(ddof=1)
+    return float(items / (items - 1) * (1 - table.var(axis=0, ddof=1).sum() / total)) if total >= NO_VARIANCE else None
+
+
 def intraclass(table: Floats) -> tuple[Coefficient | None, Coefficient | None]:
     """Shrout and Fleiss's ICC(2,1) and ICC(2,k) of a complete table of targets × judges. Each is None if undefined."""
     n, k = table.shape

@@ -1,5 +1,6 @@
 """Encodes a judgement table as integer arrays, and maps each measure, player and context to its cell."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -7,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from analysis.stats.constants import SCALE_TOP
 from analysis.stats.engine.cell_means import Cells
 from analysis.stats.engine.clustering import Codes, renumber
+from judging.measures import STANDARD_MEASURES, Measure, in_order
 
 
 class Key(NamedTuple):
@@ -28,7 +29,7 @@ class Layout(NamedTuple):
 class Sample:
     """A valid judgement table, in which absent text is "" and each player has one kind."""
 
-    def __init__(self, judgements: pd.DataFrame) -> None:
+    def __init__(self, judgements: pd.DataFrame, measures: Mapping[str, Measure] = STANDARD_MEASURES) -> None:
         self.value = judgements["value"].to_numpy(dtype=float)
         self.judge, self.judge_names = _encode(judgements["judge"])
         self._match = _encode_matches(judgements["match"])
@@ -38,7 +39,10 @@ class Sample:
         some_row = np.empty(len(self._players), dtype=int)
         some_row[self._player] = np.arange(len(judgements))
         self.kind: dict[str, str] = dict(zip(self._players, judgements["kind"].iloc[some_row], strict=True))
-        self.measures = [measure for measure in SCALE_TOP if measure in self._measures]
+        #: Every measure that has a judgement, in order, on the scale of `value`.
+        self.scales = {each.key: each.in_results for each in in_order(measures[key] for key in self._measures)}
+        #: The keys of the measures that are compared and tested. The items of a score get only their own scores.
+        self.measures = [key for key, scale in self.scales.items() if not scale.score]
 
     def rows_of(self, measure: str) -> NDArray[np.bool_] | slice:
         """An index into the arrays that have an entry for each judgement."""
@@ -77,7 +81,8 @@ class Sample:
             Key(self._measures[m], self._players[p], contexts[c])
             for m, p, c in zip(*np.unravel_index(found, shape), strict=True)
         ]
-        order = sorted(range(len(keys)), key=lambda i: (self.measures.index(keys[i].measure), keys[i]))
+        place = {measure: number for number, measure in enumerate(self.scales)}
+        order = sorted(range(len(keys)), key=lambda i: (place[keys[i].measure], keys[i]))
         return Layout(Cells(cell, self.judge, self._match, self.value), {keys[i]: i for i in order})
 
 

@@ -1,6 +1,6 @@
 import json
 import textwrap
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from botprize.management.read_options import add_reading_arguments, reading_opti
 from judging.domain import studies
 from judging.domain.actors import OPERATOR
 from judging.formats.judgements.reader import read_files
+from judging.measures import STANDARD_MEASURES
 
 
 class Command(BotprizeCommand):
@@ -29,7 +30,9 @@ class Command(BotprizeCommand):
         expected.add_argument("--sd", type=float, help="of the gap, between judges")
         expected.add_argument("--clip-sd", type=float, help="between one player's clips, where judges share them")
         expected.add_argument("--ratio", type=float, help="the bot's true share of the humans' score; default: 1")
-        expected.add_argument("--human-mean", type=float, help="the humans' score, for a margin")
+        expected.add_argument(
+            "--human-mean", type=float, help="the humans' score above the scale's bot end, for a margin"
+        )
         pilot = expected.add_mutually_exclusive_group()
         pilot.add_argument(
             "--pilot", nargs="+", type=Path, metavar="FILE", help="take these from judgements; --measure picks one"
@@ -56,9 +59,13 @@ def _pilot(options: dict[str, Any]) -> Pilot | None:
     if options["study"]:
         database.open_existing()
         return results.study_pilot(studies.find_study(options["study"]), by=OPERATOR, measure=measure, margin=margin)
-    return (
-        pilot_of(read_files(options["pilot"], reading_options(options)), measure, margin) if options["pilot"] else None
-    )
+    if not options["pilot"]:
+        return None
+    reading = reading_options({**options, "measure": None})
+    # --measure also picks a score, or a measure that the files themselves describe, and the reader knows neither.
+    if measure in (*STANDARD_MEASURES, *reading.own_keys):
+        reading = replace(reading, measure=measure)
+    return pilot_of(read_files(options["pilot"], reading), measure, margin)
 
 
 def _text(plan: Plan) -> str:

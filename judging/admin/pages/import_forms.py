@@ -10,7 +10,7 @@ from django.http import QueryDict
 
 from botprize.base.errors import InputError
 from judging.formats.judgements import mappings
-from judging.formats.judgements.options import EACH_ROW, ReadOptions, parse_conditions, parse_pairs
+from judging.formats.judgements.options import EACH_ROW, ReadOptions, parse_conditions, parse_pairs, parse_scales
 from judging.formats.judgements.synonyms import ROLES
 
 if TYPE_CHECKING:
@@ -45,6 +45,15 @@ class ReadingForm(forms.Form):
     scale = forms.CharField(
         label="Rating scale (--scale)", required=False, help_text="The bot's end first, as 1-5. Left empty, it is 0-4."
     )
+    scales = _lines(
+        "Other measures (--scale)", "Each is a column, or a value of the measure column. One to a line.", "fun = 1-7"
+    )
+    scores = _lines(
+        "Scores of several items (--score)",
+        "One to a line. Reverse an item above, as 7-1.",
+        "impression = decides, slips",
+    )
+    humanness = _lines("Which of those measure humanness (--humanness)", "They get a verdict.", "impression")
     questions = _lines("Survey questions (--question)", "Words from each grid question to read.", "How human")
     where = _lines("Only rows where (--where)", "A column and its value, one to a line.", "trial_type = rating")
     values = _lines("What answers mean (--value)", "One to a line.", "Surely human = 4")
@@ -94,6 +103,9 @@ class ReadingForm(forms.Form):
             values=parse_pairs(lines["values"], "What answers mean", "Surely human = 4"),
             rename=parse_pairs(lines["rename"], "Other names", "Xenjia = Xenija"),
             where=parse_conditions(lines["where"], "Only rows where"),
+            scales=parse_scales(lines["scales"]),
+            scores=parse_conditions(lines["scores"], "Scores of several items", "impression = decides, slips"),
+            humanness=tuple(lines["humanness"]),
             **given,
         )
         return mappings.combined(saved, chosen)
@@ -123,6 +135,8 @@ class ReadingForm(forms.Form):
 
     def fit_to(self, preview: "Preview") -> None:
         """Offer the sheets, players and columns that the file turned out to have, and no field that is of no use."""
+        own = [line.partition("=")[0].strip() for line in str(self.posted.get("scales", "")).splitlines()]
+        self._offer("measure", [*_MEASURES, *_same([key for key in own if key and key not in dict(_MEASURES)])])
         sheets = list(dict.fromkeys([*preview.sheets, *filter(None, self.posted.getlist("sheet"))]))
         self._offer("sheet", [("", "From the file"), *_same(sheets)] if len(sheets) > 1 or self["sheet"].data else [])
         self._offer("humans", _same(list(dict.fromkeys([*preview.without_kind, *self.posted.getlist("humans")]))))

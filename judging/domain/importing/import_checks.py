@@ -7,6 +7,7 @@ import pandas as pd
 from django.db.models import Q
 
 from botprize.base.errors import InputError
+from judging.domain.importing import import_scales
 from judging.domain.importing.import_rows import appears_in
 from judging.domain.voting.counting import Counted
 from judging.formats import similar_names
@@ -30,11 +31,7 @@ def checked(
     if evidence.simulated != study.simulated:
         data, other = ("simulated", "real") if evidence.simulated else ("real", "simulated")
         raise InputError(f"These data are {data} and “{study.slug}” is {other}. Import them into a new study.")
-    if (evidence.judgements["value"] % 1 != 0).any():
-        raise InputError(
-            f"{source}: on the scale of 0 to 4 some ratings fall between the points, and a study stores whole ones. "
-            "`botprize analyse` takes the file as it is. To import it, give each answer a whole value with --value."
-        )
+    import_scales.fit(study, evidence, source, replacing)
     roles = _roles(study, kept)
     _refuse_repeated_files(study, kept, {**files, **fingerprints})
     _refuse_known_matches(study, kept, evidence, source)

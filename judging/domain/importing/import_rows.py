@@ -27,9 +27,10 @@ def appears_in(imports: Collection[Import]) -> Q:
 
 
 class RowWriter:
-    def __init__(self, record: Import, evidence: Evidence, progress: Progress) -> None:
+    def __init__(self, record: Import, evidence: Evidence, judgements: pd.DataFrame, progress: Progress) -> None:
+        """`judgements` are those of the evidence, on the study's scales."""
         self.record, self.study, self.progress = record, record.study, progress
-        self.judgements = evidence.judgements.assign(alias="")
+        self.judgements = judgements.assign(alias="")
         self.hits = evidence.hits
         self.written = 0
         self._backoff = WriteBackoff()

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from django.db import transaction
 
-from botprize.base.errors import InputError
+from botprize.base.errors import InputError, StudyError
 from botprize.base.progress import Progress, silent
 from judging.domain import audit, studies
 from judging.domain.actors import Actor
-from judging.domain.importing import import_states
+from judging.domain.importing import import_scales, import_states
 from judging.domain.importing.import_checks import Files, checked, repeated_in
 from judging.domain.importing.import_rows import RowWriter, appears_in
 from judging.domain.voting.counting import Counted
@@ -64,6 +64,7 @@ def import_files(
     study = Study(slug=slug, name=slug, protocol=_likely_protocol(evidence), simulated=evidence.simulated)
     studies.create_study(study, by=by)
     try:
+        import_scales.take_rating_scale(study, evidence, by=by)
         return import_evidence(study, evidence, files, prints, by=by, progress=progress)
     except BaseException:
         if not study.imports.exists():
@@ -88,11 +89,16 @@ def import_evidence(
     record = _begin(study, evidence, files, prints or {}, replacing)
     try:
         _delete_uncounted_rows(study)
-        writer = RowWriter(record, evidence, progress)
+        fit = import_scales.fit(study, evidence, str(record), replacing)
+        writer = RowWriter(record, evidence, fit.rows(evidence), progress)
         writer.write()
         with transaction.atomic():
             studies.lock_unclosed(study)
             import_states.require("store", record)
+            final = import_scales.fit(study, evidence, str(record), replacing)
+            if final.rating.ends != fit.rating.ends:
+                raise StudyError("The study's rating scale was changed during this import. Run it again.")
+            import_scales.adopt(study, final.questions, by=by)
             if replacing:
                 kept = [other for other in Counted(study).imports if other not in replacing]
                 writer.update_details(study.participants.filter(source__in=replacing).exclude(appears_in(kept)))
@@ -115,6 +121,7 @@ def remove_import(record: Import, *, by: Actor) -> None:
     with transaction.atomic():
         studies.lock_unclosed(study)
         _mark_removed(record, by=by)
+        import_scales.forget_unused(study, by=by)
         # A running import may have tied its rows to people who are about to be deleted.
         _abandon_unfinished(study)
     _delete_uncounted_rows(study)
@@ -207,4 +214,6 @@ def _delete_rows(record: Import) -> None:
 
 
 def _likely_protocol(evidence: Evidence) -> str:
-    return "botprize-2008" if (evidence.judgements["measure"] == "rating").any() else "botprize-2014"
+    return (
+        "botprize-2008" if any(not measure.is_vote for measure in evidence.used_measures.values()) else "botprize-2014"
+    )

@@ -1,7 +1,7 @@
 """Shows the analyst how an uploaded file is read. Nothing enters the study until they import it."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, cast
 
 from django.core.files import File
@@ -9,8 +9,9 @@ from django.core.files import File
 from botprize.base.errors import BotprizeError, InputError, StudyError
 from judging.domain import studies
 from judging.domain.actors import Actor
-from judging.domain.importing import imports, pending_files
+from judging.domain.importing import import_scales, imports, pending_files
 from judging.domain.importing.import_checks import RepeatedImportError, checked
+from judging.domain.voting.ballot_questions import measures_of
 from judging.formats.evidence import Evidence
 from judging.formats.judgements import fingerprints, player_kinds
 from judging.formats.judgements.layouts import row_filters
@@ -19,7 +20,9 @@ from judging.formats.judgements.layouts.sheets import Sheet
 from judging.formats.judgements.merging import SourceEvidence, merge
 from judging.formats.judgements.options import ReadOptions
 from judging.formats.judgements.reader import apply_names_and_kinds, find_layout, open_file, read_sheet
+from judging.formats.scale_columns import described
 from judging.formats.tables.file_types import SheetNeededError
+from judging.measures import RATING
 from judging.models import Import, PendingFile, Study
 
 #: A page must answer within a request. The command takes more, and shows its progress.
@@ -49,7 +52,7 @@ class Preview:
     prints: fingerprints.Files = field(default_factory=dict)
     #: Whether the fault is that the study already has these answers from an earlier import.
     is_repeat: bool = False
-    #: Set only if the file can be imported.
+    #: Set only if the file can be imported. Its ratings are on the scale on which the study would store them.
     evidence: Evidence | None = None
     fault: str = ""
 
@@ -110,7 +113,12 @@ def _read(file: PendingFile, options: ReadOptions, replacing: Collection[Import]
     preview.parts = apply_names_and_kinds([part], options)
     preview.files = fingerprints.of_file(content, file.name, options)
     preview.prints = fingerprints.of_judgements(preview.parts) | fingerprints.of_answer_columns(sheet, layout)
-    preview.evidence = checked(_study_of(file), merge(preview.parts), preview.files, preview.prints, replacing)
+    study = _study_of(file)
+    evidence = checked(study, merge(preview.parts), preview.files, preview.prints, replacing)
+    fit = import_scales.fit(study, evidence, file.name, replacing)
+    if not fit.rating.means_the_same_as(measures_of(study)[RATING.key]):
+        preview.notes.append(f"The study's ratings will run {described(fit.rating)}, as this file's do.")
+    preview.evidence = replace(evidence, judgements=fit.rows(evidence))
 
 
 def _study_of(file: PendingFile) -> Study:

@@ -24,6 +24,7 @@ from judging.formats.names import listed
 from judging.formats.tables.cell_parsing import is_missing
 from judging.formats.tables.file_types import SheetNeededError
 from judging.formats.tables.text_columns import matches, used_texts
+from judging.measures import RATING, TPA
 
 #: Advice reads the file several times over, so larger files get none.
 MAX_BYTES, MAX_ROWS = 20_000_000, 100_000
@@ -93,7 +94,7 @@ def _completed(sheet: Sheet, options: ReadOptions, added: ReadOptions) -> tuple[
     if (layout := _layout(sheet, mappings.combined(options, added))) and not options.where:
         added = replace(added, where=_answer_rows(layout, read))
         layout = _layout(sheet, mappings.combined(options, added))
-    scales = _scales(layout, read) if layout and not options.scale and options.measure in (None, "rating") else []
+    scales = _scales(layout, read) if layout and not options.scale and options.measure in (None, RATING.key) else []
     for guess in (mappings.combined(added, each) for each in (ReadOptions(), *scales)):
         try:
             part = read_with(guess)
@@ -125,13 +126,13 @@ def _answer_rows(layout: Layout, read: AnswerReader) -> dict[str, tuple[str, ...
 def _scales(layout: Layout, read: AnswerReader) -> list[ReadOptions]:
     """Return the measure or the scales that would fit the answers, the likeliest first."""
     table = layout.sheet.table
-    texts = [text for column in layout.answers for text in used_texts(table.column(column.column_index))]
+    texts = [text for c in layout.answers if not c.key for text in used_texts(table.column(c.column_index))]
     answers = [read(text) for text in texts if text != layout.sheet.tool.missing and understands(read, text)]
     numbers = sorted({answer.number for answer in answers if answer.form > Form.UNSURE})
     if "measure" in layout.column_of or not numbers:
         return []
     if set(numbers) <= {0, 1}:
-        return [ReadOptions(measure="tpa")]
+        return [ReadOptions(measure=TPA.key)]
     low, high = numbers[0], max(map(abs, numbers))
     # One stray number is a slip in the file, and no reason to suggest a longer scale.
     if high > _SCALE_TOPS[-1] or (high > 5 and sum(abs(number) > high / 2 for number in numbers) < 2):

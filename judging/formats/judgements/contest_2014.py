@@ -12,6 +12,7 @@ from judging.formats.names import clean_label, clean_name, clean_prose
 from judging.formats.tables.cell_parsing import one_of, parse_number
 from judging.formats.tables.table_reader import Table
 from judging.formats.tables.text_columns import as_text, constant
+from judging.measures import TPA
 
 GUN_LOG_COLUMNS = (
     "time",
@@ -68,7 +69,7 @@ def read_crowd_votes(table: Table) -> Evidence:
             "match": constant("", index),
             "player": table.texts("PlayerName", clean_name),
             "kind": table.texts("PlayerType", _clean_kind),
-            "measure": constant("tpa", index),
+            "measure": constant(TPA.key, index),
             "value": (table.texts("Guess", _clean_guess) == "human").astype("int64"),
             "context": constant("", index),
             "experience": table.numbers("JudgeExp", parse_number),

@@ -19,7 +19,7 @@ Files = dict[str, str]
 def of_file(content: bytes, name: str, options: ReadOptions) -> Files:
     """Hash the file with the chosen sheets, rows and columns, so that another part of it can still be imported."""
     answers = sorted(column for role, column in options.columns.items() if role in ANSWER_ROLES)
-    chosen = [*options.sheets, *options.questions, *options.players, *answers]
+    chosen = [*options.sheets, *options.questions, *options.players, *answers, *sorted(options.own_keys)]
     chosen += [f"{column}={value}" for column, values in options.where.items() for value in values]
     return {hashlib.sha256(content + "\0".join(chosen).encode(errors="replace")).hexdigest(): name}
 

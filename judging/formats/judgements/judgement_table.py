@@ -2,29 +2,27 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
 
 from botprize.base.errors import InputError
 from judging.formats.evidence import JUDGEMENT_COLUMNS, Evidence
-from judging.formats.judgements import respondents
+from judging.formats.judgements import respondents, stated_scales
 from judging.formats.judgements.answer_cells import AnswerReader
 from judging.formats.judgements.layouts.layout import Layout
 from judging.formats.judgements.layouts.row_filters import mixed_row_types
 from judging.formats.judgements.measures_and_scales import Answers
 from judging.formats.judgements.options import ReadOptions
-from judging.formats.judgements.synonyms import KINDS, MEASURES, TRUTHS
+from judging.formats.judgements.synonyms import FLAGS, KINDS
 from judging.formats.names import clean_label, clean_name, clean_prose, keyword, quoted
 from judging.formats.tables.cell_parsing import SPSS_MISSING, check_calculated, is_missing, one_of, parse_number
 from judging.formats.tables.table_reader import Table
 from judging.formats.tables.text_columns import Mask, codes_of, constant, from_codes, map_texts, matches, texts_of
+from judging.measures import STANDARD_MEASURES
 
-_MEASURES = {measure: measure for measure in MEASURES} | {"ratings": "rating"}
-_MEASURES |= {f"{who}{gap}person": it for who, it in (("first", "fpa"), ("third", "tpa")) for gap in "- _"}
-_FLAGS = TRUTHS | dict.fromkeys(("1", "1.0", "1,0"), True) | dict.fromkeys(("0", "0.0", "0,0"), False)
-_clean_flag = one_of({word: "yes" * flag for word, flag in _FLAGS.items()} | {"simulated": "yes"}, "true or false")
+_clean_flag = one_of({word: "yes" * flag for word, flag in FLAGS.items()} | {"simulated": "yes"}, "true or false")
 _MEDIA_PATH = re.compile(
     r'(?:\[")?(?:[^"]*[/\\])?(?P<name>[^"/\\]+)'
     r'\.(?:mp4|webm|mov|mkv|avi|og[gv]|gif|png|jpe?g|mp3|wav)(?:"\])?',
@@ -46,7 +44,6 @@ _CLEANERS: dict[str, Callable[[str], str]] = {
     "match": _label,
     "player": _name,
     "kind": one_of(KINDS, "human or bot"),
-    "measure": one_of(_MEASURES, "rating, fpa or tpa"),
     "context": _label,
     "round": _label,
     "judge_group": _label,
@@ -57,7 +54,7 @@ _CLEANERS: dict[str, Callable[[str], str]] = {
 }
 #: Under these headers a kind may be written as yes or no.
 _KIND_FLAGS = {
-    header: one_of(KINDS | {word: yes if flag else no for word, flag in _FLAGS.items()}, "true or false")
+    header: one_of(KINDS | {word: yes if flag else no for word, flag in FLAGS.items()}, "true or false")
     for headers, yes, no in ((("ishuman", "human"), "human", "bot"), (("isbot", "bot"), "bot", "human"))
     for header in headers
 }
@@ -76,13 +73,15 @@ def read_judgement_table(layout: Layout, read: AnswerReader, options: ReadOption
     if layout.is_wide:
         rows = rows.assign(**_from_headings(layout, answers, rows))
     measures = rows["measure"] if "measure" in rows else answers.measures(rows.index)
+    scales = stated_scales.measures_in(layout, answers.rows, measures, options)
     absent = {name: constant("", rows.index) for name in ("match", "kind", "context") if name not in rows}
-    judgements = rows.assign(measure=measures, value=answers.values(measures), **absent)
+    judgements = rows.assign(measure=measures, value=answers.values(measures, scales), **absent)
     return Evidence(
         judgements.drop(columns="simulated", errors="ignore"),
         left_out=dict(answers.left_out + Counter(layout.sheet.left_out)),
         caveats=(
             *answers.caveats(measures),
+            *stated_scales.caveats(scales, layout, options),
             *layout.sheet.caveats,
             *caveats,
             *mixed_row_types(layout.sheet, answered, options.where),
@@ -91,6 +90,8 @@ def read_judgement_table(layout: Layout, read: AnswerReader, options: ReadOption
             *_repeats(judgements, layout),
         ),
         simulated="simulated" in rows and any(texts_of(rows["simulated"])),
+        measures=STANDARD_MEASURES | scales,
+        states_scales=bool(layout.scale_columns),
     )
 
 
@@ -103,7 +104,8 @@ def _described_rows(
 ) -> tuple[pd.DataFrame, list[str]]:
     """Return the judge, match and other details of each answer, and caveats. Rows with no answer are not checked."""
     table = layout.sheet.table.where(answered)
-    columns = {role: _cleaned(table, role, index) for role, index in layout.column_of.items()}
+    cleaners = _CLEANERS | {"measure": stated_scales.measure_cleaner(layout, options)}
+    columns = {role: _cleaned(table, role, index, cleaners) for role, index in layout.column_of.items()}
     columns["judge"], caveats = respondents.judges(layout, table, columns.get("judge"), options)
     if layout.sheet.tool.logs_media_paths and "player" in columns:
         columns["player"], renaming = _named_by_file(columns["player"], [*(options.humans or ()), *options.rename])
@@ -123,14 +125,14 @@ def _named_by_file(players: pd.Series, named: Collection[str]) -> tuple[pd.Serie
     return map_texts(players, lambda text: names.get(text, text)), [caveat]
 
 
-def _cleaned(table: Table, role: str, index: int) -> pd.Series:
+def _cleaned(table: Table, role: str, index: int, cleaners: Mapping[str, Callable[[str], str]]) -> pd.Series:
     if role == "experience":
         try:
             return table.numbers(index, parse_number)
         except InputError as error:
             raise InputError(f"{error} Or read the column as judge_group with --column, or --ignore it.") from None
     by_header = _KIND_FLAGS.get(keyword(table.header[index])) if role == "kind" else None
-    return table.labelled(index).texts(index, by_header or _CLEANERS[role])
+    return table.labelled(index).texts(index, by_header or cleaners[role])
 
 
 def _from_headings(layout: Layout, answers: Answers, rows: pd.DataFrame) -> dict[str, pd.Series]:

@@ -13,14 +13,18 @@ MAX_BYTES = 100_000
 _DEFAULTS = vars(ReadOptions())
 _FLAGS = {
     "sheets": "--sheet", "columns": "--column", "players": "--player", "questions": "--question", "ignore": "--ignore",
-    "humans": "--human", "values": "--value", "rename": "--rename",
+    "humans": "--human", "values": "--value", "rename": "--rename", "scales": "--scale", "scores": "--score",
 }  # fmt: skip
 
 
 def given(options: ReadOptions) -> dict[str, Any]:
     """The options that are not at their defaults, as values that JSON can hold."""
     found = {name: value for name, value in vars(options).items() if value != _DEFAULTS[name]}
-    return found | ({"scale": f"{options.scale.bot}-{options.scale.human}"} if options.scale else {})
+    if options.scale:
+        found["scale"] = f"{options.scale.bot}-{options.scale.human}"
+    if options.scales:
+        found["scales"] = {key: f"{scale.bot}-{scale.human}" for key, scale in options.scales.items()}
+    return found
 
 
 def to_json(options: ReadOptions) -> bytes:

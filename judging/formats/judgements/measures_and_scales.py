@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import numpy.typing as npt
@@ -23,6 +23,7 @@ from judging.formats.judgements.synonyms import THIRD_PERSON
 from judging.formats.limits import MAX_ROWS
 from judging.formats.names import quoted
 from judging.formats.tables.text_columns import Mask, codes_of, from_codes, matches, used_texts
+from judging.measures import FPA, RATING, STANDARD_MEASURES, TPA, Measure
 
 NO_VALUE = "rows with no value"
 EMPTY_CELLS = "cells with no value"
@@ -60,27 +61,31 @@ class Answers:
             names = [self._measure(c, self.columns == number) for number, c in enumerate(self.layout.answers)]
         return from_codes(names, self.columns, index)
 
-    def values(self, measures: pd.Series) -> npt.NDArray[np.float64] | npt.NDArray[np.int64]:
-        rated = matches(measures, "rating".__eq__)
-        if not rated.all():
-            self._check_votes(~rated, measures)
+    def values(
+        self, measures: pd.Series, scales: Mapping[str, Measure]
+    ) -> npt.NDArray[np.float64] | npt.NDArray[np.int64]:
+        """Check each answer against its measure's scale, and put it on the scale of the results."""
+        if (votes := matches(measures, lambda key: scales[key].is_vote)).any():
+            self._check_votes(votes, measures)
         values = self.numbers
-        if rated.any():
-            scale = self._check_ratings(rated)
-            values = np.where(rated, (values - scale.bot) * 4 / (scale.human - scale.bot) + 0.0, values)
+        for key, measure in scales.items():
+            if not measure.is_vote:
+                self._check_ratings(rated := matches(measures, key.__eq__), measure)
+                values = np.where(rated, measure.moved_to(measure.in_results, values), values)
         return values.astype(np.int64) if (values == values.round()).all() else values
 
     def caveats(self, measures: pd.Series) -> Iterator[str]:
-        ratings = self.numbers[matches(measures, "rating".__eq__)]
+        ratings = self.numbers[matches(measures, RATING.key.__eq__)]
         scale = self.options.scale
+        says_its_scale = "measure" in self.layout.column_of or self.layout.scale_columns
         if len(ratings) and scale and scale != STANDARD_SCALE:
             yield f"Ratings ran from {scale.bot} (bot) to {scale.human} (human), and are mapped linearly onto 0–4."
-        elif len(ratings) and not scale and "measure" not in self.layout.column_of:
+        elif len(ratings) and not scale and not says_its_scale:
             if ratings.min() > 0:
                 yield NO_ZERO
             elif ratings.max() == 1 and not self.options.measure:
                 yield "Every rating is 0 or 1. They are read as 0–4: if they are votes, say so with --measure."
-        if scale or "measure" not in self.layout.column_of:
+        if scale or not says_its_scale:
             yield from _unused_points(ratings, scale or STANDARD_SCALE)
 
     def _parse_column(
@@ -105,20 +110,25 @@ class Answers:
         return rows, np.full(len(rows), number, dtype=np.int16), forms[rows], numbers
 
     def _measure(self, column: AnswerColumn, among: Mask) -> str:
-        if column.role in ("fpa", "tpa") or not among.any():
-            return column.role
+        if column.key or column.role in (FPA.key, TPA.key) or not among.any():
+            return column.key or column.role
         words = self.forms[among] >= Form.YES_OR_NO
         top, bottom = self.numbers[among].max(), self.numbers[among].min()
         stated = self.options.measure
+        if stated not in STANDARD_MEASURES:
+            # A key of the user's own is for a sheet's only answers. Beside other columns it has one to itself.
+            if stated and (self.layout.is_wide or len(self.layout.answers) == 1):
+                return stated
+            stated = None
         if column.role == "rating" and not words.all() and (top > 1 or not stated or len(self.layout.answers) > 1):
-            return "rating"
+            return RATING.key
         if stated:
             return stated
         if column.role == "vote" or words.mean() > 0.5:
             return self._vote_measure(column)
         # Survey tools number two choices 1 and 2.
-        if self.options.scale or top > 2 or (top == 2 and bottom <= 0):
-            return "rating"
+        if self.options.scale or self.layout.scale_columns or top > 2 or (top == 2 and bottom <= 0):
+            return RATING.key
         raise InputError(
             f"{self._where(column)}: the answers run from {bottom:g} to {top:g}, so they could be ratings or votes. "
             "Say which with --measure rating, fpa (votes by those who played) or tpa (votes on clips)."
@@ -127,7 +137,7 @@ class Answers:
     def _vote_measure(self, column: AnswerColumn) -> str:
         sheet, column_of = self.layout.sheet, self.layout.column_of
         if any(sheet.keywords(column_of[role]) & THIRD_PERSON for role in ("match", "judge") if role in column_of):
-            return "tpa"
+            return TPA.key
         raise InputError(
             f"{self._where(column)}: these are votes, but no measure says who cast them. Give --measure fpa if the "
             "judges played in the match or --measure tpa if they watched, or add a measure column."
@@ -145,27 +155,27 @@ class Answers:
             fix = 'Say what each answer means, as with --value "yes=bot" --value "no=human".'
             raise self._cell_error(wrong, f"could mean either vote, as the question is about bots. {fix}")
 
-    def _check_ratings(self, rated: Mask) -> Scale:
-        stated = self.options.scale
-        scale, numbers = stated or STANDARD_SCALE, self.numbers
+    def _check_ratings(self, rated: Mask, measure: Measure) -> None:
+        stated = bool(self.options.scale or self.layout.scale_columns) or not measure.is_standard
+        scale, numbers = Scale(*measure.ends), self.numbers
+        option = "--scale " if measure.key == RATING.key else f"--scale {measure.key}="
         if (wrong := rated & (self.forms >= Form.YES_OR_NO)).any():
             raise self._cell_error(wrong, "is a vote among ratings. Write a number, or give its meaning with --value.")
-        for column in np.flatnonzero(np.bincount(self.columns[rated])).tolist():
-            self._check_direction(column, scale)
-        wrong = (numbers < min(scale)) | (numbers > max(scale))
+        for column in np.flatnonzero(np.bincount(self.columns[rated])).tolist() if measure.has_verdict else ():
+            self._check_direction(column, scale, option)
+        wrong = (numbers < measure.low) | (numbers > measure.high)
         if (wrong := rated & (wrong if stated else wrong | (numbers != numbers.round()))).any():
             other = "" if stated else ", or state another scale, as with --scale 1-5"
             number = "number" if stated else "whole number"
-            raise self._cell_error(wrong, f"is off the rating scale. Write a {number} from {scale}{other}.")
+            raise self._cell_error(wrong, f"is off the {measure.key} scale. Write a {number} from {scale}{other}.")
         towards_human = (numbers - sum(scale) / 2) * (scale.human - scale.bot)
         wrong = np.where(towards_human < 0, self.forms == Form.LABELLED_HUMAN, self.forms == Form.LABELLED_BOT)
-        if (wrong := rated & wrong & (towards_human != 0)).any():
-            raise self._cell_error(wrong, f"runs against the scale. Reverse it with --scale {scale.human}-{scale.bot}.")
+        if measure.humanness and (wrong := rated & wrong & (towards_human != 0)).any():
+            raise self._cell_error(wrong, f"runs against the scale. Reverse it with {option}{scale.human}-{scale.bot}.")
         if not stated:
             self._check_scale_is_evident(rated)
-        return scale
 
-    def _check_direction(self, number: int, scale: Scale) -> None:
+    def _check_direction(self, number: int, scale: Scale, option: str) -> None:
         """Refuse a scale that runs against its heading, even a stated one: people give --scale for the range alone."""
         column = self.layout.answers[number]
         rising = scale.human > scale.bot
@@ -181,7 +191,7 @@ class Answers:
         if self._depends_on_heading(number):
             raise InputError(
                 f"{self._where(column)}: {cause}. State the bot's end of the scale and then the human's, as with "
-                f"--scale {fix}. If the ratings have been turned round already, reword the heading."
+                f"{option}{fix}. If the ratings have been turned round already, reword the heading."
             )
 
     def _depends_on_heading(self, number: int) -> bool:

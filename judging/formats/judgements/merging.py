@@ -14,7 +14,10 @@ from judging.formats import similar_names
 from judging.formats.evidence import JUDGEMENT_COLUMNS, Evidence
 from judging.formats.limits import MAX_PLAYERS, MAX_ROWS
 from judging.formats.names import quoted
+from judging.formats.scale_columns import described
 from judging.formats.tables.text_columns import as_text, map_texts, stack, texts_of
+from judging.measures import STANDARD_MEASURES, Measure
+from judging.questions.checks import check_scores
 
 NOTES_CAVEAT = 'The column "notes" was not read, as it differs between the rows of one player.'
 
@@ -55,7 +58,10 @@ def merge(parts: Sequence[SourceEvidence]) -> Evidence:
     caveats += (*_overlaps(parts), *_similar_names(judgements, hits))
     left_out = sum((Counter(evidence.left_out) for _, evidence in parts), Counter[str]())
     simulated = any(evidence.simulated for _, evidence in parts)
-    return Evidence(spread_properties(judgements), hits, dict(left_out), caveats, simulated)
+    states_scales = any(evidence.states_scales for _, evidence in parts)
+    return Evidence(
+        spread_properties(judgements), hits, dict(left_out), caveats, simulated, _measures(parts), states_scales
+    )
 
 
 def stack_judgements(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
@@ -78,6 +84,24 @@ def spread_properties(judgements: pd.DataFrame) -> pd.DataFrame:
             known = dict.fromkeys(owners.unique(), "") | dict(stated.itertuples(index=False))
             spread[name] = map_texts(owners, known.__getitem__)
     return judgements.assign(**spread)
+
+
+def _measures(parts: Sequence[SourceEvidence]) -> dict[str, Measure]:
+    firsts: dict[str, tuple[str, Measure]] = {}
+    for source, evidence in parts:
+        for key, measure in evidence.used_measures.items():
+            first_source, first = firsts.setdefault(key, (source, measure))
+            if not measure.means_the_same_as(first):
+                raise InputError(
+                    f"{source}: {quoted(key)} runs {described(measure)} here, but {described(first)} in "
+                    f"{first_source}. Analyse the files apart, or give one of the two another key."
+                )
+    measures = {key: measure for key, (_, measure) in firsts.items()}
+    try:
+        check_scores(measures)
+    except InputError as error:
+        raise InputError(f"{', '.join(part.source for part in parts)}: {error}") from None
+    return STANDARD_MEASURES | measures
 
 
 def _check_distinct(parts: Sequence[SourceEvidence]) -> None:

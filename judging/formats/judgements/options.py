@@ -7,13 +7,16 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from botprize.base.errors import InputError
-from judging.formats.judgements.synonyms import MEASURES, ROLES
+from judging.formats.judgements.measure_keys import key_of
+from judging.formats.judgements.synonyms import ROLES
 from judging.formats.names import clean_name, keyword, quoted, trim
+from judging.measures import RATING, STANDARD_MEASURES
+from judging.questions.fields import MAX_END
 
 #: Given as the judge's column, this means that every row is a judge of its own.
 EACH_ROW = "#row"
 
-_SCALE = re.compile(r"(-?\d{1,3}) *(?:-|–|\.\.|to|:) *\+?(-?\d{1,3})", re.ASCII)
+_SCALE = re.compile(r"(-?\d{1,4}) *(?:-|–|\.\.|to|:) *\+?(-?\d{1,4})", re.ASCII)
 
 
 class Scale(NamedTuple):
@@ -47,7 +50,7 @@ class ReadOptions:
     humans: tuple[str, ...] | None = None
     #: The measure of files that do not name their own.
     measure: str | None = None
-    #: Ratings are moved from this scale to 0–4, and may have decimals.
+    #: Ratings are moved from this scale to 0–4, and may have decimals. Other measures with no scale take it too.
     scale: Scale | None = None
     #: What answers mean, as {"Surely a bot": "0", "2": "human", "99": "NA"}.
     values: Mapping[str, str] = field(default_factory=dict)
@@ -57,27 +60,77 @@ class ReadOptions:
     encoding: str | None = None
     #: Only rows with one of the given values in each of these columns are read, as {"trial_type": ["rating"]}.
     where: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    #: The scales of other measures, as {"fun": "1-7"}. A key is a value of the measure column, or else a column.
+    scales: Mapping[str, Scale] = field(default_factory=dict)
+    #: The other measures and the scores that measure humanness.
+    humanness: tuple[str, ...] = ()
+    #: Each score's items, as {"impression": ["decides", "slips"]}.
+    scores: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         """Check the options, and take the looser forms that come naturally in Python: "1-5", a list, one string."""
         tidied: dict[str, Any] = {name: _several(getattr(self, name)) for name in ("sheets", "questions", "ignore")}
         players = self.players if isinstance(self.players, Mapping) else dict.fromkeys(_several(self.players), "")
         where = self.where if isinstance(self.where, Mapping) else parse_conditions(_several(self.where), "--where")
+        self._tidy_measures()
         tidied |= {
-            "columns": {_role(role): str(column) for role, column in self.columns.items()},
+            "columns": {self._role(role): str(column) for role, column in self.columns.items()},
             "players": {column: name and _name(name, "--player") for column, name in players.items()},
             "humans": None if self.humans is None else tuple(_name(n, "--human") for n in _several(self.humans)),
-            "scale": None if self.scale is None else _scale(self.scale),
             "values": {trim(str(written)): trim(str(meant)) for written, meant in self.values.items()},
             "where": {str(column): tuple(map(trim, _several(values))) for column, values in where.items()},
             "rename": {_name(old, "--rename"): _name(new, "--rename") for old, new in self.rename.items()},
         }
         for name, value in tidied.items():
             object.__setattr__(self, name, value)
-        if self.measure not in (None, *MEASURES):
-            raise InputError(f"--measure: {quoted(str(self.measure))} is no measure. Write rating, fpa or tpa.")
+        if self.measure not in (None, *STANDARD_MEASURES, *self.own_keys):
+            raise InputError(
+                f"--measure: {quoted(str(self.measure))} is no measure. Write rating, fpa or tpa, or give a key of "
+                "your own its scale, as with --scale fun=1-7."
+            )
         if self.encoding:
             _check_encoding(self.encoding)
+
+    @property
+    def own_keys(self) -> list[str]:
+        """The measures that the options describe, other than the standard ones and the scores."""
+        named = [*self.scales, *(item for items in self.scores.values() for item in items), *self.humanness]
+        return [key for key in dict.fromkeys(named) if key not in self.scores]
+
+    def _tidy_measures(self) -> None:
+        scale = None if self.scale is None else parse_scale(self.scale)
+        scales = {_key(key, "--scale"): parse_scale(ends) for key, ends in self.scales.items()}
+        if (of_ratings := scales.pop(RATING.key, scale)) != scale and scale:
+            raise InputError("--scale: the ratings are given two scales. Keep one.")
+        scores = {_key(score, "--score"): _keys(items, "--score") for score, items in self.scores.items()}
+        tidied = {
+            "scale": of_ratings,
+            "scales": scales,
+            "scores": scores,
+            "humanness": _keys(self.humanness, "--humanness"),
+        }
+        for name, value in tidied.items():
+            object.__setattr__(self, name, value)
+        items = [item for each in scores.values() for item in each]
+        for key in [*self.own_keys, *scores]:
+            if key in STANDARD_MEASURES:
+                raise InputError(
+                    f"{quoted(key)} is a standard measure, so it takes no --score, --humanness or scale of its own."
+                )
+            if items.count(key) + (key in scores) > 1:
+                raise InputError(f"--score: {quoted(key)} is named twice. An item belongs to one score.")
+            if key in scores and key in scales:
+                raise InputError(
+                    f"--scale: {quoted(key)} is a score, which has the scale of its items. Give them the scale."
+                )
+
+    def _role(self, text: str) -> str:
+        for role in (*ROLES, *self.own_keys):
+            if keyword(role) == keyword(text):
+                return role
+        raise InputError(
+            f"--column: {quoted(text)} is nothing that a column can hold. Write one of {', '.join(ROLES)}."
+        )
 
 
 def parse_pairs(texts: Iterable[str], option: str, example: str, *, at_first: bool = False) -> dict[str, str]:
@@ -92,13 +145,20 @@ def parse_pairs(texts: Iterable[str], option: str, example: str, *, at_first: bo
     return pairs
 
 
-def parse_conditions(texts: Iterable[str], option: str) -> dict[str, tuple[str, ...]]:
+def parse_conditions(
+    texts: Iterable[str], option: str, example: str = "trial_type=rating"
+) -> dict[str, tuple[str, ...]]:
     """Read conditions such as `trial_type=rating`, of which several may name one column."""
     where: dict[str, tuple[str, ...]] = {}
     for text in texts:
-        [(column, value)] = parse_pairs([text], option, "trial_type=rating", at_first=True).items()
+        [(column, value)] = parse_pairs([text], option, example, at_first=True).items()
         where[column] = (*where.get(column, ()), value)
     return where
+
+
+def parse_scales(texts: Iterable[str]) -> dict[str, Scale]:
+    """Read scales such as `fun=1-7`."""
+    return {key: parse_scale(ends) for key, ends in parse_pairs(texts, "--scale", "fun=1-7").items()}
 
 
 def _several(given: object) -> tuple[str, ...]:
@@ -114,18 +174,25 @@ def _name(text: str, option: str) -> str:
         raise InputError(f"{option}: {error}") from None
 
 
-def _role(text: str) -> str:
-    for role in ROLES:
-        if keyword(role) == keyword(text):
-            return role
-    raise InputError(f"--column: {quoted(text)} is nothing that a column can hold. Write one of {', '.join(ROLES)}.")
+def _key(text: str, option: str) -> str:
+    try:
+        return key_of(str(text))
+    except InputError as error:
+        raise InputError(f"{option}: {error}") from None
 
 
-def _scale(given: object) -> Scale:
+def _keys(given: object, option: str) -> tuple[str, ...]:
+    """Keys may be given one by one, or with commas between them."""
+    return tuple(dict.fromkeys(_key(key, option) for text in _several(given) for key in text.split(",") if key.strip()))
+
+
+def parse_scale(given: object) -> Scale:
     text = " to ".join(map(str, given)) if isinstance(given, tuple | list) else str(given)
     ends = _SCALE.fullmatch(trim(text).replace("−", "-"))
     if not ends or int(ends[1]) == int(ends[2]):
         raise InputError(f"--scale: {quoted(text)} is no scale. Write the bot's end, then the human's, as in 1-7.")
+    if max(abs(int(ends[1])), abs(int(ends[2]))) > MAX_END:
+        raise InputError(f"--scale: {quoted(text)} is no scale. Its ends must lie between -{MAX_END} and {MAX_END}.")
     return Scale(int(ends[1]), int(ends[2]))
 
 

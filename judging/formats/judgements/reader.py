@@ -10,7 +10,7 @@ import pandas as pd
 
 from botprize.base.errors import InputError
 from judging.formats.evidence import Evidence
-from judging.formats.judgements import player_kinds, synonyms
+from judging.formats.judgements import player_kinds, stated_scales, synonyms
 from judging.formats.judgements.answer_cells import answer_reader
 from judging.formats.judgements.contest_2014 import CROWD_COLUMNS, GUN_LOG_COLUMNS, read_crowd_votes, read_gun_log
 from judging.formats.judgements.judgement_table import read_judgement_table
@@ -89,12 +89,13 @@ def sheets_with_layouts(
 
 
 def apply_names_and_kinds(parts: Sequence[SourceEvidence], options: ReadOptions) -> list[SourceEvidence]:
-    """Apply the user's names and kinds, which are checked against all the files together."""
+    """Apply the user's names and kinds. They and the user's measures are checked against all the files together."""
+    stated_scales.check_all_found(parts, options)
     return player_kinds.with_kinds(player_kinds.renamed(parts, options.rename), options.humans)
 
 
 def open_file(content: bytes, source: str, options: ReadOptions) -> OpenedFile:
-    named = [*options.columns.values(), *options.players, *options.ignore, *options.where]
+    named = [*options.columns.values(), *options.players, *options.ignore, *options.where, *options.own_keys]
     header_words = _HEADER_WORDS | {keyword(name) for name in named if not name.startswith("#") and keyword(name)}
     contents = read_contents(content, source, header_words, options.sheets, options.encoding)
     chosen = tuple(contents.grids)

@@ -1,7 +1,5 @@
 """The headers and fixed words that people use, as keywords: in lower case, with only letters and digits."""
 
-MEASURES = ("rating", "fpa", "tpa")
-
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -70,6 +68,7 @@ KINDS = dict.fromkeys(_words("human humans h person confederate"), "human") | di
     _words("bot bots b machine computer ai npc"), "bot"
 )
 TRUTHS = dict.fromkeys(_words("yes y true t"), True) | dict.fromkeys(_words("no n false f"), False)
+FLAGS = TRUTHS | dict.fromkeys(("1", "1.0", "1,0"), True) | dict.fromkeys(("0", "0.0", "0,0"), False)
 UNSURE = _words(
     "unsure notsure imnotsure dontknow idontknow donotknow idonotknow dk canttell icanttell cannottell cantsay "
     "undecided uncertain noidea"

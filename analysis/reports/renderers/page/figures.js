@@ -23,6 +23,7 @@ const colour = (name) => getComputedStyle(document.documentElement).getPropertyV
 // plotly reads labels as a subset of HTML.
 const asText = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 const axis = (options) => ({ fixedrange: true, zeroline: false, gridcolor: colour("line"), ...options });
+const rangeOf = ({ bottom, top }, margin) => [bottom - margin * (top - bottom), top + margin * (top - bottom)];
 const ruleLine = (dash) => ({ color: colour("muted"), width: 1.5, dash });
 
 // Cut from the middle: versions of one bot tend to differ at the end of their names.
@@ -83,11 +84,12 @@ function intervalFigure(figure, width) {
       width: 0,
     },
   }));
+  const room = Math.floor(width / LETTER_WIDTH);
   const margin = { l: 10, r: 24, t: data.length > 1 ? 52 : 34, b: 52 };
   const layout = {
     height: margin.t + margin.b + height,
     margin,
-    xaxis: axis({ range: [-0.02 * figure.top, 1.02 * figure.top], title: { text: figure.axis, font: { size: 12 } } }),
+    xaxis: axis({ range: rangeOf(figure, 0.02), title: { text: asText(shorten(figure.axis, room)), font: { size: 12 } } }),
     yaxis,
     shapes: figure.rules.map(({ at }, i) => (
       { type: "line", layer: "below", x0: at, x1: at, yref: "paper", y0: 0, y1: 1, line: ruleLine(i ? "dot" : "dash") }
@@ -188,14 +190,15 @@ function pairFigure(figure, width) {
     hoverinfo: "text",
     hovertext: figure.bubbles.map(({ x, y, count }) => `${x.toFixed(2)}, ${y.toFixed(2)}: ${count}`),
   };
-  const range = [-0.07 * figure.top, 1.07 * figure.top];
-  const named = (name) => axis({ range, dtick: figure.top / 4, title: { text: asText(shorten(name, 32)) } });
+  const range = rangeOf(figure, 0.07);
+  const { bottom, top } = figure;
+  const named = (name) => axis({ range, tick0: bottom, dtick: (top - bottom) / 4, title: { text: asText(shorten(name, 32)) } });
   const layout = {
     height: side + margin.t + margin.b,
     margin,
     xaxis: named(figure.x_axis),
     yaxis: named(figure.y_axis),
-    shapes: [{ type: "line", layer: "below", x0: 0, y0: 0, x1: figure.top, y1: figure.top, line: ruleLine("dash") }],
+    shapes: [{ type: "line", layer: "below", x0: bottom, y0: bottom, x1: top, y1: top, line: ruleLine("dash") }],
   };
   return { data: [trace], layout };
 }
@@ -204,11 +207,12 @@ function mapFigure(figure, width) {
   const { yaxis, height } = oneToALine(figure.rows.map((label) => ({ label })), width);
   const describe = (value, row, column) =>
     `${asText(figure.rows[row])}, ${asText(figure.columns[column])}: ${value?.toFixed(2)}`;
-  const title = { text: figure.scale, side: "top", font: { size: 11 } };
+  const title = { text: asText(shorten(figure.scale, 60)), side: "top", font: { size: 11 } };
   const trace = {
     type: "heatmap",
     z: figure.values,
-    zmin: 0,
+    zmin: figure.bottom,
+    reversescale: figure.reversed,
     zmax: figure.top,
     xgap: 1,
     ygap: 1,

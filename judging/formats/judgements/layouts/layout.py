@@ -1,7 +1,7 @@
 """How a sheet is to be read: which columns describe a row, and which hold answers."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from judging.formats.judgements.layouts.row_filters import checks_caveat
 from judging.formats.judgements.layouts.sheets import Sheet
@@ -25,6 +25,8 @@ class AnswerColumn:
     player: str = ""
     kind: str = ""
     match: str = ""
+    #: The key of its measure, if the options name the column as one of their own.
+    key: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,8 @@ class Layout:
     answers: tuple[AnswerColumn, ...]
     #: The columns of a wide sheet that hold attention checks.
     checks: tuple[AnswerColumn, ...] = ()
+    #: The index of each column that describes the scales, such as `low` and `high`.
+    scale_columns: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def is_wide(self) -> bool:
@@ -42,9 +46,10 @@ class Layout:
 
     def uses(self) -> dict[int, str]:
         """Say what each column that is read was read as."""
-        answers = {c.column_index: f"answers on {c.player}" if c.player else c.role for c in self.answers}
+        answers = {c.column_index: f"answers on {c.player}" if c.player else c.key or c.role for c in self.answers}
         checks = {check.column_index: "not read, as an attention check" for check in self.checks}
-        return {index: role for role, index in self.column_of.items()} | answers | checks
+        described = {**self.column_of, **self.scale_columns}
+        return {index: role for role, index in described.items()} | answers | checks
 
     def notes(self) -> Iterator[str]:
         """Tell the user each decision about the layout that is not obvious from the header."""
@@ -54,7 +59,7 @@ class Layout:
             yield f"Read as {form}, with columns for {listed(list(dict.fromkeys(c.player for c in self.answers)))}."
         elif self.sheet.tool.name:
             yield f"Read as an export of {self.sheet.tool.name}, with a row for each judgement."
-        roles = {c.column_index: c.role for c in self.answers if not c.player} | {
+        roles = {c.column_index: c.key or c.role for c in self.answers if not c.player} | {
             index: role for role, index in self.column_of.items()
         }
         renamed = [index for index in sorted(roles) if keyword(table.header[index]) != keyword(roles[index])]

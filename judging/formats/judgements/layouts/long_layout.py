@@ -7,12 +7,14 @@ from judging.formats.judgements.layouts.row_filters import without_attention_row
 from judging.formats.judgements.layouts.summary_rows import without_summaries
 from judging.formats.judgements.options import EACH_ROW, ReadOptions
 from judging.formats.judgements.synonyms import ANSWER_ROLES, ROLES
-from judging.formats.names import listed, quoted
+from judging.formats.names import keyword, listed, quoted
+from judging.formats.scale_columns import SCALE_COLUMNS
 
 
 def long_layout(roles: Roles, options: ReadOptions) -> Layout:
+    own = _own_columns(roles, options)
     roles.claim(*(role for role in ROLES if role not in ANSWER_ROLES))
-    answers = _answer_columns(roles, options)
+    answers = (*_answer_columns(roles, options), *own)
     column_of = {role: index for role, index in roles.column_of.items() if role not in ANSWER_ROLES}
     has = {"judge": "judge" in column_of or roles.each_row, "player": "player" in column_of, "value": bool(answers)}
     if missing := [role for role, found in has.items() if not found]:
@@ -23,7 +25,38 @@ def long_layout(roles: Roles, options: ReadOptions) -> Layout:
         if "judge" in column_of and not sheet.tool.name:
             sheet = without_summaries(sheet, column_of["judge"])
         sheet = without_attention_rows(sheet, column_of, options)
-    return Layout(sheet, column_of, answers)
+    return Layout(sheet, column_of, answers, scale_columns=_scale_columns(roles, answers))
+
+
+def _own_columns(roles: Roles, options: ReadOptions) -> list[AnswerColumn]:
+    """Take the columns that the options describe as measures, such as `fun` beside `rating`."""
+    own = []
+    for key in () if roles.candidates("measure") else options.own_keys:
+        found = [roles.column_of.pop(key)] if key in roles.column_of else _called(roles, key)
+        for index in found:
+            roles.free.pop(index, None)
+            own.append(AnswerColumn(index, roles.sheet.table.header[index], key=key))
+    if unused := [role for role in roles.column_of if role not in ROLES]:
+        raise InputError(
+            f"{roles.sheet.table.source} has a column of measures, so {quoted(unused[0])} is a value there. "
+            "Give it no --column."
+        )
+    return own
+
+
+def _scale_columns(roles: Roles, answers: tuple[AnswerColumn, ...]) -> dict[str, int]:
+    """Without both `low` and `high`, a column such as `score` is taken to be about something else."""
+    taken = {column.column_index for column in answers}
+    if not all(_called(roles, name) for name in ("low", "high")):
+        return {}
+    return {name: index for name in SCALE_COLUMNS for index in _called(roles, name) if index not in taken}
+
+
+def _called(roles: Roles, name: str) -> list[int]:
+    found = [index for index, words in roles.free.items() if keyword(name) in words]
+    if len(found) > 1:
+        raise roles.sheet.table.duplicate_heading_error(*found[:2])
+    return found
 
 
 def _answer_columns(roles: Roles, options: ReadOptions) -> tuple[AnswerColumn, ...]:
@@ -32,6 +65,9 @@ def _answer_columns(roles: Roles, options: ReadOptions) -> tuple[AnswerColumn, .
     if not named and "measure" in roles.column_of and any("value" in words for words in roles.free.values()):
         named = ["value"]
     found = [(role, index) for role in named or ANSWER_ROLES for index in roles.candidates(role)]
+    if len(found) > 1 and "measure" in roles.column_of and _called(roles, "low") and _called(roles, "high"):
+        # Beside those, `score` and `humanness` describe the measure, and are no other names for the value.
+        found = [(role, index) for role, index in found if roles.sheet.keywords(index).isdisjoint(SCALE_COLUMNS)]
     held = [role for role, _ in found]
     if len(found) > 1 and ("value" in held or "measure" in roles.column_of or len(set(held)) < len(held)):
         raise roles.ambiguous("value", sorted(index for _, index in found))
