@@ -120,7 +120,7 @@ def test_every_option_survives_a_mapping_and_a_command_line():
     options = ReadOptions(
         sheets="Día 1", columns={"judge": "a=b"}, players={"Q1": "ICE", "Q2": ""}, questions="How", ignore="#3",
         humans=(), measure="tpa", scale="3--3", values={"-1": "NA"}, rename={"a": "b"}, encoding="cp1250",
-        where={"type": ["a", "b=c", ""]},
+        where={"type": ["a", "b=c", ""]}, scales={"fun": "-3-3"}, humanness="life", scores={"life": "a, b"},
     )  # fmt: skip
     assert mappings.given(options).keys() == vars(options).keys()
     assert mappings.from_json(mappings.to_json(options), "m") == options

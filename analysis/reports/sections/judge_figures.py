@@ -1,6 +1,7 @@
 """Figures of individual judges' means. Many judges are grouped into counts or bands, to keep a figure legible."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -77,7 +78,7 @@ def judge_map(results: Results, sample: Sample, measure: Measure) -> Iterator[Ma
     caption = f"{wording.title(measure)}: each judge's mean for each player."
     yield MapFigure(
         caption,
-        wording.axis(measure),
+        wording.axis(replace(measure, low_label="", high_label="")),  # Long labels do not fit beside the colours.
         measure.high,
         players[:MAX_ROWS],
         columns,

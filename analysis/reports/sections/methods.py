@@ -87,9 +87,9 @@ def _design(results: Results, sample: Sample, measure: Measure) -> str:
 
 
 def _on_scores(results: Results, sample: Sample) -> Iterator[str]:
-    yield "A player's score is the mean of the judges' means."
     if not results.about.measures.get(RATING.key, RATING).is_standard:
         yield "Ratings are given here on the scale that was asked. The workbook and the JSON have them on 0–4."
+    yield "A player's score is the mean of the judges' means."
     if results.scores["ci_low"].isna().all():
         return
     cells, number = sample.pooled

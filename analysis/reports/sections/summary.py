@@ -171,7 +171,8 @@ def _bar_beside(results: Results, measure: Measure) -> Table:
         [row["player"], number(row["mean"]), _bar(measure.share_of_scale(row["mean"])), _verdict(ratios[row["player"]])]
         for row in ranked_rows.of_kind(ranked_rows.ranked_scores(results, measure), "bot")
     ]
-    on_ratings = f" The contest set its bar for votes; on ratings, half the scale is {measure.low + CONTEST_BAR * measure.span:g}."
+    half = measure.low + CONTEST_BAR * measure.span
+    on_ratings = f" The contest set its bar for votes; on ratings, half the scale is {half:g}."
     on_ratings += wording.ratio_origin(measure)
     return table(
         f"{wording.title(measure)}: the contest's bar beside the relative verdict",

@@ -49,7 +49,7 @@ def test_five_items_take_no_more_figures_than_one_question():
 def test_a_study_with_no_measure_of_humanness_claims_none():
     text = prose(report_on("fun"))
     assert "there is no ratio to the humans and no verdict" in text
-    assert not any(words in text for words in ("more human", "Published", "bar"))
+    assert not any(words in text for words in ("more human", "Published", "contest"))
 
 
 @pytest.mark.parametrize(

@@ -143,9 +143,9 @@ def test_rs_answers_hold_on_a_negative_scale():
     expected = json.loads((R_STUDIES / "1_contest" / "expected.json").read_text())
     moved = table.assign(measure="lifelike", value=table["value"] * 25 - 50, low=-50, high=50, humanness="yes")
     found = botprize.analyse(moved).scores.set_index("player")
-    for row in expected["scores"]:
-        wanted = [row[name] * 25 - 50 for name in ("mean", "ci_low", "ci_high")]
-        assert list(found.loc[row["player"], ["mean", "ci_low", "ci_high"]]) == pytest.approx(wanted, abs=1e-5)
+    for player, row in expected["rating"]["players"].items():
+        wanted = [value * 25 - 50 for value in (row["mean"], *row["ci_bounded"])]
+        assert list(found.loc[player, ["mean", "ci_low", "ci_high"]]) == pytest.approx(wanted, abs=1e-5)
 
 
 @pytest.mark.parametrize("seed", range(8))
