@@ -41,9 +41,7 @@ def add_reading_arguments(parser: ArgumentParser) -> None:
         "--human", action="append", metavar="NAME", help="a human player, once for each; the rest are bots"
     )
     kinds.add_argument("--no-humans", action="store_true", help="every player is a bot")
-    group.add_argument(
-        "--measure", metavar="KEY", help="rating, fpa, tpa or a key of your own, for files with no measure column"
-    )
+    group.add_argument("--measure", metavar="{rating,fpa,tpa,KEY}", help="for files with no measure column")
     for option, (metavar, text) in _REPEATED.items():
         group.add_argument(option, action="append", default=[], metavar=metavar, help=f"{text}; may be repeated")
     group.add_argument("--encoding", metavar="NAME", help="for text that is not UTF-8, UTF-16 or Windows-1252")

@@ -138,7 +138,7 @@ def _line(name: str, value: object) -> str:
 def _checks(question: QuestionSpec, ballots: Sequence[BallotKind]) -> Iterator[tuple[bool, str, str]]:
     key, points, options = question.key, question.high - question.low + 1, question.options
     is_asked = question.ballot != BallotKind.IMPORTED
-    yield key in RESERVED_KEYS, "key", f"cannot be “{key}”, which botprize uses itself. Choose another"
+    yield key in RESERVED_KEYS, "key", f"cannot be “{key}”, which the ballot uses itself. Choose another"
     yield is_asked and not question.text, "text", "is missing. Write the question as participants will read it"
     yield is_asked and question.ballot not in ballots, "ballot", f"must be {' or '.join(ballots)} in this protocol"
     yield not is_asked and not question.is_judgement, "ballot", "can be imported only for numbers about a player"

@@ -111,6 +111,18 @@ def test_the_other_answers_are_counted_and_exported(study):
     assert set(exported(study, results.answers_csv, rounds=("2",))["round"]) == {2}
 
 
+def test_the_answers_route_marks_what_may_be_quoted_and_keeps_the_seal(study, api):
+    def download():
+        return pd.read_csv(io.BytesIO(b"".join(api.get("/api/v1/studies/cup/answers.csv").streaming_content)))
+
+    study.consent_texts.create(text="May we quote you?")
+    assert set(download().query("question == 'reason'")["may_quote"]) == {"no"}
+    Study.objects.update(is_sealed=True)
+    sealed = download()
+    assert "reason" not in set(sealed["question"])
+    assert not any(name in sealed.to_csv() for name in ("Juniper", "Hazelwood", "Bolthead"))
+
+
 def test_the_standings_are_on_the_scale_that_was_asked(study, monkeypatch):
     monkeypatch.setattr(Study, "is_published", True)
     rows = pd.DataFrame(results.published_standings(study))
