@@ -161,6 +161,9 @@ def test_five_points_are_still_stored_on_0_to_4(load):
 
 
 def test_a_refused_or_removed_import_leaves_no_question(load):
+    with pytest.raises(botprize.InputError, match="“rating” fall between the points"):
+        load("new", ["2.5,1,7"], columns="rating,low,high")
+    assert not Study.objects.exists()
     study = factories.scheduled_study()
     with pytest.raises(botprize.InputError, match="“fun” fall between the points"):
         load(study.slug, ["2,2.5"], columns="rating,fun", scales={"fun": "1-7"})

@@ -124,7 +124,7 @@ def test_a_longer_export_and_a_name_like_one_in_the_study_are_pointed_out(tmp_pa
 
 def test_ratings_between_the_points_are_refused_not_rounded(tmp_path):
     with pytest.raises(InputError, match="between the points"):
-        imports.import_files("cup", [table(tmp_path, "j,m,A,bot,rating,2\n")], ReadOptions(scale="1-7"), by=OPERATOR)
+        imports.import_files("cup", [table(tmp_path, "j,m,A,bot,rating,2.5\n")], ReadOptions(scale="1-7"), by=OPERATOR)
     assert not Study.objects.exists()
 
 

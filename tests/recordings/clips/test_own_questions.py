@@ -8,6 +8,8 @@ import pytest
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from analysis.domain import results
+from analysis.reports.formats import render
 from botprize.archives.study_export import export_study
 from botprize.archives.study_import import import_study
 from judging.domain.actors import OPERATOR
@@ -36,6 +38,9 @@ def test_a_clip_study_does_without_the_vote(db, client):
     assert client.post(link, form | {"rating-1": 5, "skill-1": 3}).status_code == 409
     assert dict(Judgement.objects.values_list("measure", "value")) == {"rating": 3, "skill": 5}
     assert Utterance.objects.get().text == "It never misses."
+    report = results.study_report(Study.objects.get(), by=OPERATOR)
+    assert dict(zip(report.scores["measure"], report.scores["raw_mean"], strict=True)) == {"rating": 3, "skill": 5}
+    assert b"vote" not in render(report, "text").partition(b"For a paper")[0]
 
     for skill, is_flagged in (5, True), (6, False):
         client.post(link, filled_ballot(client.get(link), rating_1=3, skill_1=skill))
