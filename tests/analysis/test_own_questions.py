@@ -115,7 +115,7 @@ def test_the_answers_route_marks_what_may_be_quoted_and_keeps_the_seal(study, ap
     def download():
         return pd.read_csv(io.BytesIO(b"".join(api.get("/api/v1/studies/cup/answers.csv").streaming_content)))
 
-    study.consent_texts.create(text="May we quote you?")
+    study.consent_texts.create(version=1, text="May we quote you?")
     assert set(download().query("question == 'reason'")["may_quote"]) == {"no"}
     Study.objects.update(is_sealed=True)
     sealed = download()
