@@ -23,6 +23,7 @@ usage: botprize COMMAND [options]
   fetch_models       Download the speech and tagging models ahead of time
   arena              Play the papers' bots, or yours, in a practice deathmatch
   worker             Run a further worker for transcription
+  import_design      Make a study from a design in TOML; export_design prints one
   export_study       Write one study as an archive; import_study loads it
   backup             Copy the whole installation into one file; restore puts it back
   doctor             Check the installation
@@ -34,7 +35,7 @@ usage: botprize COMMAND [options]
 #: These commands create the data folder. To the others, a missing folder most likely means a mistyped BOTPRIZE_HOME.
 CREATING_THE_DATA_FOLDER = {"serve", "token", "worker"}
 #: These create it too, but only once they have found the files that they are to load.
-LOADING_FILES = {"import_judgements", "import_study", "restore"}
+LOADING_FILES = {"import_design", "import_judgements", "import_study", "restore"}
 #: Django's own commands do not check the data folder, so that is done here before they run.
 DJANGO_SETTING_UP = {"collectstatic", "createsuperuser", "loaddata", "migrate", "runserver", "shell"}
 DJANGO_ON_AN_INSTALLATION = {"changepassword", "clearsessions", "dbshell", "dumpdata", "inspectdb", "showmigrations"}

@@ -35,6 +35,7 @@ urlpatterns = [
     path("", views.home, name="home"),
     path("", include("recordings.urls")),
     path("", include("analysis.urls")),
+    path("", include("botprize.designs.urls")),
     path("", include("botprize.evolution.urls")),
     path("welcome/<uidb64>/<token>/", welcome_views.Welcome.as_view(), name="welcome"),
     path("welcome/<slug:token>/", welcome_views.invitation_page, name="invitation"),

@@ -20,7 +20,7 @@ def csv_download(chunks: Iterator[bytes], name: str) -> StreamingHttpResponse:
 def table_download(
     study: Study, name: str, columns: list[str], rows: Iterable[Any], *, for_spreadsheet: bool
 ) -> StreamingHttpResponse:
-    """One of a study's tables as a CSV file. A simulated study's has a column that says so."""
+    """One of a study's tables as a CSV file. That of a simulated study or a pilot has a column that says so."""
     # Imported here so that a web process starts without pandas.
     import pandas as pd
 
@@ -28,4 +28,5 @@ def table_download(
 
     table = pd.DataFrame(rows, columns=columns).convert_dtypes()
     marked = table.assign(simulated="yes") if study.simulated else table
+    marked = marked.assign(pilot="yes") if study.is_pilot else marked
     return csv_download(csv_chunks(marked, for_spreadsheet=for_spreadsheet), f"{study.slug}-{name}.csv")

@@ -35,7 +35,7 @@ EXPIRY = Actor("expiry", organises=False)
 
 def erase(person: Participant) -> None:
     erase_recordings(Recording.objects.filter(assignment__judge=person))
-    _erase_videos(Clip.objects.filter(match__seats__player=person))
+    erase_videos(Clip.objects.filter(match__seats__player=person))
     Viewer.objects.filter(participant=person).delete()
     file_requests.discard_copies_of(person.study)
 
@@ -43,7 +43,7 @@ def erase(person: Participant) -> None:
 def erase_recordings(recordings: QuerySet[Recording]) -> None:
     # Coders and the worker lock a recording before they add to it, and the worker does so before it locks its job.
     lock_rows(recordings)
-    _erase_videos(Clip.objects.filter(part__recording__in=recordings))
+    erase_videos(Clip.objects.filter(part__recording__in=recordings))
     Job.objects.filter(kind=job_kinds.TRANSCRIBE, subject_id__in=recordings.values("pk")).delete()
     recordings.delete()
 
@@ -105,7 +105,7 @@ def expire_audio(study: Study, lease: Lease) -> None:
             audit.record("recording.expired", recording, study_id=study.pk, by=EXPIRY)
 
 
-def _erase_videos(shown: QuerySet[Clip]) -> None:
+def erase_videos(shown: QuerySet[Clip]) -> None:
     """Erase the clips' videos. Their rows stay, since viewers' votes and marks refer to them."""
     # The worker may be storing a video just now, whose name must not be missed.
     lock_rows(shown)

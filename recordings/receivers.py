@@ -18,6 +18,7 @@ from judging.domain.voting.ballots import ballot_accepted
 from judging.models import Assignment, Consent, Participant, PendingFile, Recorded, Study
 from recordings.clips.domain import clip_readiness, crowds
 from recordings.clips.domain.viewers import viewer_lists, viewings
+from recordings.coding.domain import suggestions
 from recordings.jobs import file_requests
 from recordings.models import Chunk, Clip, FileRequest, Footage, GameLog, Part, Recording, Viewing
 from recordings.think_aloud.domain import recording_readiness, think_aloud_settings
@@ -83,6 +84,12 @@ def discard_stale_copies(instance: Consent, **kwargs: Any) -> None:
     # A prepared report may quote someone who no longer agrees to it.
     if Consent.objects.filter(participant=instance.participant_id).exclude(pk=instance.pk).exists():
         file_requests.discard_copies_of(instance.text.study)
+
+
+@receiver(post_save, sender=Study)
+def suggest_in_new_language(instance: Study, update_fields: frozenset[str] | None, **kwargs: Any) -> None:
+    if "language" in (update_fields or ()) and instance.recordings.exists():
+        suggestions.request_suggestions(instance.pk)
 
 
 @receiver(post_delete, sender=FileRequest)

@@ -5,6 +5,8 @@ import re
 from django.core.files.base import ContentFile
 from django.test import Client
 
+from botprize.designs import pilots
+from botprize.designs.preregistration import records
 from botprize.evolution.algorithm import genomes
 from botprize.evolution.domain import runs
 from botprize.evolution.models import Run
@@ -28,6 +30,7 @@ TYPES = {
     r"imports/<pk>": "import",
     r"ballots/<pk>": "assignment",
     r"questions/<pk>": "question",
+    r"pilots/<pk>": "pilot",
     r"team/<pk>": "membership",
     r"tokens/<pk>": "token",
     r"factors/<pk>": "factor",
@@ -48,6 +51,8 @@ class Furnished:
         study = self.study = rostered_study("botprize-2014", (3, 1, 2), slug=slug)
         context = roster.add_context(study, "Low gravity", by=OPERATOR)
         schedules.make_schedule(study, Options(seed=1), by=OPERATOR, release=True)
+        records.record(study, by=OPERATOR)
+        pilot = pilots.start_pilot(study, judges=0, by=OPERATOR)
         open_round(study, 1)
         study.refresh_from_db()
         cast(own := assignment_of(study), 1, reason="Planted reason")
@@ -70,6 +75,7 @@ class Furnished:
             "import": study.imports.create(state="complete").pk,
             "assignment": own.pk,
             "question": questionnaires.add_question(study, {"text": "Why?", "when": "after"}, by=OPERATOR).pk,
+            "pilot": pilot.pk,
             "membership": team.invite(study, f"{slug}-member", "crew", by=OPERATOR).pk,
             "token": study.tokens.get().pk,
             "factor": study.factors.first().pk,

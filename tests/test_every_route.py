@@ -43,6 +43,8 @@ GUARDED = {
     S + r"(changes/((practice|practice/remove|latecomer|substitute|<pk>/absent|replan)/)?|consent/(text/)?|questions/(<pk>/remove/)?)": ORGANISER,
     S + r"ballot-questions/(<ballot>/(add|preset|standard|<question>/(change|remove|up))/)?": ORGANISER,
     S + r"preview/((judge|viewer)/(<place>/)?|clips/<key>/)": ORGANISER,
+    S + r"(design\.toml|design/zip/|copy/|pilots/(<pk>/end/)?|preregistration/(<number>\.md)?)": ORGANISER,
+    API + r"(design\.(toml|zip)|(copy|pilots|preregistration)/)|api/v1/designs/": TOKEN,
     S + r"team/((invite|<pk>/remove|<pk>/reset|tokens/<pk>/revoke)/)?": ORGANISER,
     S + r"(clips/(upload|<key>/(disguise|reassign|retry|retire|delete))/|cut/<kind>/<pk>/(video/)?)": ORGANISER,
     S + r"recordings/((settings|upload|tie)/|<key>/((transcribe|cancel|exclude|restore|delete|judge|join|separate|distinct|parts/<pk>)/|transcript\.<ending>))?": ORGANISER,
@@ -60,7 +62,7 @@ GUARDED = {
 #: They are searched for names below.
 OPEN = (
     r"|healthz|review/((login|logout)/)?|api/v1/((schema|docs|studies)/)?|welcome/(<uidb64>/)?<token>/|admin/planner/"
-    r"|admin/(archives/|orders/<key>/(file/)?)"
+    r"|admin/(archives/|designs/(<protocol>\.toml)?|orders/<key>/(file/)?)"
     r"|j/<token>/((changes|live/<key>|correct/<key>|ballot/<key>|recordings/<key>)/)?|v/<token>/((clips|recordings)/<key>/)?"
     r"|expert/<token>/(changes/|clips/<pk>/)?|(c|crowd|show)/<token>/|me/<token>/(consent/|data\.zip)?"
 )

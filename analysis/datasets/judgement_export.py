@@ -90,13 +90,15 @@ def _layout(study: Study, filled: set[str]) -> Callable[[pd.DataFrame], pd.DataF
 
 
 def _marker(study: Study, *, has_prose: bool) -> Callable[[pd.DataFrame], pd.DataFrame]:
-    """Return a function that adds `may_quote` and `simulated` if they apply."""
+    """Return a function that adds `may_quote`, `pilot` and `simulated` if they apply."""
     asks_consent = has_prose and study.consent_texts.exists()
     quotable = set(consent.agreeing(study, "quoted").values_list("name", flat=True)) if asks_consent else set()
 
     def mark(table: pd.DataFrame) -> pd.DataFrame:
         if asks_consent:
             table = table.assign(may_quote=table["judge"].isin(quotable).map({True: "yes", False: "no"}))
+        if study.is_pilot:
+            table = table.assign(pilot="yes")
         return table.assign(simulated="yes") if study.simulated else table
 
     return mark

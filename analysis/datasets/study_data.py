@@ -1,6 +1,7 @@
 """Reads the judgements that count in a study, and its settings, for reports and exports."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
@@ -8,6 +9,7 @@ from analysis.datasets import judgement_export, judgement_frames, study_question
 from analysis.reports.build import apply_options
 from analysis.reports.options import NO_OPTIONS, Options
 from analysis.reports.report_data import ReportData, StudyFacts
+from analysis.signals import ask_for_preregistration
 from judging.domain.access import rights
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor
@@ -20,8 +22,11 @@ from judging.models import Study
 from judging.models.matches import PRACTICE
 from recordings.clips.domain.viewers import viewer_flags
 
+PILOT = "These answers come from a pilot. They serve to plan the study, and are no part of its results."
+
 
 def study_facts(study: Study) -> StudyFacts:
+    registered: list[Any] = [answer for _, answer in ask_for_preregistration.send(Study, study=study) if answer]
     return StudyFacts(
         name=study.name,
         protocol=study.protocol,
@@ -29,6 +34,7 @@ def study_facts(study: Study) -> StudyFacts:
         margin=study.margin,
         margin_locked=study.margin_locked,
         closed=study.closed_at is not None,
+        preregistration=registered[0] if registered else None,
     )
 
 
@@ -44,7 +50,7 @@ def study_evidence(study: Study, *, by: Actor, include_excluded: bool = False) -
         judgements=with_ratings_moved(judgements, measures[RATING.key], RATING),
         hits=judgement_frames.hit_frame(counted.hits()),
         left_out=counted.left_out() | _cant_tell(answers),
-        caveats=(*caveats, *viewer_flags.summary(study)),
+        caveats=(*[PILOT] * study.is_pilot, *caveats, *viewer_flags.summary(study)),
         simulated=study.simulated,
         measures=measures,
         states_scales=True,

@@ -31,6 +31,7 @@ DICTIONARY = {
     "judge_group": "The judge's group.",
     "version": "The bot's version.",
     "notes": "Notes on the bot.",
+    "pilot": "Present when the answers come from a pilot of the study.",
     "simulated": "Present when the data are simulated, and say nothing of any real player.",
 }
 #: These take the place of the standard entries in a study that has scales of its own.

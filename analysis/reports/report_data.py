@@ -10,6 +10,18 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
+class Registered:
+    """A study's latest pre-registration, beside its design as it is now. It holds no name."""
+
+    sha256: str
+    recorded_on: str
+    version: int
+    sha256_now: str
+    matches: bool
+    changes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class StudyFacts:
     name: str
     protocol: str
@@ -19,6 +31,7 @@ class StudyFacts:
     margin_locked: bool
     #: Results are provisional until the study closes.
     closed: bool
+    preregistration: Registered | None = None
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,8 @@ def _load(
         discard_unfinished(earlier)
     archived_id = row["id"]
     fields = row | {"id": None, "slug": working_slug, "name": row["slug"], "is_arriving": True}
-    study = Study.with_arriving.create(**fields)
+    # A pilot's study is not in its archive, and that id may be another study's here.
+    study = Study.with_arriving.create(**fields | {"pilot_of_id": None})
     loader = RowLoader(archive, study, archived_id=archived_id, progress=progress)
     try:
         loader.load_data()

@@ -10,6 +10,7 @@ from recordings.jobs import registry
 PATHS = {
     "judging.study": "pk",
     "judging.ballotquestion": "study",
+    "judging.preregistration": "study",
     "judging.import": "study",
     "judging.context": "study",
     "judging.participant": "study",
@@ -52,6 +53,7 @@ LEFT_OUT = {
         "Access belongs to an installation's accounts.",
     ),
     "judging.apitoken": "Access belongs to an installation.",
+    "judging.copieddata": "It joins two studies, and an archive holds one.",
     "judging.pendingfile": "It is not part of the study until it is imported.",
     "recordings.filerequest": "Its file is a copy, and is kept for a day.",
     **dict.fromkeys(

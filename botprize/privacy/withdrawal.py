@@ -14,7 +14,8 @@ from judging.domain.actors import Actor
 from judging.domain.participants import erasure as judging_data
 from judging.models import Match, Participant, Role
 from recordings import erasure as recordings_data
-from recordings.models import Crowd
+from recordings.jobs import file_requests
+from recordings.models import Clip, Crowd
 from recordings.storage import originals
 from recordings.think_aloud.domain import speakers
 
@@ -26,6 +27,7 @@ def withdraw(person: Participant, *, by: Actor) -> None:
         raise StudyError("Only a person who is still in the study can withdraw.")
     erase(person)
     audit.record("participant.withdrawn", person, study_id=person.study_id, by=by)
+    _erase_in_copies(person, by)
     wiping.plan_wiping()
 
 
@@ -33,6 +35,24 @@ def erase(person: Participant) -> None:
     speakers.erase_name(person)
     judging_data.erase(person)
     recordings_data.erase(person)
+
+
+def _erase_in_copies(person: Participant, by: Actor) -> None:
+    """Follow a withdrawal into the copies and pilots of the study, which the person may never have heard of."""
+    # One copy at a time, as a further copy can be made of it until it is locked.
+    while first := person.copied_data.order_by("study").first():
+        studies.lock(copy := first.study)
+        judging_data.lock_rows(copy.rounds.all())
+        judging_data.lock_rows(Crowd.objects.filter(study=copy))
+        copied = person.copied_data.filter(study=copy)
+        recordings_data.erase_videos(Clip.objects.filter(match__in=copied.values("match")))
+        file_requests.discard_copies_of(copy)
+        audit.record("copied_data.erased", copy, study_id=copy.pk, by=by)
+        # Someone who takes part in the copy in their own right stays in it, and can withdraw from it too.
+        players = Participant.objects.filter(pk__in=copied.values("player"), withdrawn_at=None, consents=None)
+        for player in players.exclude(seats__match__kind=Match.Kind.LIVE):
+            withdraw(player, by=by)
+        copied.delete()
 
 
 def _hold_off_writers(person: Participant) -> None:

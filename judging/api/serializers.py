@@ -25,6 +25,9 @@ class StudySerializer(serializers.ModelSerializer[Study]):
         source="protocol_spec.has_gun", read_only=True, help_text="Whether judges can vote in the game."
     )
     time_zone = serializers.CharField(required=False, help_text="An IANA name, such as Europe/Madrid.")
+    pilot_of = serializers.CharField(
+        source="pilot_of.slug", read_only=True, allow_null=True, help_text="The study that this pilot tries out."
+    )
 
     class Meta:
         model = Study
@@ -32,13 +35,17 @@ class StudySerializer(serializers.ModelSerializer[Study]):
             "slug",
             "name",
             "protocol",
+            "language",
             "instructions",
             "margin",
+            "planned_judges",
             "time_zone",
             "debrief",
             "is_sealed",
             "state",
             "simulated",
+            "is_pilot",
+            "pilot_of",
             "crowd_url",
             "has_gun",
         ]

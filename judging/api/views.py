@@ -76,8 +76,11 @@ class Schedule(StudyView):
 
     @extend_schema(responses={201: serializer_class})
     def post(self, request: Request, slug: str) -> Response:
-        """Make and release the schedule. Until a round opens, this replaces any earlier one."""
-        options = Options(**self.validated())
+        """Make and release the schedule. Until a round opens, this replaces any earlier one.
+
+        An option that is not sent is taken from the study's design.
+        """
+        options = Options(**self.study.planned_options | self.validated())
         schedules.make_schedule(self.study, options, by=self.actor, release=True)
         made = {**asdict(options), "checks": schedules.check_schedule(self.study, by=self.actor)}
         return Response(self.get_serializer(made).data, status.HTTP_201_CREATED)

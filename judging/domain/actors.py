@@ -31,12 +31,10 @@ def for_user(user: User | AnonymousUser) -> Actor:
         return Actor("stranger", organises=False)
     if user.is_staff and user.has_perm("judging.change_study"):
         return Actor(f"user:{user.pk}", organises=True, user_id=user.pk)
-    return Actor(
-        f"user:{user.pk}",
-        organises=False,
-        roles=dict(Membership.objects.filter(user=user, is_pending=False).values_list("study", "role")),
-        user_id=user.pk,
-    )
+    held = Membership.objects.filter(user=user, is_pending=False).values_list("study", "study__pilots", "role")
+    # A role in a study holds in its pilots too, unless a pilot gives another.
+    roles = {pilot: role for _, pilot, role in held if pilot} | {study: role for study, _, role in held}
+    return Actor(f"user:{user.pk}", organises=False, roles=roles, user_id=user.pk)
 
 
 def for_token(token: ApiToken) -> Actor:

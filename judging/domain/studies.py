@@ -143,14 +143,17 @@ def has_answers(study: Study) -> bool:
 
 
 def may_delete(study: Study) -> bool:
-    return study.simulated or not has_answers(study)
+    # Pilots go with their study, since its team is theirs.
+    return (study.simulated or not has_answers(study)) and all(map(may_delete, study.pilots.all()))
 
 
 @transaction.atomic
 def delete_study(study: Study, *, by: Actor) -> None:
     lock(study)
     if not may_delete(study):
-        raise StudyError("A study that holds real answers cannot be deleted.")
+        raise StudyError("A study that holds real answers, or whose pilot does, cannot be deleted.")
+    for pilot in study.pilots.all():
+        delete_study(pilot, by=by)
     audit.record("study.deleted", study, study_id=None, by=by)
     Ballot.objects.filter(assignment__match__study=study).delete()
     Hit.objects.filter(match__study=study).delete()

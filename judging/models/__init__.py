@@ -3,6 +3,7 @@
 from judging.models.audit import AuditEntry
 from judging.models.ballots import Ballot, BallotAnswer, Hit, Judgement, Measure
 from judging.models.consent import Consent, ConsentText, Question, Recorded, Reply
+from judging.models.designs import CopiedData, Preregistration
 from judging.models.imports import Import, PendingFile
 from judging.models.matches import Assignment, Match, Round, Seat
 from judging.models.memberships import Invitation, LinkHolder, Membership
@@ -21,6 +22,7 @@ __all__ = [
     "Consent",
     "ConsentText",
     "Context",
+    "CopiedData",
     "Hit",
     "Import",
     "Invitation",
@@ -31,6 +33,7 @@ __all__ = [
     "Membership",
     "Participant",
     "PendingFile",
+    "Preregistration",
     "Question",
     "Recorded",
     "Reply",

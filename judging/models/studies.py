@@ -2,6 +2,7 @@ from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
@@ -24,9 +25,20 @@ class StudyManager(models.Manager["Study"]):
 
 
 class Study(models.Model):
+    class Language(models.TextChoices):
+        ENGLISH = "en"
+        JAPANESE = "ja"
+        SPANISH = "es"
+
     name = models.CharField(max_length=200, help_text="Judges see this.")
     slug = models.SlugField(unique=True, help_text="The study's name in commands and the API.")
     protocol = models.CharField(max_length=40, choices=protocol_choices)
+    language = models.CharField(
+        max_length=10,
+        choices=Language,
+        default=Language.ENGLISH,
+        help_text="The participants' language. Other than English, it is the default for transcription and tagging.",
+    )
     instructions = models.TextField(
         "judges' instructions", blank=True, max_length=10_000, help_text="Shown to judges, and quoted in the report."
     )
@@ -34,6 +46,12 @@ class Study(models.Model):
         default=0.8,
         validators=[validate_margin],
         help_text="The share of the humans' score that a bot must be shown to reach. Locked by a round or an import.",
+    )
+    planned_judges = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(10**6)],
+        help_text="How many judges or viewers you mean to have. The pre-registration states it, and it limits nothing.",
     )
     time_zone = models.CharField(
         max_length=64, default="UTC", choices=time_zone_choices, help_text="Start times are shown in this zone."
@@ -50,6 +68,11 @@ class Study(models.Model):
     simulated = models.BooleanField(default=False, editable=False)
     #: The seed and options of the present schedule; null while there is none.
     schedule_options = models.JSONField(null=True, blank=True, editable=False)
+    #: What a design asks of the schedule before there is one: the scheduler's options, `minutes` and `practice`.
+    schedule_plan = models.JSONField(default=dict, blank=True, editable=False)
+    #: A pilot is a copy of another study, which it tries out. It stays a pilot if an archive parts the two.
+    is_pilot = models.BooleanField(default=False, editable=False)
+    pilot_of = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, editable=False, related_name="pilots")
     #: Drawn afresh whenever the ballot's questions change, so that they can be cached. Empty until they first do.
     questions_revision = models.CharField(max_length=16, blank=True, editable=False)
     #: The token in the public link for viewers. It is made when first asked for.
@@ -78,6 +101,11 @@ class Study(models.Model):
 
     #: The name under which `protocol_spec` was released.
     rules = protocol_spec
+
+    @property
+    def planned_options(self) -> dict[str, int]:
+        """The scheduler's options that the design asks for."""
+        return {name: self.schedule_plan[name] for name in self.protocol_spec.options if name in self.schedule_plan}
 
     @property
     def zone(self) -> ZoneInfo:

@@ -10,7 +10,10 @@ from analysis.reports.results import Results
 
 def render(results: Results) -> bytes:
     members = [f'  "{name}": {_rows(results[name])}' for name in results]
-    members.append(f'  "about": {json.dumps(asdict(results.about), ensure_ascii=False)}')
+    about = asdict(results.about)
+    if about["study"] and not about["study"]["preregistration"]:
+        del about["study"]["preregistration"]
+    members.append(f'  "about": {json.dumps(about, ensure_ascii=False)}')
     return ("{\n" + ",\n".join(members) + "\n}\n").encode()
 
 

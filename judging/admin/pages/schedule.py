@@ -32,7 +32,8 @@ class ScheduleForm(forms.Form):
     )
 
     def __init__(self, data: QueryDict | None, study: Study) -> None:
-        super().__init__(data, initial={**(study.schedule_options or {}), "seed": secrets.randbelow(10**9)})
+        options = study.schedule_options or study.planned_options
+        super().__init__(data, initial={**options, "seed": secrets.randbelow(10**9)})
         self.fields = {name: self.fields[name] for name in ("seed", *study.protocol_spec.options)}
 
 

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 
@@ -43,6 +44,11 @@ def rights_in(study: Study, actor: Actor) -> frozenset[Right]:
 def require(study: Study, *any_of: Right, by: Actor) -> None:
     if rights_in(study, by).isdisjoint(any_of):
         raise PermissionDenied("Your role in this study does not allow this.")
+
+
+def may_add_studies(actor: Actor) -> bool:
+    accounts = User.objects.filter(pk=actor.user_id or 0)
+    return actor.organises or any(user.has_perm("judging.add_study") for user in accounts)
 
 
 def studies_of(actor: Actor, *any_of: Right) -> QuerySet[Study]:

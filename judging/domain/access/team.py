@@ -32,6 +32,12 @@ def invite(study: Study, username: str, role: str, *, by: Actor) -> Membership:
     return membership
 
 
+def admit_maker(study: Study, *, by: Actor) -> None:
+    """Make whoever has made a study its organiser, unless they organise every study."""
+    if not by.organises:
+        invite(study, User.objects.get(pk=by.user_id or 0).username, Membership.Role.ORGANISER, by=by)
+
+
 @transaction.atomic
 def remove(membership: Membership, *, by: Actor) -> None:
     """Remove a member and their invitation. The work that they did is kept."""

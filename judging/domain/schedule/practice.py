@@ -55,6 +55,9 @@ def remove_practice_round(study: Study, *, by: Actor) -> None:
         raise StudyError("Judges have answered in the practice round, so it stays. It never counts.")
     with plans.keeping_recordings():
         round_.delete()
+    # Otherwise the next schedule would bring it back.
+    study.schedule_plan.pop("practice", None)
+    study.save(update_fields=["schedule_plan"])
     audit.record("practice.removed", study, study_id=study.pk, by=by)
 
 

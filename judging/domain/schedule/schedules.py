@@ -10,7 +10,7 @@ from botprize.base.errors import InputError, StudyError
 from judging.domain import audit
 from judging.domain.access import blinding
 from judging.domain.actors import Actor
-from judging.domain.schedule import plans
+from judging.domain.schedule import plans, practice
 from judging.domain.studies import lock_unclosed
 from judging.models import Match, Seat, Study
 from judging.models.matches import PRACTICE
@@ -18,7 +18,10 @@ from judging.scheduling.design import Check, Options
 
 
 def make_schedule(study: Study, options: Options, *, by: Actor, release: bool = False) -> None:
-    """Draw a schedule from the seed, in place of any that has not been played. The rounds keep their times."""
+    """Draw a schedule from the seed, in place of any that has not been played. The rounds keep their times.
+
+    It gets the practice round and the rounds' length that the study's design asks for.
+    """
     _refuse_foreign_options(study, options)
     # Planning can take seconds, so it happens before the write lock is taken.
     protocol, roster = study.protocol, plans.roster_of(study)
@@ -38,6 +41,10 @@ def make_schedule(study: Study, options: Options, *, by: Actor, release: bool = 
         study.schedule_options = asdict(options)
         study.save(update_fields=["schedule_options"])
         audit.record("schedule.made", study, study_id=study.pk, by=by, **study.schedule_options)
+        if study.schedule_plan.get("practice") and "add" in practice.allowed_actions(study):
+            practice.add_practice_round(study, by=by)
+        if minutes := study.schedule_plan.get("minutes"):
+            study.rounds.exclude(number__in=[kept["number"] for kept in times]).update(minutes=minutes)
         if release:
             release_schedule(study, by=by)
 

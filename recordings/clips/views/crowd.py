@@ -48,6 +48,8 @@ def start(request: HttpRequest, token: str) -> HttpResponse:
 
 def _welcome(request: HttpRequest, crowd: Crowd, platform_ids: PlatformIds | None) -> HttpResponse:
     is_known = admission.returning_viewer(crowd.study, platform_ids) is not None
+    if not is_known:
+        admission.refuse_viewer_of_pilot(crowd.study, platform_ids)
     viewers = Participant.objects.filter(study=crowd.study, role=Role.VIEWER)
     earlier = None if platform_ids else viewers.filter(link_token=request.COOKIES.get(COOKIE, "")).first()
     carried = zip(

@@ -67,13 +67,15 @@ def entries(study: Study, *, only_by: User | None = None, themes_only: bool = Fa
 
 
 @transaction.atomic
-def add_factor(study: Study, name: str, description: str, *, adopted: bool, by: Actor) -> Factor:
-    """Add a factor or, with `adopted` false, propose a theme."""
+def add_factor(study: Study, name: str, description: str, *, adopted: bool, by: Actor, key: str = "") -> Factor:
+    """Add a factor or, with `adopted` false, propose a theme. Without a `key`, one is made from the name."""
     studies.lock(study)
     existing = factors_of(study)
     if len(existing) >= MAX_FACTORS:
         raise InputError(f"A codebook holds at most {MAX_FACTORS} factors and themes. Merge some.")
-    stem = _key_for(name)
+    if key in {factor.key for factor in existing}:
+        raise InputError(f"The codebook already has the key “{key}”. Choose another.")
+    stem = key or _key_for(name)
     keys = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
     key = next(key for key in keys if key not in {factor.key for factor in existing})
     factor = Factor(study=study, key=key, adopted=adopted)

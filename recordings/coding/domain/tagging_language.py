@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from recordings.models import Recording, ThinkAloud
+from judging.models import Study
+from recordings.models import Recording
 from recordings.speech.languages import LANGUAGES
 from recordings.tagging.language_check import is_in_another_language
 from recordings.tagging.languages import ENGLISH, TAGGED_LANGUAGES, why_not_tagged
@@ -10,7 +11,8 @@ from recordings.tagging.languages import ENGLISH, TAGGED_LANGUAGES, why_not_tagg
 
 def study_language(study_id: int) -> str:
     """The language of what Whisper did not transcribe: imported transcripts and written reasons."""
-    return ThinkAloud.objects.filter(study=study_id).values_list("language", flat=True).first() or ENGLISH
+    chosen = Study.objects.filter(pk=study_id).values_list("think_aloud__language", "language").first()
+    return next(filter(None, chosen or ()), ENGLISH)
 
 
 def why_suggestions_are_missing(recording: Recording, texts: Sequence[str], aliases: Sequence[str]) -> str:

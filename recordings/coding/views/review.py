@@ -127,7 +127,7 @@ def _media(recording: Recording) -> dict[str, Any]:
 
 
 def _about(study: Study) -> dict[str, Any]:
-    return {"name": study.name, "slug": study.slug, "simulated": study.simulated}
+    return {"name": study.name, "slug": study.slug, "simulated": study.simulated, "is_pilot": study.is_pilot}
 
 
 def _themes(study: Study, coder: User) -> list[dict[str, Any]]:

@@ -10,6 +10,7 @@ from django.db import transaction
 from botprize.base.errors import InputError
 from botprize.base.progress import Progress
 from judging.domain.voting.ballots import aliases_of
+from judging.models import Study
 from recordings.coding.domain import suggestions
 from recordings.jobs.job_queue import Lease
 from recordings.media import playback, timeline
@@ -43,9 +44,11 @@ def whisper_settings(recording: Recording) -> Settings:
     names = {name.casefold() for name in recording.study.participants.values_list("name", flat=True)}
     terms = (term.strip() for term in chosen.glossary.replace(",", "\n").splitlines())
     aliases = aliases_of(recording.assignment) if recording.assignment else []
+    # English is every study's default, and so says nothing of what is spoken. Whisper then detects the language.
+    of_study = "" if recording.study.language == Study.Language.ENGLISH else recording.study.language
     return Settings(
         model=chosen.model or installation.WHISPER_MODEL,
-        language=recording.chosen_language or chosen.language,
+        language=recording.chosen_language or chosen.language or of_study,
         glossary=(*aliases, *(term for term in terms if term and term.casefold() not in names)),
         engine=chosen.engine,
     )

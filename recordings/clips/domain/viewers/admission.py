@@ -49,6 +49,15 @@ def returning_viewer(study: Study, platform_ids: PlatformIds | None) -> Viewer |
     )
 
 
+def refuse_viewer_of_pilot(study: Study, platform_ids: PlatformIds | None) -> None:
+    """Someone who was given clips in a pilot of the study has seen them already, and perhaps its debrief."""
+    if platform_ids is None:
+        return
+    in_pilots = PanelId.objects.filter(study__pilot_of=study, person=platform_ids.person)
+    if in_pilots.filter(viewer__viewings__isnull=False).exists():
+        raise StudyError(_("You took part in an earlier run of this study, so you cannot take part again. Thank you."))
+
+
 def has_place(crowd: Crowd) -> bool:
     """Whether a newcomer would fit into the quota."""
     return viewer_states.has_free_place(crowd)
@@ -77,6 +86,7 @@ def join(study: Study, *, nonce: str, address: str, platform_ids: PlatformIds | 
         return known
     if reason := reason_to_refuse(crowd):
         raise StudyError(reason)
+    refuse_viewer_of_pilot(study, platform_ids)
     _count_arrival(crowd, address)
     participant = Participant.objects.create(
         study=study, name=f"Viewer {secrets.token_hex(6)}", role=Role.VIEWER, link_token=links.new_token()

@@ -1,0 +1,1 @@
+"""A study's design: as a file, as a copy, as a pilot and as a pre-registration."""
