@@ -20,7 +20,7 @@ from judging.domain.actors import Actor
 from judging.domain.participants import consent, questionnaires, roster
 from judging.domain.voting import ballot_questions
 from judging.formats.rosters import Entry
-from judging.models import Participant, Question, Study
+from judging.models import ConsentText, Participant, Question, Study
 from judging.questions.fields import read_questions
 from recordings.clips.domain import crowds
 from recordings.coding.domain import codebook
@@ -69,7 +69,7 @@ def create(design: Design, *, by: Actor) -> Study:
         for name in values["contexts"]:
             roster.add_context(study, name, by=by)
         if values["consent"]:
-            consent.publish_text(study, values["consent"], by=by)
+            consent.publish_text(study, **TOP.fields_for(ConsentText, values), by=by)
     with placed(source, PLAYERS):
         if entries := [Entry(**PLAYERS.fields_for(Participant, row)) for row in values[PLAYERS.key]]:
             roster.add_participants(study, entries, by=by)

@@ -21,7 +21,8 @@ from judging.domain.voting import ballot_questions
 from judging.models import Participant, Role, Study
 from judging.models.matches import PRACTICE
 from judging.questions.fields import fields_of
-from recordings.models import Clip, Crowd, ThinkAloud
+from recordings.clips.domain import crowds
+from recordings.models import Clip, ThinkAloud
 from recordings.storage import media_files
 
 
@@ -67,9 +68,9 @@ def describe(study: Study) -> Described:
     values: Values = {
         **TOP.values_of(study),
         "contexts": list(plans.planned_contexts(study).values_list("name", flat=True)),
-        "consent": TOP.values_of(consent)["consent"] if consent else "",
+        **{key: TOP.values_of(consent)[key] for key in ("consent", "also_recorded") if consent},
         "schedule": _schedule(study),
-        "crowd": CROWD.values_of(Crowd.objects.filter(study=study).first() or Crowd()),
+        "crowd": CROWD.values_of(crowds.crowd_or_defaults(study)),
         "think_aloud": THINK_ALOUD.values_of(think_aloud or ThinkAloud()),
         "players": [PLAYERS.values_of(player) for player in players],
         "questions": [fields_of(question) for question in asked],

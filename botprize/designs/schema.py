@@ -64,6 +64,8 @@ TOP = Table("", (
     Setting("contexts", str, [], many=True),
     stored(Study, "instructions"),
     stored(ConsentText, "text", key="consent", required=False, bears_on_results=False),
+    # The field's own default is for the consent texts of earlier releases.
+    stored(ConsentText, "also_recorded", default="", bears_on_results=False),
     stored(Study, "debrief", bears_on_results=False),
 ))  # fmt: skip
 SCHEDULE = Table("schedule", (

@@ -29,6 +29,8 @@ def read_design(content: bytes, source: str, *, slug: str = "") -> Design:
     with placed(source):
         values = _row(TOP, given)
         values["contexts"] = [clean_name(name) for name in values["contexts"]]
+        if values["also_recorded"] and not values["consent"]:
+            raise InputError("“also_recorded” is asked about on the consent page. Add a “consent” text, or remove it.")
     protocol = PROTOCOLS[values["protocol"]]
     for table in TABLES:
         with placed(source, table):

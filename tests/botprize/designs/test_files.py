@@ -110,6 +110,8 @@ def random_design(rng):
     if protocol.has_clips:
         optional["crowd"] = {"height": 360, "quota": rng.randint(1, 9), "excluding": ["uniform", "rushed"]}
     chosen = {key: value for key, value in optional.items() if rng.random() < 0.7}
+    if "consent" in chosen:
+        chosen["also_recorded"] = rng.choice(["", "voice", "voice screen"])
     return {"name": rng.choice(TEXTS), "slug": "fun", "protocol": protocol.key} | chosen
 
 
@@ -134,6 +136,7 @@ def test_a_design_comes_back_from_its_study_and_from_its_file(seed):
         (LIVE + "margin = nan", "“margin” must be a number"),
         (LIVE + "margin = 80", "above 0 and at most 1"),
         (LIVE + "margin = 0,8", "line 4: .*decimal point"),
+        (LIVE + 'also_recorded = "voice"', "Add a “consent” text"),
         (LIVE + "sealed = True", "small letters"),
         (LIVE + 'time_zone = "Tokyo"', "Asia/Tokyo"),
         (LIVE + "debrief = “Thanks”", "line 4: .*curly quotes"),
