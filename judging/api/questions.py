@@ -39,7 +39,6 @@ class BallotQuestionSerializer(serializers.Serializer[Any]):
 
 @extend_schema(responses=BallotQuestionSerializer(many=True))
 class Questions(StudyView):
-    game_methods = ("GET",)
     pagination_class = None
 
     def get(self, request: Request, slug: str) -> Response:

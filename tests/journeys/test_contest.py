@@ -16,7 +16,7 @@ def set_up_study(admin):
     admin.get_by_label("Protocol").select_option("botprize-2008")
     admin.get_by_label("Judges' instructions").fill("Play as you always do.")
     admin.get_by_role("button", name="Save").click()
-    admin.get_by_role("link", name="Add to the roster").click()
+    admin.get_by_role("link", name="Add to the roster").first.click()
     admin.get_by_label("Paste or type").fill(ROSTER)
     admin.get_by_role("button", name="Add to the roster").click()
     admin.get_by_role("link", name="Next: make the schedule").click()
