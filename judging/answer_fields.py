@@ -8,21 +8,24 @@ from django.utils.translation import gettext as _
 
 from judging.answer_words import word_for
 from judging.measures import AnswerType
-from judging.questions.answers import MAX_TEXT, Value, fits
+from judging.questions.answers import MAX_TEXT, TIE, Value, fits
 from judging.questions.fields import CANT_TELL
 from judging.questions.specs import QuestionSpec
 
+_TIE = "tie"
 _VOTES = {"human": 1, "bot": 0}
 
 
 class AnswerField(forms.CharField):
     """Cleans to the answer's value, to None for "can't tell", or to "" if it was left empty."""
 
-    def __init__(self, question: QuestionSpec, empty_label: str, **options: Any) -> None:
+    def __init__(self, question: QuestionSpec, seats: int, empty_label: str, **options: Any) -> None:
         super().__init__(**options)
-        self.question = question
-        #: Answers that are not on the question's scale: "can't tell", and one that takes an optional answer back.
+        self.question, self._seats = question, seats
+        #: Answers that are not on the question's scale: "can't tell", a tie, and one that takes an optional answer back.
         self.other_choices = [(CANT_TELL, _("Can't tell"))] * question.cant_tell
+        if question.type == AnswerType.CHOICE and question.ties:
+            self.other_choices.append((_TIE, word_for(question, TIE)))
         self.other_choices += [("", empty_label)] * (not self.required)
 
     def clean(self, value: Any) -> Value:
@@ -31,7 +34,7 @@ class AnswerField(forms.CharField):
         if not sent:
             return ""
         answer = self._read(sent)
-        if not fits(self.question, answer):
+        if not fits(self.question, answer, seats=self._seats):
             raise forms.ValidationError(self.error_messages["required"])
         return answer
 
@@ -40,14 +43,20 @@ class AnswerField(forms.CharField):
         question = self.question
         if question.is_vote:
             return [(sent, word_for(question, value)) for sent, value in _VOTES.items()]
+        if question.type == AnswerType.CHOICE:
+            return [(str(seat), word_for(question, seat)) for seat in range(1, self._seats + 1)]
+        if question.type == AnswerType.RANKING:
+            return [(str(place), str(place)) for place in range(1, self._seats + 1)]
         if question.type == AnswerType.SCALE:
             return [(str(point), word_for(question, point)) for point in range(question.low, question.high + 1)]
         return [(option, option) for option in question.options]
 
     @property
     def ends(self) -> list[str]:
-        """What the two ends of a scale or a slider mean."""
+        """What the two ends of a scale, a slider or a ranking mean."""
         question = self.question
+        if question.type == AnswerType.RANKING:
+            return [_("1: the most human"), _("%(last)d: the least human") % {"last": self._seats}]
         ends = (question.low, question.low_label), (question.high, question.high_label)
         is_worded = question.type == AnswerType.SLIDER or question.low_label or question.high_label
         return [f"{end}: {label}" if label else str(end) for end, label in ends] if is_worded else []
@@ -57,14 +66,17 @@ class AnswerField(forms.CharField):
             return sent
         if sent == CANT_TELL:
             return None
+        if self.question.is_forced_choice:
+            return TIE if sent == _TIE else int(sent) if re.fullmatch(r"[1-9][0-9]?", sent) else sent
         if self.question.is_vote:
             return _VOTES.get(sent, sent)
         return int(sent) if self.question.is_numeric and re.fullmatch(r"-?[0-9]{1,9}", sent) else sent
 
 
-def field_for(question: QuestionSpec, *, label: str, is_required: bool, empty_label: str) -> AnswerField:
+def field_for(question: QuestionSpec, *, seats: int, label: str, is_required: bool, empty_label: str) -> AnswerField:
     return AnswerField(
         question,
+        seats,
         empty_label,
         label=label,
         required=is_required,
@@ -77,6 +89,8 @@ def as_sent(question: QuestionSpec, value: Value) -> str:
     """The text that a form sends for this answer."""
     if value is None:
         return CANT_TELL
+    if question.type == AnswerType.CHOICE and value == TIE:
+        return _TIE
     return ("human" if value else "bot") if question.is_vote else str(value)
 
 

@@ -11,6 +11,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from botprize.base.errors import InputError
 from judging import answer_fields
 from judging.domain.voting import ballot_questions, filled_ballots
 from judging.measures import FPA, TPA
@@ -52,15 +53,17 @@ class BallotForm(forms.Form):
         """`aliases` name the seats in the order shown. `earlier` fills the form in."""
         super().__init__(data, initial={"nonce": secrets.token_hex(16)})
         questions = ballot_questions.asked_on(study, ballot)
+        self._questions, self._seats = questions, len(aliases)
         self.digest = ballot_questions.digest_of(questions)
         self._blanks = blanks_of(questions, len(aliases))
         self._may_skip_seats = filled_ballots.may_skip_seats(study, ballot)
         self._names_seats = ballot == BallotKind.LIVE or len(aliases) > 1
-        first_judgement = next(question for question in questions if question.is_judgement)
+        first_judgement = next((question for question in questions if question.is_judgement), None)
         for blank, question in self._blanks.items():
             is_skippable = self._may_skip_seats and blank.seat != MATCH
             self.fields[field_name(blank)] = answer_fields.field_for(
                 question,
+                seats=len(aliases),
                 label=aliases[blank.seat - 1] if self._has_heading(question) else question.text,
                 is_required=question.required and not is_skippable,
                 empty_label=_("Did not meet") if is_skippable and question is first_judgement else _("No answer"),
@@ -79,6 +82,11 @@ class BallotForm(forms.Form):
         for blank in missing(self._blanks, self.answers(), may_skip_seats=self._may_skip_seats):
             if (name := field_name(blank)) not in self.errors:
                 self.add_error(name, self.fields[name].error_messages["required"])
+        if not self.errors:
+            try:
+                filled_ballots.require_whole_ranking(self._questions, self.answers(), self._seats)
+            except InputError as error:
+                raise forms.ValidationError(str(error)) from None
 
     def sections(self) -> list[Section]:
         return [

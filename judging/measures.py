@@ -19,6 +19,10 @@ class AnswerType(StrEnum):
     VOTE = auto()
     OPTIONS = auto()
     TEXT = auto()
+    #: The number of the seat that was picked, or 0 for a tie.
+    CHOICE = auto()
+    #: A place for each seat, with 1 for the most human.
+    RANKING = auto()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +46,11 @@ class Measure:
 
     @property
     def is_numeric(self) -> bool:
-        return self.type not in (AnswerType.OPTIONS, AnswerType.TEXT)
+        return self.type in (AnswerType.SCALE, AnswerType.SLIDER, AnswerType.VOTE)
+
+    @property
+    def is_forced_choice(self) -> bool:
+        return self.type in (AnswerType.CHOICE, AnswerType.RANKING)
 
     @property
     def is_vote(self) -> bool:

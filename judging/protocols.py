@@ -46,6 +46,10 @@ class Protocol:
     has_slots: bool = False
     #: Viewers judge clips, in the third person.
     has_clips: bool = False
+    #: A viewer is shown several players' clips at once, in a trial.
+    has_trials: bool = False
+    #: Every ballot is on two or more players, all of whom the judge has seen, so it can ask for a choice between them.
+    may_compare: bool = False
     #: Plans what is left of a contest, around the matches that have been played.
     replan: Callable[[Roster, list[PlannedMatch], Options], list[PlannedMatch]] | None = None
 
@@ -71,6 +75,7 @@ PROTOCOLS = {
             replan=duels.replan,
             options=("games",),
             questions=(specs.LIVE_RATING, specs.LIVE_REASON),
+            may_compare=True,
         ),
         Protocol(
             key="one-opponent",
@@ -94,6 +99,7 @@ PROTOCOLS = {
             questions=(specs.LIVE_RATING, specs.LIVE_REASON),
             minutes=15,
             has_slots=True,
+            may_compare=True,
         ),
         Protocol(
             key="botprize-2014",
@@ -120,6 +126,19 @@ PROTOCOLS = {
             questions=(specs.CLIP_VOTE, specs.CLIP_REASON),
             has_live_matches=False,
             has_clips=True,
+        ),
+        Protocol(
+            key="side-by-side",
+            name="Side by side",
+            summary="viewers watch two or more clips together, and pick the most human player",
+            roster_advice="This protocol needs the humans and bots in the clips. Judges are invited experts.",
+            scheduler=None,
+            options=(),
+            questions=(specs.CLIP_CHOICE, specs.CLIP_REASON),
+            has_live_matches=False,
+            has_clips=True,
+            has_trials=True,
+            may_compare=True,
         ),
     )
 }

@@ -21,6 +21,7 @@ PATHS = {
     "judging.ballot": "assignment__match__study",
     "judging.judgement": "seat__match__study",
     "judging.ballotanswer": "ballot__assignment__match__study",
+    "judging.choice": "ballot__assignment__match__study",
     "judging.hit": "match__study",
     "judging.consenttext": "study",
     "judging.consent": "text__study",

@@ -50,7 +50,7 @@ class MatchView(StudyView):
         return self.match.study
 
     def answer(self) -> Response:
-        revealed = blinding.revealed_matches(self.study, by=self.actor).exclude(kind=Match.Kind.CLIP)
+        revealed = blinding.revealed_matches(self.study, by=self.actor).exclude(kind__in=Match.VIEWED)
         return Response(MatchSerializer(get_object_or_404(revealed, pk=self.match.pk)).data)
 
 

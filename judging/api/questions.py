@@ -22,7 +22,7 @@ class BallotQuestionSerializer(serializers.Serializer[Any]):
     # This only describes the route. `read_questions` checks what is sent, as it does for a file.
     def get_fields(self) -> dict[str, Any]:
         words = ("text", "low_label", "high_label", "score")
-        flags = ("required", "cant_tell", "humanness", "reversed")
+        flags = ("required", "cant_tell", "humanness", "reversed", "ties")
         choices = {"type": AnswerType, "ballot": BallotKind, "about": About}
         return {
             "key": serializers.CharField(),

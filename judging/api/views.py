@@ -99,7 +99,7 @@ class Matches(StudyView):
     def get(self, request: Request, slug: str) -> Response:
         """Matches in playing order, without clips or void ones. Those of a free slot appear once a judge takes it."""
         matches = blinding.revealed_matches(self.study, by=self.actor).filter(voided_because="")
-        return self.paged(matches.exclude(kind=Match.Kind.LIVE, assignments=None).exclude(kind=Match.Kind.CLIP))
+        return self.paged(matches.exclude(kind=Match.Kind.LIVE, assignments=None).exclude(kind__in=Match.VIEWED))
 
 
 class Rounds(StudyView):

@@ -1,13 +1,15 @@
 """The projector's link, and revealing to judges who was who once a study is published."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from math import isclose
 from statistics import fmean
+from typing import cast
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from botprize.base.errors import StudyError
 from judging.answer_words import word_for
@@ -17,9 +19,9 @@ from judging.domain.voting import ballot_questions
 from judging.domain.voting.ballot_questions import Questions
 from judging.domain.voting.counting import Counted
 from judging.measures import FPA
-from judging.models import Ballot, BallotAnswer, Hit, Judgement, Match, Participant, Seat, Study
+from judging.models import Ballot, BallotAnswer, Choice, Hit, Judgement, Match, Participant, Seat, Study
 from judging.questions.answers import Value
-from judging.questions.specs import LIVE_VOTE, BallotKind
+from judging.questions.specs import CHOICE, LIVE_VOTE, BallotKind
 
 
 @dataclass(frozen=True)
@@ -68,13 +70,21 @@ def reveal_to(judge: Participant) -> list[Revealed]:
 
 
 def _on_ballots(judge: Participant, state: str) -> list[tuple[int, str, Value]]:
-    """The judge's answers about seats, on the last ballot of each match that is in this state."""
+    """The judge's answers about seats, on the last ballot of each match that is in this state.
+
+    For a pick or a ranking, it is how many more of its comparisons the seat won than it lost.
+    """
     ballots = Ballot.objects.filter(assignment__judge=judge, state=state).order_by("pk")
     latest = list(dict(ballots.values_list("assignment", "pk")).values())
-    others = BallotAnswer.objects.filter(ballot__in=latest)
+    others = BallotAnswer.objects.filter(ballot__in=latest).exclude(key=CHOICE)
+    leads = Counter[int]()
+    for a, b, outcome in Choice.objects.filter(ballot__in=latest).values_list("a", "b", "outcome"):
+        lead = (outcome == Choice.Outcome.A) - (outcome == Choice.Outcome.B)
+        leads.update({a: lead, b: -lead})
     return [
         *Judgement.objects.filter(ballot__in=latest).values_list("seat", "measure", "value"),
         *((answer.seat_id, answer.key, answer.value) for answer in others if answer.seat_id),
+        *((seat, CHOICE, lead) for seat, lead in leads.items()),
     ]
 
 
@@ -96,6 +106,10 @@ def _humanness(questions: Questions, values: Mapping[str, Value]) -> tuple[str, 
     # The judging gun votes even where the ballot does not.
     answered = [question for question in (*questions, LIVE_VOTE) if question.humanness and question.key in values]
     for question in answered:
+        if question.is_forced_choice:
+            if not (lead := cast(int, values[CHOICE])):
+                return _("In the middle"), 0.5
+            return (_("More human"), 1) if lead > 0 else (_("Less human"), 0)
         items = [item for item in answered if item.score == question.score] if question.score else [question]
         shares = [item.share_of_scale(value) for item in items if isinstance(value := values[item.key], int)]
         if shares and question.score:

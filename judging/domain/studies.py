@@ -15,6 +15,7 @@ from judging.domain.actors import Actor
 from judging.domain.validation import require_valid
 from judging.models import Ballot, Hit, Match, Participant, Round, Study
 from judging.protocols import PROTOCOLS, Protocol
+from judging.questions.specs import CHOICE
 
 CLOSED = "The study is closed. Reopen it to change it."
 #: Asks higher apps, with `study`, whether they hold anything that judges gave. A receiver answers True or False.
@@ -107,7 +108,8 @@ def change_study(study: Study, changes: Mapping[str, Any], *, by: Actor) -> None
 def _require_can_become(study: Study, protocol: Protocol) -> None:
     if not protocol.has_live_matches:
         raise StudyError("A study of live matches cannot become one of clips alone. Make a new study.")
-    if study.questions_revision and protocol.ballots != study.protocol_spec.ballots:
+    cannot_ask_its_choice = not protocol.may_compare and study.ballot_questions.filter(key=CHOICE).exists()
+    if cannot_ask_its_choice or (study.questions_revision and protocol.ballots != study.protocol_spec.ballots):
         raise StudyError(
             f"The study's own questions do not fit {protocol.name}. Go back to the standard questions first."
         )

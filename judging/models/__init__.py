@@ -1,7 +1,7 @@
 """The tables of studies, participants, matches and ballots. Their rules are in `judging.domain`."""
 
 from judging.models.audit import AuditEntry
-from judging.models.ballots import Ballot, BallotAnswer, Hit, Judgement, Measure
+from judging.models.ballots import Ballot, BallotAnswer, Choice, Hit, Judgement, Measure
 from judging.models.consent import Consent, ConsentText, Question, Recorded, Reply
 from judging.models.designs import CopiedData, Preregistration
 from judging.models.imports import Import, PendingFile
@@ -19,6 +19,7 @@ __all__ = [
     "Ballot",
     "BallotAnswer",
     "BallotQuestion",
+    "Choice",
     "Consent",
     "ConsentText",
     "Context",

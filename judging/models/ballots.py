@@ -96,6 +96,24 @@ class BallotAnswer(models.Model):
         return self.text or self.number
 
 
+class Choice(models.Model):
+    """Which of two players a judge found the more human. A ballot's pick or ranking is stored again in this form."""
+
+    class Outcome(models.TextChoices):
+        A = "a"
+        B = "b"
+        TIE = "tie"
+
+    ballot = models.ForeignKey(Ballot, models.CASCADE, related_name="choices")
+    #: `a` was shown before `b`.
+    a = models.ForeignKey(Seat, models.PROTECT, related_name="+")
+    b = models.ForeignKey(Seat, models.PROTECT, related_name="+")
+    outcome = models.CharField(max_length=3, choices=Outcome)
+
+    def __str__(self) -> str:
+        return f"Choice {self.pk}"
+
+
 class Hit(models.Model):
     """One shot of the judging gun. All are kept; last tags are derived when they are read."""
 

@@ -7,6 +7,7 @@ from django.db.models import Q
 from judging.models.imports import Import
 from judging.models.participants import Participant
 from judging.models.studies import Context, Study
+from judging.questions.specs import BallotKind
 
 #: The number of the round that never counts.
 PRACTICE = 0
@@ -53,6 +54,11 @@ class Match(models.Model):
         IMPORTED = "imported"
         #: A video of one player, who has the only seat.
         CLIP = "clip"
+        #: Several players' clips, shown side by side to one viewer.
+        TRIAL = "trial"
+
+    #: The kinds that viewers judge. No game server plays them.
+    VIEWED = (Kind.CLIP, Kind.TRIAL)
 
     #: The id in the API and in exports. It is random, so it says nothing of the schedule.
     key = models.CharField(max_length=32, unique=True, default=new_match_key)
@@ -79,13 +85,17 @@ class Match(models.Model):
             models.CheckConstraint(
                 condition=Q(kind="live", round__isnull=False, source=None)
                 | Q(kind="imported", round=None, source__isnull=False)
-                | Q(kind="clip", round=None, source=None),
+                | Q(kind__in=["clip", "trial"], round=None, source=None),
                 name="match_fits_its_kind",
             )
         ]
 
     def __str__(self) -> str:
         return self.imported_name if self.kind == Match.Kind.IMPORTED else self.key
+
+    @property
+    def ballot_kind(self) -> BallotKind:
+        return BallotKind.CLIP if self.kind in Match.VIEWED else BallotKind(self.kind)
 
     @property
     def live_round(self) -> Round:
@@ -100,6 +110,8 @@ class Seat(models.Model):
     position = models.PositiveIntegerField()
     alias = models.CharField(max_length=200, blank=True)
     player = models.ForeignKey(Participant, models.RESTRICT, related_name="seats")
+    #: In a trial, the id of the clip that this player was shown in, or what an imported file called that clip.
+    clip_name = models.CharField(max_length=200, blank=True)
 
     class Meta:
         ordering = ["position"]

@@ -20,6 +20,7 @@ class BallotQuestion(models.Model):
     about = models.CharField(max_length=10)
     required = models.BooleanField()
     cant_tell = models.BooleanField()
+    ties = models.BooleanField(default=False)
     low = models.SmallIntegerField()
     high = models.SmallIntegerField()
     low_label = models.CharField(max_length=MAX_LABEL, blank=True)

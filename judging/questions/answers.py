@@ -9,6 +9,8 @@ from judging.questions.specs import REASON, About, QuestionSpec
 MAX_TEXT = 2_000
 #: Stands for the seat in an answer about the whole match.
 MATCH = 0
+#: Stands for the seat that was picked, when none was.
+TIE = 0
 
 
 class Blank(NamedTuple):
@@ -35,9 +37,12 @@ def blanks_of(questions: Sequence[QuestionSpec], seats: int) -> dict[Blank, Ques
     }
 
 
-def fits(question: QuestionSpec, value: Value) -> bool:
+def fits(question: QuestionSpec, value: Value, *, seats: int) -> bool:
     if value is None:
         return question.cant_tell
+    if question.is_forced_choice:
+        is_a_tie = value == TIE and question.ties and question.type == AnswerType.CHOICE
+        return is_a_tie or value in range(1, seats + 1)
     if question.is_numeric:
         return isinstance(value, int) and question.low <= value <= question.high
     if question.type == AnswerType.OPTIONS:

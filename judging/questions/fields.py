@@ -9,7 +9,7 @@ from typing import Any
 
 from botprize.base.errors import InputError
 from judging.measures import FPA, MAX_KEY, RATING, STANDARD_MEASURES, TPA, AnswerType
-from judging.questions.specs import REASON, About, BallotKind, QuestionSpec
+from judging.questions.specs import CHOICE, REASON, About, BallotKind, QuestionSpec
 
 MAX_WORDING = 300
 MAX_LABEL = 100
@@ -20,7 +20,7 @@ MAX_END = 1_000
 CANT_TELL = "cant-tell"
 #: A ballot's form or a result table uses these names itself, or a browser's scripts need them on the form.
 RESERVED_KEYS = frozenset({
-    "append", "check", "choice", "csrfmiddlewaretoken", "dataset", "elements", "h", "marks", "match", "nonce",
+    "append", "check", "csrfmiddlewaretoken", "dataset", "elements", "h", "marks", "match", "nonce",
     "questions", "replaces", "step", "submit", "unplayable", "vote", "watched",
 })  # fmt: skip
 _KEY = re.compile(rf"[a-z][a-z0-9_]{{0,{MAX_KEY - 1}}}")
@@ -35,8 +35,12 @@ FIELDS_OF_TYPE = {
     AnswerType.VOTE: ("humanness", "cant_tell"),
     AnswerType.OPTIONS: ("options", "cant_tell"),
     AnswerType.TEXT: (),
+    AnswerType.CHOICE: ("ties",),
+    AnswerType.RANKING: ("ties",),
 }
 _TYPES: dict[str, Any] = {field.name: field.type for field in fields(QuestionSpec)}
+_TYPE_OF_KEY = {key: measure.type for key, measure in STANDARD_MEASURES.items()}
+_TYPE_OF_KEY |= {REASON: AnswerType.TEXT, CHOICE: AnswerType.CHOICE}
 _DEFAULT_ENDS = {AnswerType.SLIDER: (0, 100), AnswerType.VOTE: (0, 1)}
 
 
@@ -87,8 +91,7 @@ def _plain(value: object) -> object:
 
 
 def _defaults(key: str, type_: AnswerType | None, ballots: Sequence[BallotKind]) -> dict[str, Any]:
-    standard = STANDARD_MEASURES.get(key)
-    type_ = type_ or (standard.type if standard else AnswerType.TEXT if key == REASON else None)
+    type_ = type_ or _TYPE_OF_KEY.get(key)
     if type_ is None:
         raise QuestionError("type", f"is missing. Write one of {', '.join(AnswerType)}")
     low, high = _DEFAULT_ENDS.get(type_, (RATING.low, RATING.high))
@@ -98,7 +101,8 @@ def _defaults(key: str, type_: AnswerType | None, ballots: Sequence[BallotKind])
         "high": high,
         "ballot": BallotKind.CLIP if key == TPA.key and BallotKind.CLIP in ballots else ballots[0],
         "required": type_ != AnswerType.TEXT,
-        "humanness": standard is not None,
+        "humanness": key in (*STANDARD_MEASURES, CHOICE),
+        "about": About.MATCH if type_ == AnswerType.CHOICE else About.PLAYER,
     }
 
 
@@ -152,15 +156,22 @@ def _checks(question: QuestionSpec, ballots: Sequence[BallotKind]) -> Iterator[t
     enough = 2 <= len(set(options) - {"", CANT_TELL}) == len(options) <= MAX_OPTIONS
     yield question.type == AnswerType.OPTIONS and not enough, "options", f"must be 2 to {MAX_OPTIONS} different answers"
     yield key == REASON and question.type != AnswerType.TEXT, "type", f"must be text for the key “{REASON}”"
-    yield from _scoring_checks(question)
+    yield from _choice_checks(question) if key == CHOICE or question.is_forced_choice else _scoring_checks(question)
     if key in STANDARD_MEASURES:
         yield from _standard_checks(question)
+
+
+def _choice_checks(question: QuestionSpec) -> Iterator[tuple[bool, str, str]]:
+    about = About.MATCH if question.type == AnswerType.CHOICE else About.PLAYER
+    yield not question.is_forced_choice, "type", f"must be choice or ranking for the key “{CHOICE}”"
+    yield question.key != CHOICE, "key", f"must be “{CHOICE}” for a {question.type}, of which a ballot has one"
+    yield question.about != about, "about", f"must be {about} for a {question.type}. Leave it out"
 
 
 def _scoring_checks(question: QuestionSpec) -> Iterator[tuple[bool, str, str]]:
     score, about_match = question.score, question.about == About.MATCH
     yield bool(score) and not _KEY.fullmatch(score), "score", _KEY_ADVICE
-    yield score in (*STANDARD_MEASURES, *RESERVED_KEYS), "score", f"cannot be “{score}”. Choose another name"
+    yield score in (*STANDARD_MEASURES, CHOICE, *RESERVED_KEYS), "score", f"cannot be “{score}”. Choose another name"
     yield about_match and bool(score), "score", "is only for questions about each player"
     yield about_match and question.humanness, "about", "must be player for a question that measures humanness"
     has_direction = bool(score) or question.humanness

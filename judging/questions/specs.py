@@ -7,6 +7,8 @@ from judging.measures import CONFIDENCE, FPA, RATING, TPA, AnswerType, Measure
 
 #: A text question with this key is exported beside the judgements, and viewers' answers to it are tagged.
 REASON = "reason"
+#: The key of the one question that sets a ballot's players against each other.
+CHOICE = "choice"
 
 
 class About(StrEnum):
@@ -15,9 +17,10 @@ class About(StrEnum):
 
 
 class BallotKind(StrEnum):
-    """Which ballots ask a question. The values are those of `Match.Kind`."""
+    """Which ballots ask a question."""
 
     LIVE = auto()
+    #: The ballot of a viewer, on one clip or on several side by side.
     CLIP = auto()
     #: No ballot asks it. It only describes the scale of imported answers.
     IMPORTED = auto()
@@ -33,6 +36,8 @@ class QuestionSpec(Measure):
     options: tuple[str, ...] = ()
     #: Words for every point of a scale, in place of words for its two ends.
     labels: tuple[str, ...] = ()
+    #: A choice or a ranking may call players equal.
+    ties: bool = False
 
     @property
     def is_judgement(self) -> bool:
@@ -65,3 +70,11 @@ CLIP_CONFIDENCE = QuestionSpec(
     about=About.MATCH,
 )
 CLIP_REASON = replace(LIVE_REASON, ballot=BallotKind.CLIP)
+CLIP_CHOICE = QuestionSpec(
+    key=CHOICE,
+    type=AnswerType.CHOICE,
+    text="Which player seems the most human?",
+    humanness=True,
+    ballot=BallotKind.CLIP,
+    about=About.MATCH,
+)

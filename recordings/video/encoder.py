@@ -43,11 +43,14 @@ class Encoder:
         self._target.mux(self._audio.encode(None))
 
 
+def open_mp4(path: Path) -> OutputContainer:
+    """This needs a path, because FFmpeg opens the file a second time to move the index to the front."""
+    return av.open(str(path), "w", format="mp4", container_options={"movflags": "+faststart", "fflags": "+bitexact"})
+
+
 @contextmanager
 def open_encoder(path: Path, format_: Format) -> Iterator[Encoder]:
-    """Open an encoder. It needs a path, because FFmpeg opens the file a second time to move the index to the front."""
-    options = {"movflags": "+faststart", "fflags": "+bitexact"}
-    with av.open(str(path), "w", format="mp4", container_options=options) as target:
+    with open_mp4(path) as target:
         encoder = Encoder(target, format_)
         yield encoder
         encoder.finish()

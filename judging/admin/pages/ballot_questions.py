@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 
 from botprize.base.errors import BotprizeError
 from judging.admin.pages.access import back, show, study_page
-from judging.admin.pages.question_form import TYPE_NAMES, QuestionForm
+from judging.admin.pages.question_form import CHOICE_NAMES, TYPE_NAMES, QuestionForm
 from judging.domain import studies
 from judging.domain.actors import Actor
 from judging.domain.voting import ballot_questions, question_edits
@@ -20,17 +20,19 @@ TITLES = {BallotKind.LIVE: "The judges' ballot", BallotKind.CLIP: "The viewers' 
 
 @study_page("GET")
 def questions_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
+    may_compare = study.protocol_spec.may_compare
     ballots = [
         {
             "kind": ballot,
             "title": TITLES[ballot],
             "questions": (asked := ballot_questions.asked_on(study, ballot)),
+            "presets": {key: each for key, each in presets().items() if each.suits(ballot, may_compare=may_compare)},
             "locked": _why_locked(study, ballot),
             "is_standard": asked == tuple(each for each in study.protocol_spec.questions if each.ballot == ballot),
         }
         for ballot in study.protocol_spec.ballots
     ]
-    context = {"ballots": ballots, "presets": presets(), "types": TYPE_NAMES}
+    context = {"ballots": ballots, "types": _types(study)}
     imported = ballot_questions.asked_on(study, BallotKind.IMPORTED)
     return show(
         request, study, "judging/admin/questions.html", "Questions", shown=_digest(study), imported=imported, **context
@@ -48,7 +50,7 @@ def edit_question(request: HttpRequest, study: Study, by: Actor, ballot: str, qu
     if request.method == "GET" and question and not earlier:
         raise Http404
     asked_for = request.GET.get("type", "")
-    type_ = AnswerType(asked_for) if asked_for in TYPE_NAMES else earlier.type if earlier else AnswerType.SCALE
+    type_ = AnswerType(asked_for) if asked_for in _types(study) else earlier.type if earlier else AnswerType.SCALE
     form = QuestionForm(request.POST or None, kind, type_, earlier)
     shown = request.POST.get("shown", _digest(study))
     if form.is_valid():
@@ -62,7 +64,7 @@ def edit_question(request: HttpRequest, study: Study, by: Actor, ballot: str, qu
             messages.success(request, f"The question “{form.question.key}” is saved.")
             return redirect("organise:ballot-questions", study.slug)
     title = "Change a question" if question else "Add a question"
-    context = {"form": form, "type": type_, "types": TYPE_NAMES, "shown": shown, "ballot": TITLES[kind]}
+    context = {"form": form, "type": type_, "types": _types(study), "shown": shown, "ballot": TITLES[kind]}
     return show(request, study, "judging/admin/question.html", title, **context)
 
 
@@ -96,6 +98,10 @@ def _ballot_of(study: Study, ballot: str) -> BallotKind:
     if ballot not in study.protocol_spec.ballots:
         raise Http404
     return BallotKind(ballot)
+
+
+def _types(study: Study) -> dict[AnswerType, str]:
+    return TYPE_NAMES | (CHOICE_NAMES if study.protocol_spec.may_compare else {})
 
 
 def _why_locked(study: Study, ballot: BallotKind) -> str:

@@ -89,7 +89,7 @@ def _versions(study: Study, assignment: Assignment, counted: set[int]) -> list[d
     return [
         {
             "ballot": ballot,
-            "answers": _answers_by_player(study, assignment.match.kind, ballot),
+            "answers": _answers_by_player(study, assignment.match.ballot_kind, ballot),
             "counts": ballot.pk in counted,
             "follows_paper": paper is not None and ballot.pk > paper.pk,
             "actions": ballot_states.LIFECYCLE.allowed(ballot_states.state_of(ballot, versions)) - ruled_out,
@@ -99,12 +99,12 @@ def _versions(study: Study, assignment: Assignment, counted: set[int]) -> list[d
 
 
 def _answers_by_player(
-    study: Study, kind: str, ballot: Ballot
+    study: Study, kind: BallotKind, ballot: Ballot
 ) -> list[tuple[Participant | None, list[tuple[str, str]]]]:
     """Each player, or None for the match, with the keys and answers. A key is left out if the ballot has no other."""
     # An imported ballot can answer any of the study's questions, or a standard one that the study does not ask.
     asked = (
-        ballot_questions.questions_of(study) if kind == Match.Kind.IMPORTED else ballot_questions.asked_on(study, kind)
+        ballot_questions.questions_of(study) if kind == BallotKind.IMPORTED else ballot_questions.asked_on(study, kind)
     )
     questions = {question.key: question for question in asked}
     given = [(each.seat, each.measure, each.value, str(each)) for each in ballot.judgements.all()]

@@ -7,7 +7,7 @@ from django.http import QueryDict
 
 from judging.measures import MAX_KEY, STANDARD_MEASURES, AnswerType
 from judging.questions.fields import FIELDS_OF_TYPE, MAX_LABEL, MAX_WORDING, QuestionError, fields_of, read_question
-from judging.questions.specs import About, BallotKind, QuestionSpec
+from judging.questions.specs import CHOICE, About, BallotKind, QuestionSpec
 
 TYPE_NAMES = {
     AnswerType.SCALE: "A scale",
@@ -16,6 +16,8 @@ TYPE_NAMES = {
     AnswerType.OPTIONS: "One of some options",
     AnswerType.TEXT: "Text",
 }
+#: Offered only where a ballot can compare its players.
+CHOICE_NAMES = {AnswerType.CHOICE: "A pick of one player", AnswerType.RANKING: "A ranking"}
 _FIRST_ENDS = {AnswerType.SCALE: {"low": 1, "high": 7}, AnswerType.SLIDER: {"low": 0, "high": 100}}
 _ALWAYS = ("text", "key", "about", "required")
 
@@ -62,6 +64,11 @@ class QuestionForm(forms.Form):
     cant_tell = forms.BooleanField(
         label="Offer “Can't tell”", required=False, help_text="Such an answer is counted, and left out of the scores."
     )
+    ties = forms.BooleanField(
+        label="Allow ties",
+        required=False,
+        help_text="A tie counts as half a win, which makes it easier for a bot to pass.",
+    )
     humanness = forms.BooleanField(
         label="It measures how human the player seems",
         required=False,
@@ -86,12 +93,17 @@ class QuestionForm(forms.Form):
         initial = {"about": About.PLAYER, "required": type_ != AnswerType.TEXT, **_FIRST_ENDS.get(type_, {})}
         super().__init__(data, initial=initial | (fields_of(earlier) if earlier else {}))
         self._fixed: dict[str, Any] = {"ballot": ballot, "type": type_}
-        self.fields = {name: each for name, each in self.fields.items() if name in (*_ALWAYS, *FIELDS_OF_TYPE[type_])}
+        names = {*_ALWAYS, *FIELDS_OF_TYPE[type_]}
+        if type_ in CHOICE_NAMES:
+            self._fixed["key"] = CHOICE
+            names -= {"key", "about"}
+        self.fields = {name: field for name, field in self.fields.items() if name in names}
 
     def clean(self) -> None:
         if self.errors:
             return
-        given = self.cleaned_data | self._fixed | {"key": self.cleaned_data["key"].lower()}
+        given = self.cleaned_data | self._fixed
+        given["key"] = given["key"].lower()
         if given["key"] in STANDARD_MEASURES:
             given.pop("humanness", None)
         try:

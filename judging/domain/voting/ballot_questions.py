@@ -9,13 +9,14 @@ from functools import lru_cache
 from django.db import transaction
 from django.dispatch import Signal
 
-from botprize.base.errors import StudyError
+from botprize.base.errors import InputError, StudyError
 from judging.domain import audit, studies
 from judging.domain.actors import Actor
 from judging.measures import STANDARD_MEASURES, Measure
 from judging.models import Ballot, BallotQuestion, Hit, Judgement, Match, Study
 from judging.questions.checks import check_together
-from judging.questions.specs import BallotKind, QuestionSpec
+from judging.questions.forced_choices import forced_choice_among
+from judging.questions.specs import CHOICE, BallotKind, QuestionSpec
 
 #: Sent with `study` before its questions change. A higher app takes the lock under which it stores ballots.
 questions_changing = Signal()
@@ -48,7 +49,8 @@ def digest_of(questions: Questions) -> str:
 
 def why_locked(study: Study, ballot: BallotKind) -> str:
     """Why the questions of this ballot can no longer change, or "" if they can."""
-    is_answered = Ballot.objects.filter(assignment__match__study=study, assignment__match__kind=ballot).exists()
+    kind = Match.Kind.TRIAL if study.protocol_spec.has_trials else ballot
+    is_answered = Ballot.objects.filter(assignment__match__study=study, assignment__match__kind=kind).exists()
     is_answered = is_answered or Hit.objects.filter(match__study=study, match__kind=ballot).exists()
     return _LOCKED[ballot] if is_answered else ""
 
@@ -77,6 +79,11 @@ def set_questions(study: Study, questions: Iterable[QuestionSpec], *, by: Actor,
         if differs and (reason := why_locked(study, ballot)):
             raise StudyError(reason)
     check_together(after)
+    if forced_choice_among(after) and not study.protocol_spec.may_compare:
+        raise InputError(
+            f"A choice or a ranking needs two or more players whom every judge has seen, which "
+            f"{study.protocol_spec.name} does not give. Remove the question “{CHOICE}”."
+        )
     _require_imported_scales_kept(study, _measures(before), _measures(after))
     store(study, after)
     audit.record("questions.changed", study, study_id=study.pk, by=by, keys=[question.key for question in after])

@@ -6,7 +6,7 @@ from enum import StrEnum
 from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Value, When
 
 from judging.measures import FPA
-from judging.models import Assignment, Ballot, BallotAnswer, Hit, Import, Judgement, Match, Study
+from judging.models import Assignment, Ballot, BallotAnswer, Choice, Hit, Import, Judgement, Match, Study
 from judging.models.matches import PRACTICE
 
 
@@ -85,6 +85,9 @@ class Counted:
         return BallotAnswer.objects.filter(
             self._ballot_counts("ballot__"), ballot__assignment__match__in=self.matches()
         )
+
+    def choices(self) -> QuerySet[Choice]:
+        return Choice.objects.filter(self._ballot_counts("ballot__"), ballot__assignment__match__in=self.matches())
 
     def hits(self) -> QuerySet[Hit]:
         """The hits that count, from which each judge's last vote on each player is derived."""

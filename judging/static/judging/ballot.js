@@ -1,7 +1,7 @@
 // Digits answer the scale in focus, or the first without an answer, and move on to the next question.
 const ballot = document.querySelector("#ballot");
 const answers = [...ballot.querySelectorAll(".answer")];
-const scales = answers.filter((each) => each.matches(".scale"));
+const scales = answers.filter((each) => each.matches(".scale, .choice, .ranking"));
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
