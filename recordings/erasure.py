@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from judging.domain import audit
 from judging.domain.actors import Actor
@@ -67,7 +67,15 @@ def own_data(person: Participant) -> dict[str, Any]:
             for utterance in tag_outcomes.with_labels(said.select_related("recording"))
         ],
         "clips": list(
-            viewings.values("clip__match__key", "state", "given_at", "answered_at", "watched_ms", "confidence")
+            # The id is that of the viewer's own ballot, which for a trial says nothing about its clips.
+            viewings.values(
+                "state",
+                "given_at",
+                "answered_at",
+                "watched_ms",
+                "confidence",
+                clip__match__key=F("assignment__match__key"),
+            )
         ),
         "marks": list(
             Mark.objects.filter(viewing__in=viewings).values(

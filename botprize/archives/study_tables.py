@@ -43,6 +43,8 @@ PATHS = {
     "recordings.viewer": "participant__study",
     "recordings.panelid": "study",
     "recordings.viewing": "viewer__participant__study",
+    "recordings.trialclip": "seat__match__study",
+    "recordings.listedplayer": "study",
     "recordings.mark": "viewing__viewer__participant__study",
     "recordings.job": "study",
     "judging.auditentry": "study",

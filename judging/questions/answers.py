@@ -58,8 +58,3 @@ def missing(blanks: Mapping[Blank, QuestionSpec], answers: Answers, *, may_skip_
         for blank, question in blanks.items()
         if question.required and blank not in answers and (blank.seat in begun or not may_skip_seats)
     ]
-
-
-def reason_in(answers: Answers) -> str:
-    """All the reasons on a ballot, as one text."""
-    return " ".join(str(value) for blank, value in sorted(answers.items()) if blank.key == REASON and value)

@@ -5,6 +5,7 @@ from recordings.models.file_requests import FileRequest
 from recordings.models.jobs import Job
 from recordings.models.recordings import Chunk, Part, Recording
 from recordings.models.think_aloud import ThinkAloud
+from recordings.models.trials import ListedPlayer, TrialClip
 from recordings.models.utterances import Utterance
 
 #: The name under which earlier releases offered the model.
@@ -23,6 +24,7 @@ __all__ = [
     "Footage",
     "GameLog",
     "Job",
+    "ListedPlayer",
     "Mark",
     "Order",
     "PanelId",
@@ -32,6 +34,7 @@ __all__ = [
     "Suggestion",
     "Tag",
     "ThinkAloud",
+    "TrialClip",
     "Utterance",
     "Viewer",
     "Viewing",

@@ -41,6 +41,8 @@ class Clip(models.Model):
     muted = models.BooleanField(default=False)
     #: Left, top, width and height of a black box, as fractions of the finished picture.
     mask = models.JSONField(null=True, blank=True)
+    #: Clips are shown side by side only with clips of the same scene, or all with none.
+    scene = models.CharField(max_length=200, blank=True)
     #: A practice clip is shown first, and never counted.
     is_practice = models.BooleanField(default=False)
     #: A retired clip is shown to no further viewer. Its votes still count.

@@ -1,3 +1,6 @@
+from itertools import groupby
+from operator import itemgetter
+
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator, URLValidator
 from django.db import models
 from django.utils import timezone
@@ -7,6 +10,8 @@ from judging.questions.specs import BallotKind
 from recordings.models.clips import Clip
 from recordings.models.codes import Factor, Polarity
 from recordings.video.settings import HEIGHTS
+
+MAX_TRIAL_SIZE = 6
 
 
 class Asking(models.TextChoices):
@@ -19,6 +24,7 @@ class Flag(models.TextChoices):
     RUSHED = "rushed", "Rushing"
     UNWATCHED = "unwatched", "Not watching"
     UNIFORM = "uniform", "One answer throughout"
+    ONE_SIDE = "one_side", "One side throughout"
     INATTENTIVE = "inattentive", "Failed attention checks"
 
 
@@ -34,7 +40,20 @@ class Crowd(models.Model):
         PLAIN = "plain", "Yes, with a note"
         FACTORS = "factors", "Yes, with a factor and a note"
 
+    class Pairing(models.TextChoices):
+        EVERYONE = "everyone", "Everyone against everyone"
+        AGAINST_HUMANS = "against_humans", "Bots against the humans: one human in every trial"
+        LISTED = "listed", "Only the players whom I list together"
+
+    class Playback(models.TextChoices):
+        TOGETHER = "together", "Together, without sound"
+        IN_TURN = "in_turn", "One at a time, with any sound"
+
     study = models.OneToOneField(Study, models.CASCADE, related_name="crowd")
+
+    trial_size = models.PositiveIntegerField("clips in a trial", default=2, validators=_between(2, MAX_TRIAL_SIZE))
+    pairing = models.CharField("who meets", max_length=20, choices=Pairing, default=Pairing.EVERYONE)
+    playback = models.CharField("the clips play", max_length=20, choices=Playback, default=Playback.TOGETHER)
 
     height = models.PositiveIntegerField("picture", default=720, choices=[(lines, f"{lines}p") for lines in HEIGHTS])
     clips_each = models.PositiveIntegerField(
@@ -100,6 +119,17 @@ class Crowd(models.Model):
 
     def __str__(self) -> str:
         return f"Crowd of study {self.study_id}"
+
+    @property
+    def lineups(self) -> list[list[str]]:
+        """The names of the players who are listed to meet."""
+        rows = self.study.listed_players.values_list("lineup", "player__name")
+        return [[name for _, name in own] for _, own in groupby(rows, itemgetter(0))]
+
+    @property
+    def plays_in_a_row(self) -> int:
+        """How many times the length of a clip it takes to watch all that one ballot is about."""
+        return self.trial_size if self.playback == Crowd.Playback.IN_TURN else 1
 
     # The first release had a setting for each of these three questions. They are now read from the ballot's questions.
     @property
@@ -175,7 +205,7 @@ class Arrival(models.Model):
 
 
 class Viewing(models.Model):
-    """One clip given to one viewer. The vote itself is on the assignment's ballot."""
+    """One clip, or one trial of several, given to one viewer. The answer itself is on the assignment's ballot."""
 
     class State(models.TextChoices):
         GIVEN = "given"
@@ -188,12 +218,15 @@ class Viewing(models.Model):
         TAKEN_BACK = "taken_back"
 
     viewer = models.ForeignKey(Viewer, models.CASCADE, related_name="viewings")
+    #: In a trial this is the first clip, and `trial_clips` has them all.
     clip = models.ForeignKey(Clip, models.RESTRICT, related_name="viewings")
+    #: The clips of a trial are all shown for as long as the shortest lasts. Null for a single clip.
+    trial_ms = models.PositiveIntegerField(null=True, blank=True)
     assignment = models.OneToOneField(Assignment, models.CASCADE, related_name="viewing")
     state = models.CharField(max_length=10, choices=State, default=State.GIVEN)
     given_at = models.DateTimeField(default=timezone.now)
     answered_at = models.DateTimeField(null=True, blank=True)
-    #: How much of the clip was played. Null where the browser ran no script.
+    #: How much was played of the clip, or of the least watched in a trial. Null where the browser ran no script.
     watched_ms = models.PositiveIntegerField(null=True, blank=True)
     #: Copied from the answers for the table of viewings, in which a practice clip has a row but no ballot.
     confidence = models.SmallIntegerField(null=True, blank=True)
@@ -206,6 +239,10 @@ class Viewing(models.Model):
 
     def __str__(self) -> str:
         return f"Viewing {self.pk}"
+
+    @property
+    def length_ms(self) -> int:
+        return self.trial_ms or self.clip.duration_ms
 
 
 class Mark(models.Model):

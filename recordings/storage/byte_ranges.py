@@ -20,13 +20,19 @@ _RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})")
 def media_response(request: HttpRequest, file: FieldFile, media_type: str) -> HttpResponseBase:
     if not file:
         raise Http404
-    headers = {"Accept-Ranges": "bytes", "Cache-Control": "private, no-store"}
     try:
         opened = file.storage.open(str(file.name))
     except FileNotFoundError:
         raise Http404 from None
-    size = opened.size
-    wanted = _wanted(request.headers.get("Range", ""), size)
+    return file_response(request, opened, media_type)
+
+
+def file_response(
+    request: HttpRequest, opened: File[Any], media_type: str, *, max_body: int = MAX_BODY
+) -> HttpResponseBase:
+    """Send an open file, and close it."""
+    headers, size = {"Accept-Ranges": "bytes", "Cache-Control": "private, no-store"}, opened.size
+    wanted = _wanted(request.headers.get("Range", ""), size, max_body)
     if wanted is None:
         whole = FileResponse(opened, content_type=media_type, headers=headers)
         del whole["Content-Disposition"]
@@ -45,7 +51,7 @@ def _chunks(opened: File[Any], wanted: range) -> Iterator[bytes]:
             yield opened.read(min(CHUNK_BYTES, wanted.stop - start))
 
 
-def _wanted(header: str, size: int) -> range | None:
+def _wanted(header: str, size: int, max_body: int) -> range | None:
     """Return the range to send: empty if it cannot be satisfied, and None if the header is to be ignored (RFC 9110)."""
     asked = _RANGE.fullmatch(header.strip())
     if asked is None or not any(asked.groups()):
@@ -55,4 +61,4 @@ def _wanted(header: str, size: int) -> range | None:
         return range(max(size - int(last), 0), size)
     if last and int(last) < int(first):
         return None
-    return range(int(first), min(int(last) + 1 if last else int(first) + MAX_BODY, size))
+    return range(int(first), min(int(last) + 1 if last else int(first) + max_body, size))

@@ -16,8 +16,8 @@ from judging.ballot_form import BallotForm
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor
 from judging.domain.voting import ballot_questions, ballot_states, ballots, counting, exclusions
-from judging.models import Assignment, Ballot, BallotAnswer, Judgement, Match, Participant, Study
-from judging.questions.specs import BallotKind
+from judging.models import Assignment, Ballot, BallotAnswer, Choice, Judgement, Match, Participant, Study
+from judging.questions.specs import CHOICE, BallotKind
 
 
 @study_page("GET")
@@ -27,9 +27,10 @@ def ballots_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     assignments = _assignments(study).filter(match__round=chosen) if chosen else _assignments(study)
     judgements = Prefetch("ballots__judgements", Judgement.objects.select_related("seat__player"))
     others = Prefetch("ballots__answers", BallotAnswer.objects.select_related("seat__player"))
+    choices = Prefetch("ballots__choices", Choice.objects.select_related("a__player", "b__player"))
     rows = (
         assignments.select_related("judge", "match__round")
-        .prefetch_related(Prefetch("ballots", Ballot.objects.order_by("-pk")), judgements, others)
+        .prefetch_related(Prefetch("ballots", Ballot.objects.order_by("-pk")), judgements, others, choices)
         .order_by(F("match__round__number").asc(nulls_last=True), "judge_id", "pk")
     )
     page = page_of(request, rows)
@@ -89,6 +90,7 @@ def _versions(study: Study, assignment: Assignment, counted: set[int]) -> list[d
     return [
         {
             "ballot": ballot,
+            "choices": ballot.choices.all(),
             "answers": _answers_by_player(study, assignment.match.ballot_kind, ballot),
             "counts": ballot.pk in counted,
             "follows_paper": paper is not None and ballot.pk > paper.pk,
@@ -108,7 +110,7 @@ def _answers_by_player(
     )
     questions = {question.key: question for question in asked}
     given = [(each.seat, each.measure, each.value, str(each)) for each in ballot.judgements.all()]
-    rows = [*given, *((each.seat, each.key, each.value, "") for each in ballot.answers.all())]
+    rows = [*given, *((each.seat, each.key, each.value, "") for each in ballot.answers.all() if each.key != CHOICE)]
     order = [*questions, *(key for _, key, _, _ in rows)]
     has_one_key = {key for _, key, _, _ in rows} <= {study.protocol_spec.measure}
     by_player = defaultdict(list)

@@ -11,7 +11,7 @@ from judging.domain.voting.ballot_questions import Questions
 from judging.models import Ballot, BallotAnswer, Choice, Judgement, Seat, Study
 from judging.questions.answers import MATCH, MATCH_REASON, Answers, Value, blanks_of, fits, missing
 from judging.questions.forced_choices import comparisons, forced_choice_among, is_whole_ranking
-from judging.questions.specs import CHOICE, BallotKind
+from judging.questions.specs import CHOICE, REASON, BallotKind
 
 
 class QuestionsChangedError(InputError):
@@ -31,6 +31,9 @@ class FilledBallot:
     def by_position(self) -> list[tuple[int, str, Value]]:
         """The answers in an order that does not depend on how they were sent."""
         return sorted((seat.position if seat else MATCH, key, value) for (seat, key), value in self.values.items())
+
+    def reasons_by_alias(self) -> dict[str, str]:
+        return {seat.alias: str(text) for (seat, key), text in self.values.items() if seat and key == REASON}
 
     def store_on(self, ballot: Ballot) -> None:
         judgements, others = [], []

@@ -39,7 +39,7 @@ def clip_page(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpRe
         actions=clip_states.LIFECYCLE.allowed(clip_states.state_of(clip)),
         disguise_form=DisguiseForm(clip, some_are_seen=Viewing.objects.filter(clip__match__study=study).exists()),
         subject_form=SubjectForm(
-            study, player=seat.player_id, context=clip.match.context_id, is_practice=clip.is_practice
+            study, player=seat.player_id, context=clip.match.context_id, is_practice=clip.is_practice, scene=clip.scene
         ),
         log=log,
         log_form=LogForm(initial={"offset": log.offset_ms / 1000, "log": log.pk} if log else None),

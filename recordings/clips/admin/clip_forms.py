@@ -28,19 +28,30 @@ class SubjectForm(forms.Form):
         self.fields["player"] = forms.ModelChoiceField(clips.players_of(study), empty_label="Choose…")
         if (contexts := plans.planned_contexts(study)).exists():
             self.fields["context"] = forms.ModelChoiceField(contexts, required=False, empty_label="None")
+        if study.protocol_spec.has_trials:
+            self.fields["scene"] = forms.CharField(
+                label="Scene (optional)",
+                required=False,
+                max_length=clips.MAX_SCENE,
+                help_text="Such as “bridge”. A clip is shown only beside clips of the same scene.",
+            )
         self.fields["is_practice"] = forms.BooleanField(
             label="For practice: shown first, and not counted", required=False
         )
 
     def subject(self) -> clips.Subject:
         sent = self.cleaned_data
-        return clips.Subject(sent["player"], sent.get("context"), sent["is_practice"])
+        return clips.Subject(sent["player"], sent.get("context"), sent["is_practice"], sent.get("scene", ""))
 
 
 class UploadForm(SubjectForm):
     def __init__(self, study: Study, data: QueryDict | None = None) -> None:
         super().__init__(study, data)
         self.fields["muted"] = forms.BooleanField(label="Mute", required=False)
+        if study.protocol_spec.has_trials:
+            self.fields["files_name_scenes"] = forms.BooleanField(
+                label="Take each clip's scene from its file's name", required=False
+            )
 
 
 class CutForm(SubjectForm):

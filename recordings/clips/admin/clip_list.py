@@ -40,7 +40,14 @@ def clips_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
 @study_page("POST")
 def upload(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     def store() -> list[Clip]:
-        muted = require_valid(form := UploadForm(study, request.POST))["muted"]
-        return clips.upload_clips(study, request.FILES.getlist("file"), form.subject(), muted=muted, by=by)
+        sent = require_valid(form := UploadForm(study, request.POST))
+        return clips.upload_clips(
+            study,
+            request.FILES.getlist("file"),
+            form.subject(),
+            muted=sent["muted"],
+            files_name_scenes=sent.get("files_name_scenes", False),
+            by=by,
+        )
 
     return answer_upload(request, study, store)

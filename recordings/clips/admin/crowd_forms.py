@@ -1,11 +1,14 @@
 """The settings on the Viewers page: two parts of one form, each of which can also be posted alone."""
 
+import csv
+import io
 import json
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
+from judging.models import Study
 from recordings.clips.admin.clip_forms import ShownField
 from recordings.clips.domain import crowds, standard_questions
 from recordings.models import Crowd, Flag
@@ -21,12 +24,59 @@ class CrowdForm(forms.ModelForm[Crowd]):
 class RulesForm(CrowdForm):
     subject = "rules"
     excluding = forms.MultipleChoiceField(
-        label="Flags that exclude a viewer", choices=Flag.choices, widget=forms.CheckboxSelectMultiple, required=False
+        label="Flags that exclude a viewer",
+        choices=[choice for choice in Flag.choices if choice[0] != Flag.ONE_SIDE],
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
     )
 
     class Meta:
         model = Crowd
         fields = list(crowds.RULES)
+
+
+class LineupsField(forms.CharField):
+    """A line for each lineup, with commas between its names. As in CSV, a name with a comma goes in quotes."""
+
+    widget = forms.Textarea({"rows": 3})
+
+    def prepare_value(self, value: Any) -> Any:
+        if not isinstance(value, list):
+            return value
+        csv.writer(text := io.StringIO()).writerows(value)
+        return text.getvalue()
+
+    def clean(self, value: Any) -> list[list[str]]:
+        rows = csv.reader(super().clean(self.prepare_value(value)).splitlines(), skipinitialspace=True)
+        return [names for row in rows if (names := [name.strip() for name in row if name.strip()])]
+
+
+class TrialRulesForm(CrowdForm):
+    subject = "rules"
+    lineups = LineupsField(
+        label="The list, if you chose it",
+        required=False,
+        max_length=100_000,
+        help_text="One trial's players to a line, with commas between the names.",
+    )
+    excluding = forms.MultipleChoiceField(
+        label="Flags that exclude a viewer", choices=Flag.choices, widget=forms.CheckboxSelectMultiple, required=False
+    )
+
+    class Meta:
+        model = Crowd
+        fields = [*crowds.TRIAL_RULES, *(name for name in crowds.RULES if name != "marking")]
+        labels = {
+            "clips_each": "Trials for each viewer",
+            "uniform_from": "Flag a viewer who gives one answer, or picks one side, in this many trials",
+        }
+
+    def __init__(self, data: Any = None, *, instance: Crowd | None = None) -> None:
+        super().__init__(data, instance=instance, initial={"lineups": instance.lineups} if instance else None)
+
+
+def rules_form_of(study: Study) -> type[CrowdForm]:
+    return TrialRulesForm if study.protocol_spec.has_trials else RulesForm
 
 
 class AdmissionForm(CrowdForm):
@@ -46,7 +96,7 @@ class Settings:
             self.shown = ShownField().clean(data and data.get("shown"))
         except forms.ValidationError:
             self.shown = {}
-        parts: list[type[CrowdForm]] = [RulesForm, AdmissionForm]
+        parts: list[type[CrowdForm]] = [rules_form_of(crowd.study), AdmissionForm]
         on_page = [kind for kind in parts if self.shown.keys() >= kind.base_fields.keys()]
         # The Questions page has taken the place of these fields, but a script may still send them.
         self._asking = {name: data[name] for name in standard_questions.BY_SETTING if data and name in data}
@@ -67,8 +117,9 @@ class Settings:
 
     def to_show(self, *, rules_are_locked: bool) -> dict[str, Any]:
         """Both parts as they are stored now, under whatever was typed."""
-        rules = RulesForm(instance=self.crowd) if rules_are_locked else self._refilled(RulesForm)
-        names = crowds.ADMISSION if rules_are_locked else crowds.RULES + crowds.ADMISSION
+        kind = rules_form_of(self.crowd.study)
+        rules = kind(instance=self.crowd) if rules_are_locked else self._refilled(kind)
+        names = crowds.ADMISSION if rules_are_locked else crowds.rules_of(self.crowd.study) + crowds.ADMISSION
         shown = {name: getattr(self.crowd, name) for name in names}
         if not self.is_valid():
             # The sender has not been told of any clash with another window yet, so the next try must still find it.

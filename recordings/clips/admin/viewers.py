@@ -17,8 +17,9 @@ from judging.formats.rosters import Entry
 from judging.models import Role, Study
 from judging.slow_views import slow
 from recordings.clips import downloads
-from recordings.clips.admin.crowd_forms import AdmissionForm, CrowdForm, RulesForm, Settings
+from recordings.clips.admin.crowd_forms import AdmissionForm, CrowdForm, Settings, rules_form_of
 from recordings.clips.domain import crowds
+from recordings.clips.domain.trials import trial_lists
 from recordings.clips.domain.viewers import admission, payments, viewer_lists
 from recordings.clips.domain.viewers.viewer_states import State
 from recordings.models import Flag
@@ -31,7 +32,7 @@ def viewers_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
 
 @study_page("GET", "POST")
 def change_rules(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
-    return _save(request, study, by, RulesForm)
+    return _save(request, study, by, rules_form_of(study))
 
 
 @study_page("GET", "POST")
@@ -88,6 +89,7 @@ def _show(request: HttpRequest, study: Study, by: Actor, settings: Settings, pro
         "obstacle": admission.reason_to_refuse(crowd),
         "problem": problem,
         **settings.to_show(rules_are_locked=is_locked),
+        "meetings": trial_lists.meetings(crowd, by=by) if study.protocol_spec.has_trials else [],
         "is_locked": is_locked,
         "page": page,
         "payments": [(*row, State(row[-1]).label) for row in payments.payments_of(viewers)[1]],

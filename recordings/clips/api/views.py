@@ -16,8 +16,10 @@ from judging.slow_views import slow
 from recordings import job_kinds
 from recordings.clips import downloads
 from recordings.clips.domain import clips, crowds, standard_questions
+from recordings.clips.domain.trials.listed_lineups import MAX_LINEUPS
 from recordings.jobs import job_queue
 from recordings.models import Asking, Clip, Crowd, Flag, Job
+from recordings.models.crowds import MAX_TRIAL_SIZE
 
 
 class ClipUploadSerializer(serializers.Serializer[Any]):
@@ -25,6 +27,7 @@ class ClipUploadSerializer(serializers.Serializer[Any]):
     file = serializers.ListField(child=serializers.FileField(allow_empty_file=True), help_text="May repeat.")
     muted = serializers.BooleanField(default=False)
     practice = serializers.BooleanField(default=False)
+    scene = serializers.CharField(default="", allow_blank=True, help_text="Only clips of one scene go side by side.")
 
     def get_fields(self) -> dict[str, Any]:
         # Declared as an attribute, this field would hide the serializer's own `context`.
@@ -41,7 +44,7 @@ class ClipSerializer(serializers.ModelSerializer[Clip]):
 
     class Meta:
         model = Clip
-        fields = ["id", "player", "state", "error", "duration_ms", "muted", "practice", "votes"]
+        fields = ["id", "player", "state", "error", "duration_ms", "muted", "practice", "scene", "votes"]
 
     def get_fields(self) -> dict[str, Any]:
         return {**super().get_fields(), "context": serializers.CharField(source="match.context.name", allow_null=True)}
@@ -60,13 +63,19 @@ class ClipSerializer(serializers.ModelSerializer[Clip]):
 class CrowdSerializer(serializers.ModelSerializer[Crowd]):
     serializer_choice_field = Choice
     excluding = serializers.ListField(child=Choice(Flag.values), required=False)
+    lineups = serializers.ListField(
+        child=serializers.ListField(child=serializers.CharField(), max_length=MAX_TRIAL_SIZE),
+        max_length=MAX_LINEUPS,
+        required=False,
+        help_text="The names of the players who meet, where `pairing` is `listed`.",
+    )
     rating = Choice(Asking.values, required=False, help_text="Short for adding or removing that question.")
     confidence = Choice(Asking.values, required=False, help_text="Short for adding or removing that question.")
     reason = Choice(Asking.values, required=False, help_text="Short for adding or removing that question.")
 
     class Meta:
         model = Crowd
-        fields = [*crowds.RULES, *standard_questions.BY_SETTING, *crowds.ADMISSION]
+        fields = [*crowds.RULES, *crowds.TRIAL_RULES, *standard_questions.BY_SETTING, *crowds.ADMISSION]
 
 
 class ClipsView(StudyView):
@@ -92,7 +101,9 @@ class Clips(ClipsView):
     def post(self, request: Request, slug: str) -> Response:
         """Add a clip for each file, or for none. The answer is the first clip; the list has them all."""
         revealed, sent = self.revealed, self.validated()
-        subject = clips.find_subject(self.study, sent["player"], sent["context"], is_practice=sent["practice"])
+        subject = clips.find_subject(
+            self.study, sent["player"], sent["context"], is_practice=sent["practice"], scene=sent["scene"]
+        )
         added = clips.upload_clips(self.study, sent["file"], subject, muted=sent["muted"], by=self.actor)
         return Response(self.described(revealed.filter(pk=added[0].pk))[0], status.HTTP_201_CREATED)
 

@@ -59,7 +59,7 @@ ON_OFFER = Clip.objects.filter(~Q(video="") | Q(_HAS_WORK_PENDING), is_retired=F
 
 
 def state_of(clip: Clip) -> State:
-    is_seen = clip.viewings.exists()
+    is_seen = clip.viewings.exists() or clip.trial_clips.exists()
     if clip.is_retired and not (clip.footage_id or clip.part_id):
         return State.ERASED if is_seen else State.ERASED_UNSEEN
     if clip.is_retired:

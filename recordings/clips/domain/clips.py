@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import PurePath
 from typing import Any, BinaryIO, cast
 
 from django.core.files import File
@@ -27,6 +28,7 @@ from recordings.video.settings import MAX_CLIP_SECONDS
 
 ALIAS = "The player"
 MAX_CLIPS = 2_000
+MAX_SCENE = 200
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Subject:
     player: Participant
     context: Context | None = None
     is_practice: bool = False
+    scene: str = ""
 
 
 def players_of(study: Study) -> QuerySet[Participant]:
@@ -44,14 +47,16 @@ def players_of(study: Study) -> QuerySet[Participant]:
     return plans.on_roster(study).filter(role__in=roles, withdrawn_at=None)
 
 
-def find_subject(study: Study, player: str, context: str = "", *, is_practice: bool = False) -> Subject:
+def find_subject(
+    study: Study, player: str, context: str = "", *, is_practice: bool = False, scene: str = ""
+) -> Subject:
     found = players_of(study).filter(name=player).first()
     if found is None:
         raise InputError(f"“{player}” is no human or bot on the roster of {study.slug}. Add them first.")
     named = plans.planned_contexts(study).filter(name=context).first()
     if context and named is None:
         raise InputError(f"The study has no context “{context}”. Add it first.")
-    return Subject(found, named, is_practice)
+    return Subject(found, named, is_practice, scene)
 
 
 def ready_clips(study: Study) -> QuerySet[Clip]:
@@ -62,13 +67,14 @@ def revealed_clips(study: Study, *, by: Actor) -> QuerySet[Clip]:
     """Clips with their `player`, the `votes` that count and how many viewers found them `unplayable`."""
     blinding.require_may_see_players(study, by=by)
     lost_videos.check_all(study)
+    clip = "trial_clips__clip" if study.protocol_spec.has_trials else "clip"
     return (
         Clip.objects.filter(match__study=study)
         .select_related("match__context", "footage")
         .annotate(
             player=F("match__seats__player__name"),
-            votes=counted_viewings.number_of(counted_viewings.counts(), per="clip"),
-            unplayable=counted_viewings.number_of(counted_viewings.SKIPPED, per="clip"),
+            votes=counted_viewings.number_of(counted_viewings.counts(), per=clip),
+            unplayable=counted_viewings.number_of(counted_viewings.SKIPPED, per=clip),
         )
         .order_by("pk")
     )
@@ -82,13 +88,22 @@ def repeated_files(study: Study) -> list[str]:
     )
 
 
-def upload_clips(study: Study, files: Sequence[File[Any]], subject: Subject, *, muted: bool, by: Actor) -> list[Clip]:
-    """Make a clip of each file, or of none."""
+def upload_clips(
+    study: Study,
+    files: Sequence[File[Any]],
+    subject: Subject,
+    *,
+    muted: bool,
+    files_name_scenes: bool = False,
+    by: Actor,
+) -> list[Clip]:
+    """Make a clip of each file, or of none. With `files_name_scenes`, "bridge.mp4" shows the scene "bridge"."""
     crowds.crowd_of(study)
     with _uploaded(study, files, MAX_CLIP_SECONDS) as uploads:
         for footage in uploads:
             footage.save()
-            _add(study, subject, Clip(footage=footage, muted=muted), by)
+            scene = PurePath(footage.file_name).stem if files_name_scenes else subject.scene
+            _add(study, replace(subject, scene=scene), Clip(footage=footage, muted=muted), by)
         return list(Clip.objects.filter(footage__in=uploads))
 
 
@@ -138,7 +153,7 @@ def reassign(clip: Clip, subject: Subject, *, by: Actor) -> None:
     _require_in_study(subject.player)
     Match.objects.filter(pk=clip.match_id).update(context=subject.context)
     clip.match.seats.update(player=subject.player)
-    Clip.objects.filter(pk=clip.pk).update(is_practice=subject.is_practice)
+    Clip.objects.filter(pk=clip.pk).update(is_practice=subject.is_practice, scene=_scene(subject.scene))
     audit.record("clip.reassigned", clip, study_id=clip.match.study_id, by=by, player=subject.player.pk)
 
 
@@ -183,6 +198,14 @@ def _require_in_study(player: Participant) -> None:
         raise StudyError("That player has just withdrawn, or been taken off the roster.")
 
 
+def _scene(name: str) -> str:
+    """Scenes that differ only in capitals or spaces would never meet, and nobody would see why."""
+    name = " ".join(name.casefold().split())
+    if len(name) > MAX_SCENE or "\0" in name:
+        raise InputError(f"Name the scene in at most {MAX_SCENE} characters.")
+    return name
+
+
 def _add(study: Study, subject: Subject, clip: Clip, by: Actor) -> Clip:
     _require_in_study(subject.player)
     if Clip.objects.filter(match__study=study).count() >= MAX_CLIPS:
@@ -192,7 +215,7 @@ def _add(study: Study, subject: Subject, clip: Clip, by: Actor) -> Clip:
     masking.copy_disguise_of_other_clips(study, clip, subject.player)
     clip.match = Match.objects.create(study=study, kind=Match.Kind.CLIP, context=subject.context)
     Seat.objects.create(match=clip.match, position=1, alias=ALIAS, player=subject.player)
-    clip.is_practice = subject.is_practice
+    clip.is_practice, clip.scene = subject.is_practice, _scene(subject.scene)
     crowds.remake(clip)
     audit.record("clip.added", clip, study_id=study.pk, by=by, player=subject.player.pk)
     return clip

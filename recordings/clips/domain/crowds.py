@@ -16,6 +16,7 @@ from judging.domain.voting import ballot_questions
 from judging.models import Round, Study
 from recordings import job_kinds
 from recordings.clips.domain import standard_questions
+from recordings.clips.domain.trials import listed_lineups
 from recordings.clips.domain.viewers import completion_links
 from recordings.jobs import job_queue
 from recordings.models import Asking, Clip, Crowd, Flag, Viewer
@@ -27,18 +28,24 @@ RULES = (
     "height", "clips_each", "marking", "must_watch",
     "checks", "checks_allowed", "least_share", "uniform_from", "excluding",
 )  # fmt: skip
+#: The further rules of a side-by-side study. `lineups` is a list of lists of names.
+TRIAL_RULES = ("trial_size", "pairing", "lineups", "playback")
 #: How viewers are let in and paid, which can change at any time.
 ADMISSION = (
     "quota", "hold_minutes", "joins_limit", "is_paused", "id_parameter", "needs_id",
     "completion_code", "completion_url", "screen_out_code", "screen_out_url",
 )  # fmt: skip
+#: A mark belongs to a moment of one clip, so trials have none.
+_TRIAL_DEFAULTS = {"marking": Crowd.Marking.OFF}
 
 
 def crowd_of(study: Study) -> Crowd:
     if not study.protocol_spec.has_clips:
-        raise StudyError(f"A {study.protocol} study has no clips. Make a third-person study for them.")
+        raise StudyError(f"A {study.protocol} study has no clips. Make a third-person or side-by-side study for them.")
     if (crowd := next(iter(Crowd.objects.filter(study=study.pk)), None)) is None:
-        crowd, _ = Crowd.objects.get_or_create(study=study)
+        crowd, _ = Crowd.objects.get_or_create(
+            study=study, defaults=_TRIAL_DEFAULTS if study.protocol_spec.has_trials else {}
+        )
         # This makes the codebook, whose factors the viewers' marks use.
         think_aloud_settings.settings_of(study)
     crowd.study = study
@@ -85,6 +92,17 @@ def closing_time(study: Study) -> datetime:
     return study.closed_at or timezone.now()
 
 
+def rules_of(study: Study) -> tuple[str, ...]:
+    """The rules that this study's protocol has."""
+    if study.protocol_spec.has_trials:
+        return (*TRIAL_RULES, *(name for name in RULES if name not in _TRIAL_DEFAULTS))
+    return RULES
+
+
+def flags_of(study: Study) -> list[Flag]:
+    return [flag for flag in Flag if flag != Flag.ONE_SIDE or study.protocol_spec.has_trials]
+
+
 def rules_are_locked(study: Study) -> bool:
     if not study.protocol_spec.has_live_matches:
         return study.opened_at is not None
@@ -103,16 +121,20 @@ def change_crowd(
     if shown and (clashing := [name for name in changed if getattr(crowd, name) != shown.get(name)]):
         now = "; ".join(_described(crowd, name) for name in clashing)
         raise StudyError(f"Someone has changed this since you opened the page: {now}. Save again to replace it.")
-    if set(changed) & set(RULES) and rules_are_locked(study):
+    if foreign := [name for name in changed if name not in (*rules_of(study), *ADMISSION)]:
+        raise InputError(f"A {study.protocol} study has no setting “{foreign[0]}”.")
+    if set(changed) & set(rules_of(study)) and rules_are_locked(study):
         raise StudyError("The rules locked when viewers were let in.")
-    for name in changed:
+    for name in set(changed) - {"lineups"}:
         setattr(crowd, name, changes[name])
     _check_settings(crowd, changed)
+    if set(changed) & {"trial_size", "pairing", "lineups"}:
+        listed_lineups.store_lineups(crowd, changes.get("lineups", crowd.lineups))
     crowd.save()
     if "height" in changed:
         for clip in Clip.objects.filter(match__study=study):
             remake(clip)
-    rules = {name: getattr(crowd, name) for name in changed if name in RULES}
+    rules = {name: getattr(crowd, name) for name in changed if name in rules_of(study) and name != "lineups"}
     audit.record("crowd.changed", crowd, study_id=study.pk, by=by, fields=changed, **rules)
     return crowd
 
@@ -122,8 +144,9 @@ def _check_settings(crowd: Crowd, changed: list[str]) -> None:
     for name in "completion_url", "screen_out_url":
         if name in changed or "id_parameter" in changed:
             completion_links.check_address(crowd, getattr(crowd, name))
-    if not isinstance(crowd.excluding, list) or any(flag not in Flag.values for flag in crowd.excluding):
-        raise InputError(f"The flags that can exclude are {', '.join(Flag.values)}.")
+    flags = flags_of(crowd.study)
+    if not isinstance(crowd.excluding, list) or any(flag not in flags for flag in crowd.excluding):
+        raise InputError(f"The flags that can exclude are {', '.join(flags)}.")
     if crowd.checks > crowd.clips_each or (
         Flag.INATTENTIVE in crowd.excluding and crowd.checks <= crowd.checks_allowed
     ):
@@ -141,10 +164,10 @@ def _change_standard_questions(study: Study, asking: Mapping[str, str], *, by: A
 
 
 def _described(crowd: Crowd, name: str) -> str:
-    [label] = (field.verbose_name for field in Crowd._meta.fields if field.name == name)
+    label = next((field.verbose_name for field in Crowd._meta.fields if field.name == name), name)
     value = getattr(crowd, name)
     if isinstance(value, list):
-        value = ", ".join(value)
+        value = ", ".join(each if isinstance(each, str) else " and ".join(each) for each in value)
     return f"“{label}” is now {'empty' if value in (None, '') else value}"
 
 

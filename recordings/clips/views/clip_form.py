@@ -8,6 +8,7 @@ from judging.ballot_form import BallotForm
 from judging.questions.specs import BallotKind
 from judging.storable_json import StorableJsonField
 from recordings.clips.domain import clips
+from recordings.clips.domain.trials import trial_assignment
 from recordings.clips.domain.viewers.clip_assignment import CHECK_WORDS
 from recordings.clips.domain.viewers.viewings import MAX_MARKS, Answer, Moment
 from recordings.models import Crowd, Polarity
@@ -32,13 +33,17 @@ class MarksField(StorableJsonField):
         raise forms.ValidationError(self.error_messages["invalid"])
 
 
+def aliases_shown(crowd: Crowd) -> list[str]:
+    return trial_assignment.aliases_of(crowd) if crowd.study.protocol_spec.has_trials else [clips.ALIAS]
+
+
 class ClipForm(BallotForm):
     """The study's questions, with what only a clip has: the time watched, marks and an attention check."""
 
     watched = forms.IntegerField(widget=forms.HiddenInput, required=False, min_value=0)
 
     def __init__(self, data: QueryDict | None, crowd: Crowd, check_word: str = "") -> None:
-        super().__init__(data, crowd.study, BallotKind.CLIP, [clips.ALIAS])
+        super().__init__(data, crowd.study, BallotKind.CLIP, aliases_shown(crowd))
         if check_word:
             self.fields["check"] = forms.ChoiceField(
                 label=_("To show that you are reading, choose “%(word)s”.") % {"word": check_word},

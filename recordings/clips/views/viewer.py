@@ -24,9 +24,9 @@ from recordings.clips.domain.viewers import (
 )
 from recordings.clips.domain.viewers.viewer_states import State
 from recordings.clips.views.clip_form import ClipForm
+from recordings.clips.views.videos import video_response
 from recordings.clips.views.viewer_pages import clip_context, leaves_by_itself, outline
-from recordings.models import Crowd, Viewer, Viewing
-from recordings.storage.byte_ranges import media_response
+from recordings.models import Clip, Crowd, Viewer, Viewing
 
 Receipt = dict[str, Any] | None
 
@@ -52,14 +52,20 @@ def home(request: HttpRequest, person: Participant) -> HttpResponse:
 
 @require_safe
 @private_view
-def video(request: HttpRequest, person: Participant, key: str) -> Any:
-    viewing = get_object_or_404(Viewing.objects.select_related("clip"), assignment__judge=person, clip__match__key=key)
-    if viewing.clip.is_retired or not viewing.clip.video:
+def video(request: HttpRequest, person: Participant, key: str, position: int = 1) -> Any:
+    """A single clip, or the one at this position of a trial."""
+    viewing = get_object_or_404(
+        Viewing.objects.select_related("clip"), assignment__judge=person, assignment__match__key=key
+    )
+    clip = viewing.clip
+    if position != 1:
+        clip = get_object_or_404(Clip, trial_clips__viewing=viewing, trial_clips__seat__position=position)
+    if clip.is_retired or not clip.video:
         raise Http404
     try:
-        return media_response(request, viewing.clip.video, "video/mp4")
+        return video_response(request, clip, viewing.length_ms)
     except Http404:
-        lost_videos.check(person.study, viewing.clip_id, str(viewing.clip.video.name))
+        lost_videos.check(person.study, clip.pk, str(clip.video.name))
         raise
 
 
@@ -91,7 +97,7 @@ def _between_clips(
     if waits:
         viewings.note_waiting(viewer)
     progress = {"answers": clip_set.answers, "size": clip_set.size, "is_complete": clip_set.is_complete}
-    why = {"waits": waits, "was_retired": clip_set.pending is not None, "is_ready": bool(clip_set.ready)}
+    why = {"waits": waits, "was_retired": clip_set.pending is not None, "is_ready": clip_set.is_next_ready}
     return _own_page(request, "between", viewer.participant, receipt=receipt, **progress, **why)
 
 
@@ -128,10 +134,11 @@ def _take_answer(request: HttpRequest, crowd: Crowd, person: Participant) -> Htt
             form.add_error(None, str(error))
         else:
             return redirect(private_path(person))
-    if viewing.clip.is_retired or viewing.state != Viewing.State.GIVEN:
+    clip_set = clip_assignment.ClipSet(crowd, viewing.viewer)
+    if not clip_set.holds_a_clip or viewing != clip_set.pending:
         # The form cannot be put right, so their page says what comes next.
         return redirect(private_path(person))
-    return _clip_page(request, crowd, clip_assignment.ClipSet(crowd, viewing.viewer), viewing, form)
+    return _clip_page(request, crowd, clip_set, viewing, form)
 
 
 def _clip_page(
@@ -143,9 +150,10 @@ def _clip_page(
     **context: Any,
 ) -> HttpResponse:
     person, key = viewing.viewer.participant, viewing.assignment.match.key
-    video_url = reverse("viewer:video", args=[person.link_token, key])
+    places = [[position] for position in range(1, crowd.trial_size + 1)] if viewing.trial_ms else [[]]
+    urls = [reverse("viewer:video", args=[person.link_token, key, *place]) for place in places]
     context |= clip_context(
-        crowd, viewing.clip, form, key=key, video_url=video_url, number=clip_set.answers + 1, count=clip_set.size
+        crowd, viewing, form, key=key, video_urls=urls, number=clip_set.answers + 1, count=clip_set.size
     )
     return _own_page(request, "clip", person, **context)
 

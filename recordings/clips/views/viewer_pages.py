@@ -1,6 +1,8 @@
 """What the viewers' pages have in common. Templates get plain values, through which nothing can reach a player."""
 
 import math
+from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from django.db.models import Avg
@@ -9,9 +11,10 @@ from django.shortcuts import render
 
 from judging.views.private_pages import study_context
 from recordings.clips.domain import clips
-from recordings.clips.domain.viewers import crowd_queries, viewings
-from recordings.clips.views.clip_form import ClipForm
-from recordings.models import Clip, Crowd, ThinkAloud
+from recordings.clips.domain.viewers import viewings
+from recordings.clips.domain.viewers.offers import OnOffer
+from recordings.clips.views.clip_form import ClipForm, aliases_shown
+from recordings.models import Crowd, ThinkAloud, Viewing
 from recordings.tagging.codebook import standard_factors
 from recordings.think_aloud.domain import think_aloud_settings
 
@@ -25,14 +28,13 @@ def page(request: HttpRequest, name: str, crowd: Crowd, *, status: int = 200, **
 
 def outline(crowd: Crowd) -> dict[str, Any]:
     """What the start page promises: how many clips, how many minutes, and whether the viewer is recorded."""
-    offered = crowd_queries.clips_on_offer(crowd.study_id)
-    practice = sum(row.is_practice for row in offered)
-    count = min(crowd.clips_each, len(offered) - practice)
-    seconds = (
-        clips.ready_clips(crowd.study).aggregate(mean=Avg("duration_ms", default=0))["mean"] / 1000 + ANSWERING_SECONDS
-    )
+    offer = OnOffer(crowd)
+    practice, count = len(offer.practice()), sum(1 for _ in islice(offer.real(), crowd.clips_each))
+    length_ms = clips.ready_clips(crowd.study).aggregate(mean=Avg("duration_ms", default=0))["mean"]
+    seconds = length_ms * crowd.plays_in_a_row / 1000 + ANSWERING_SECONDS
     return {
         "clips": count,
+        "trial_size": crowd.trial_size if crowd.study.protocol_spec.has_trials else None,
         "has_practice": practice > 0,
         "minutes": math.ceil((count + practice) * seconds / 60),
         "records": think_aloud_settings.settings_or_defaults(crowd.study).capture != ThinkAloud.Capture.OFF,
@@ -40,17 +42,19 @@ def outline(crowd: Crowd) -> dict[str, Any]:
 
 
 def clip_context(
-    crowd: Crowd, clip: Clip, form: ClipForm, *, key: str, video_url: str, number: int, count: int
+    crowd: Crowd, viewing: Viewing, form: ClipForm, *, key: str, video_urls: Sequence[str], number: int, count: int
 ) -> dict[str, Any]:
     """What the clip page shows, to a viewer and in a preview alike. It is clip `number` of their `count`."""
-    must_watch = crowd.must_watch and video_url
+    clip, must_watch = viewing.clip, crowd.must_watch and all(video_urls)
     shown = {
         "key": key,
-        "video_url": video_url,
+        "videos": list(zip(aliases_shown(crowd), video_urls, strict=True)),
+        "is_trial": crowd.study.protocol_spec.has_trials,
+        "playback": crowd.playback,
         "is_practice": clip.is_practice,
         "number": number,
         "count": count,
-        "needed_ms": str(round(clip.duration_ms * viewings.WHOLE_CLIP) + 1) if must_watch else "",
+        "needed_ms": str(round(viewing.length_ms * viewings.WHOLE_CLIP) + 1) if must_watch else "",
         "factors": _factors(crowd) if crowd.marking == Crowd.Marking.FACTORS else [],
     }
     # The recorder records for a `match`, and only checks the microphone without one.

@@ -24,8 +24,7 @@ class Situation:
     own: Tally
     #: The trials that the viewer has had, none of which comes again.
     given: Collection[ClipIds]
-    #: How many trials they will have answered by the end, and how many of those are still to come.
-    wanted: int
+    #: How many they have still to answer, this one included.
     left: int
     chance: Random
 

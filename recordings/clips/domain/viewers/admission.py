@@ -16,7 +16,8 @@ from judging.domain import actors, audit, links
 from judging.domain.participants import consent
 from judging.models import Participant, Role, Study
 from recordings.clips.domain import crowds
-from recordings.clips.domain.viewers import crowd_queries, viewer_states
+from recordings.clips.domain.viewers import viewer_states
+from recordings.clips.domain.viewers.offers import OnOffer
 from recordings.models import Arrival, Crowd, PanelId, Viewer
 
 RATE_WINDOW = timedelta(minutes=10)
@@ -65,12 +66,12 @@ def has_place(crowd: Crowd) -> bool:
 
 def reason_to_refuse(crowd: Crowd, *, invited: bool = False) -> str:
     """Why nobody can start now, or "" if they can."""
-    clips = [row for row in crowd_queries.clips_on_offer(crowd.study_id) if not row.is_practice]
-    if not crowds.is_open(crowd.study) or not clips:
+    offer = OnOffer(crowd)
+    if not crowds.is_open(crowd.study) or not any(offer.real()):
         return _("This study is not open at the moment.")
     if not invited and (crowd.is_paused or not has_place(crowd)):
         return _("This study has all the viewers that it needs at the moment. Thank you for coming.")
-    if not any(row.video for row in clips):
+    if not any(offer.real(ready=True)):
         return _("This study is not open yet, as its clips are still being prepared. Please reload in a few minutes.")
     return ""
 

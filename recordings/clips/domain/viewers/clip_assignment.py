@@ -2,16 +2,20 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import timedelta
+from itertools import islice
 from random import SystemRandom
-from typing import Any
+from typing import Any, cast
 
 from django.utils import timezone
 
 from judging.models import Assignment
 from recordings.clips.domain import lost_videos
+from recordings.clips.domain.trials import trial_assignment, trial_queries
+from recordings.clips.domain.trials.lineups import ClipIds
 from recordings.clips.domain.viewers import clip_choice, crowd_queries
+from recordings.clips.domain.viewers.offers import OnOffer
 from recordings.models import Crowd, Viewer, Viewing
 
 #: After this many videos that would not play, the fault is the device's, and no more are tried.
@@ -21,7 +25,7 @@ RECENT_ANSWERS = crowd_queries.RECENT_ANSWERS
 
 
 class ClipSet:
-    """How far a viewer is through their clips, and what they are still owed. `afresh` forgets what they skipped."""
+    """How far a viewer is through their clips or trials, and what they are still owed. `afresh` forgets what they skipped."""
 
     def __init__(self, crowd: Crowd, viewer: Viewer, *, afresh: bool = False) -> None:
         self.history = crowd_queries.viewings_of(viewer.pk)
@@ -31,34 +35,46 @@ class ClipSet:
         self.taken_back = in_state.pop(Viewing.State.TAKEN_BACK, [])
         if afresh:
             in_state.pop(Viewing.State.UNPLAYABLE, None)
-        self.given = {viewing.clip_id for viewings in in_state.values() for viewing in viewings}
-        self.answers = len(in_state[Viewing.State.ANSWERED])
-        self.clips = [
-            row for row in crowd_queries.clips_on_offer(crowd.study_id) if row.player != viewer.participant_id
-        ]
+        self.offer = offer = OnOffer(crowd, to=viewer.participant_id)
+        self.trials = trial_queries.trials_of(viewer.pk) if crowd.study.protocol_spec.has_trials else {}
+        self.given = {self._clips_in(viewing) for viewings in in_state.values() for viewing in viewings}
+        self.answered = in_state[Viewing.State.ANSWERED]
+        self.answers = len(self.answered)
         self.pending = next(iter(in_state[Viewing.State.GIVEN]), None)
 
-        is_short = self.answers < crowd.clips_each and len(in_state[Viewing.State.UNPLAYABLE]) <= MAX_UNPLAYABLE
-        held = self.pending.clip_id if self.pending else None
-        if any(row.pk == held and not row.video for row in self.clips):
-            # Its video was lost, and is being made again. They are owed it like any other clip.
+        self._is_short = self.answers < crowd.clips_each and len(in_state[Viewing.State.UNPLAYABLE]) <= MAX_UNPLAYABLE
+        held = self._clips_in(self.pending) if self.pending else frozenset()
+        is_on_offer = bool(held) and held <= offer.clips.keys()
+        if is_on_offer and not offer.is_ready(held):
+            # A video was lost, and is being made again. They are owed it like any other.
             self.given -= {held}
-        in_hand = [row for row in self.clips if is_short and row.pk == held and row.video]
-        unseen = [row for row in self.clips if is_short and row.pk not in self.given]
-        #: Whether the pending viewing still stands. It does not once its clip is retired, or their set is full.
-        self.holds_a_clip = bool(in_hand)
+        #: Whether the pending viewing still stands. It does not once a clip of it is retired, or their set is full.
+        self.holds_a_clip = self._is_short and is_on_offer and offer.is_ready(held)
+        in_hand = self.holds_a_clip and not offer.clips[min(held)].is_practice
+        unseen = sum(1 for _ in islice(self._unseen(offer.real()), crowd.clips_each))
         #: How many they will have answered by the end.
-        self.size = min(crowd.clips_each, self.answers + sum(not row.is_practice for row in in_hand + unseen))
+        self.size = min(crowd.clips_each, self.answers + in_hand + unseen)
         self.is_complete = self.size <= self.answers
-        practice = [] if self.answers else [row for row in unseen if row.is_practice]
-        due = [] if self.is_complete else practice or [row for row in unseen if not row.is_practice]
-        #: The clips from which the next one is chosen.
-        self.ready = [row for row in due if row.video]
+        practice = [] if self.answers or self.is_complete else list(self._unseen(offer.practice()))
+        self.next_practice = next(filter(offer.is_ready, practice), None)
+        self._is_practising = bool(practice)
+
+    @property
+    def is_next_ready(self) -> bool:
+        if self._is_practising:
+            return self.next_practice is not None
+        return not self.is_complete and any(self._unseen(self.offer.real(ready=True)))
 
     @property
     def must_wait(self) -> bool:
         """Whether every clip that the viewer could be given next is still being made."""
-        return not (self.is_complete or self.holds_a_clip or self.ready)
+        return not (self.is_complete or self.holds_a_clip or self.is_next_ready)
+
+    def _clips_in(self, viewing: Viewing) -> ClipIds:
+        return frozenset([viewing.clip_id, *(shown.clip for shown in self.trials.get(viewing.pk, ()))])
+
+    def _unseen(self, offered: Iterable[ClipIds]) -> Iterator[ClipIds]:
+        return (clips for clips in (offered if self._is_short else ()) if clips not in self.given)
 
 
 def pending_viewing(viewer: Viewer) -> Viewing | None:
@@ -76,7 +92,7 @@ def assign_next_clip(crowd: Crowd, viewer: Viewer) -> None:
     if clip_set.holds_a_clip and not clip_set.is_complete:
         return
     _take_back(clip_set.pending)
-    if clip_set.ready:
+    if clip_set.is_next_ready:
         _give(crowd, viewer, clip_set)
 
 
@@ -96,11 +112,34 @@ def _take_back(pending: Viewing | None) -> None:
 
 
 def _give(crowd: Crowd, viewer: Viewer, clip_set: ClipSet) -> None:
-    clip = clip_set.ready[0] if clip_set.ready[0].is_practice else _least_judged(crowd, clip_set)
-    if lost_videos.seems_lost(clip.video):
+    clips = [clip_set.offer.clips[pk] for pk in _next_clips(crowd, clip_set)]
+    if any(lost_videos.seems_lost(clip.video) for clip in clips):
         lost_videos.check_all(crowd.study)
         assign_next_clip(crowd, viewer)
         return
+    word = "" if clips[0].is_practice else _check_word(crowd, clip_set.history, left=clip_set.size - clip_set.answers)
+    if crowd.study.protocol_spec.has_trials:
+        trial_assignment.give_trial(crowd, viewer, clips, word)
+    else:
+        _give_clip(viewer, clip_set, clips[0], word)
+
+
+def _next_clips(crowd: Crowd, clip_set: ClipSet) -> list[int]:
+    if practice := clip_set.next_practice:
+        return SystemRandom().sample(sorted(practice), len(practice))
+    if not crowd.study.protocol_spec.has_trials:
+        return [_least_judged(crowd, clip_set)]
+    return trial_assignment.choose_trial(
+        crowd,
+        clip_set.offer.trials(ready=True),
+        answered=[clip_set.trials[viewing.pk] for viewing in clip_set.answered],
+        given=clip_set.given,
+        wanted=clip_set.size,
+        chance=SystemRandom(),
+    )
+
+
+def _give_clip(viewer: Viewer, clip_set: ClipSet, clip: Any, check_word: str) -> None:
     if earlier := next((viewing for viewing in clip_set.taken_back if viewing.clip_id == clip.pk), None):
         # A judge has one assignment on a match, so that is reused. The viewing is made anew, because its id records the
         # order in which clips were assigned.
@@ -108,17 +147,17 @@ def _give(crowd: Crowd, viewer: Viewer, clip_set: ClipSet) -> None:
         earlier.delete()
     else:
         assignment_id = Assignment.objects.create(match_id=clip.match, judge_id=viewer.participant_id).pk
-    word = "" if clip.is_practice else _check_word(crowd, clip_set.history, left=clip_set.size - clip_set.answers)
-    Viewing.objects.create(viewer=viewer, clip_id=clip.pk, assignment_id=assignment_id, check_word=word)
+    Viewing.objects.create(viewer=viewer, clip_id=clip.pk, assignment_id=assignment_id, check_word=check_word)
 
 
-def _least_judged(crowd: Crowd, clip_set: ClipSet) -> Any:
-    ready = {row.pk: row for row in clip_set.clips if row.video and not row.is_practice}
+def _least_judged(crowd: Crowd, clip_set: ClipSet) -> int:
+    ready = {row.pk: row for row in clip_set.offer.clips.values() if row.video and not row.is_practice}
     candidates = [clip_choice.Candidate(row.pk, row.player, row.context) for row in ready.values()]
     wanted = min(crowd.clips_each, len(candidates))
     votes = crowd_queries.votes_by_match(crowd.study_id)
     loads = _loads(crowd, {row.pk: votes.get(row.match, 0) for row in ready.values()}, wanted)
-    return ready[clip_choice.next_clip(candidates, loads, clip_set.given, wanted, SystemRandom())]
+    given = {clip for clips in clip_set.given for clip in clips}
+    return cast(int, clip_choice.next_clip(candidates, loads, given, wanted, SystemRandom()))
 
 
 def _loads(crowd: Crowd, votes: Mapping[int, int], wanted: int) -> dict[int, float]:

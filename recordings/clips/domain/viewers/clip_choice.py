@@ -33,18 +33,26 @@ class ViewerAtWork:
     given: Collection[int]
 
 
+def chance_of_answering(turn: int, answered_turns: Sequence[int]) -> float:
+    """`answered_turns` are in ascending order.
+
+    A drop-out is recognised by how many later viewers have answered first, and not by the clock, which works as well in
+    a rush as on a slow day.
+    """
+    return float(0.5 ** ((len(answered_turns) - bisect(answered_turns, turn)) / DROP_OUT_HALF_LIFE))
+
+
 def expected_loads(
     votes: Mapping[int, int], at_work: Iterable[ViewerAtWork], answered_turns: Sequence[int], wanted: int
 ) -> dict[int, float]:
     """Each clip's load: its votes, plus those that the viewers at work will probably add.
 
-    Only the differences between loads matter, so what every clip can expect alike is left out. A drop-out is recognised
-    by how many later viewers have answered first, and not by the clock, which works as well in a rush as on a slow day.
+    Only the differences between loads matter, so what every clip can expect alike is left out.
     """
     loads = {clip: float(count) for clip, count in votes.items()}
     turns = sorted(answered_turns)
     for viewer in at_work:
-        chance = 0.5 ** ((len(turns) - bisect(turns, viewer.turn)) / DROP_OUT_HALF_LIFE)
+        chance = chance_of_answering(viewer.turn, turns)
         unseen = len(votes) - len(viewer.given)
         each_unseen = (
             SHARE_FINISHING * min(1, max(0, wanted - len(viewer.given)) / unseen) if unseen > 0 else SHARE_FINISHING

@@ -12,6 +12,8 @@ from judging.models import Study
 from recordings.models import Viewing
 
 ANSWERED = Q(state=Viewing.State.ANSWERED)
+#: `Viewing.length_ms`, for a query.
+LENGTH = Coalesce("trial_ms", "clip__duration_ms")
 SKIPPED = Q(state=Viewing.State.UNPLAYABLE)
 
 
@@ -25,6 +27,6 @@ def counted_viewings(study: Study) -> QuerySet[Viewing]:
 
 
 def number_of(condition: Q | Exists, *, per: str) -> Coalesce:
-    """How many viewings meet the condition, for each "viewer" or "clip" of the outer query."""
+    """How many viewings meet the condition, for each row of the outer query. `per` leads to it, as in "viewer"."""
     own = Viewing.objects.filter(condition, **{per: OuterRef("pk")}).order_by().values(per)
     return Coalesce(Subquery(own.annotate(number=Count("pk")).values("number")), 0)

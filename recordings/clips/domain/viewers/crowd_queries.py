@@ -22,8 +22,11 @@ RECENT_ANSWERS = 8 * DROP_OUT_HALF_LIFE
 
 _CLIPS_ON_OFFER = (
     clip_states.ON_OFFER.annotate(player=F("match__seats__player"), context=F("match__context"))
+    .annotate(role=F("match__seats__player__role"), key=F("match__key"))
     .order_by()
-    .values_list("pk", "player", "context", "match", "is_practice", "video", named=True)
+    .values_list(
+        "pk", "player", "context", "match", "is_practice", "video", "role", "key", "scene", "duration_ms", named=True
+    )
 )
 _VOTES = (
     Ballot.objects.filter(counting.ballot_counts(), assignment__match__kind=Match.Kind.CLIP)
@@ -37,8 +40,10 @@ _PENDING_VIEWINGS = (
 )
 _HISTORIES = Viewing.objects.order_by()
 _VIEWING_STATES = _HISTORIES.values_list("state", flat=True)
-_ANSWERS = _HISTORIES.filter(counted_viewings.ANSWERED).values_list(
-    "given_at", "answered_at", "watched_ms", "passed_check", "clip__duration_ms", named=True
+_ANSWERS = (
+    _HISTORIES.filter(counted_viewings.ANSWERED)
+    .annotate(shown_ms=counted_viewings.LENGTH)
+    .values_list("given_at", "answered_at", "watched_ms", "passed_check", "shown_ms", named=True)
 )
 _PROGRESS = Viewer.objects.order_by().values_list("seen_at", "finished_at", "is_waiting", "flags")
 _REAL_VIEWINGS = Viewing.objects.filter(clip__is_practice=False).alias(study=F("clip__match__study")).order_by()

@@ -8,7 +8,7 @@ from typing import Any
 from judging.domain.actors import Actor
 from judging.domain.voting import ballot_questions, exclusions
 from judging.measures import TPA
-from judging.models import Ballot, Judgement, Study
+from judging.models import Ballot, Choice, Judgement, Study
 from judging.questions.specs import BallotKind
 from recordings.clips.domain import crowds
 from recordings.clips.domain.viewers import counted_viewings, crowd_queries, viewer_states
@@ -38,25 +38,33 @@ def update_flags(crowd: Crowd, viewer: Viewer) -> None:
 def _tests(crowd: Crowd, viewer: Viewer, answered: Sequence[Any]) -> dict[Flag, bool]:
     rushed = unwatched = 0
     for viewing in answered:
-        least = viewing.clip__duration_ms * crowd.least_share / 100
-        rushed += (viewing.answered_at or viewing.given_at) - viewing.given_at < timedelta(milliseconds=least)
+        least = viewing.shown_ms * crowd.least_share / 100
+        rushed += (viewing.answered_at or viewing.given_at) - viewing.given_at < timedelta(
+            milliseconds=least * crowd.plays_in_a_row
+        )
         unwatched += viewing.watched_ms is not None and viewing.watched_ms < least
+    same = _what_never_varied(crowd.study, viewer) if len(answered) >= crowd.uniform_from else None
     return {
         Flag.RUSHED: 2 * rushed > len(answered),
         Flag.UNWATCHED: 2 * unwatched > len(answered),
-        Flag.UNIFORM: len(answered) >= crowd.uniform_from and _never_varied(crowd.study, viewer),
+        Flag.UNIFORM: same == Flag.UNIFORM,
+        Flag.ONE_SIDE: same == Flag.ONE_SIDE,
         Flag.INATTENTIVE: sum(viewing.passed_check is False for viewing in answered) > crowd.checks_allowed,
     }
 
 
-def _never_varied(study: Study, viewer: Viewer) -> bool:
-    """Whether they gave one vote on every clip or, where no vote is asked, one answer to each question."""
+def _what_never_varied(study: Study, viewer: Viewer) -> Flag | None:
+    """It goes by the choice or the vote where one is asked, and otherwise by every number."""
     ballots = Ballot.objects.filter(assignment__judge=viewer.participant_id, state=Ballot.State.CURRENT)
+    if choices := set(Choice.objects.filter(ballot__in=ballots).values_list("a__position", "b__position", "outcome")):
+        if len(choices) > len({(a, b) for a, b, _ in choices}):
+            return None
+        return Flag.UNIFORM if all(outcome == Choice.Outcome.TIE for *_, outcome in choices) else Flag.ONE_SIDE
     asked = [each.key for each in ballot_questions.asked_on(study, BallotKind.CLIP) if each.is_judgement]
     given = Judgement.objects.filter(ballot__in=ballots, measure__in=[TPA.key] if TPA.key in asked else asked)
     different = Counter(key for key, _ in given.values_list("measure", "value").distinct())
     # No number at all means "can't tell" throughout.
-    return all(count == 1 for count in different.values())
+    return Flag.UNIFORM if all(count == 1 for count in different.values()) else None
 
 
 def summary(study: Study) -> list[str]:
@@ -75,5 +83,5 @@ def summary(study: Study) -> list[str]:
         f"Viewers who answered: {len(viewers):,}. Unfinished, with their answers counted unless excluded: "
         f"{unfinished:,}. Excluded by the study's rules: {by_rule:,}; by an "
         f"organiser: {len(reasons) - by_rule:,}. Clips passed over as unplayable: {unplayable:,}.",
-        f"Viewers flagged for {'; '.join(f'{flag.label.lower()}: {flagged[flag]:,}' for flag in Flag)}.",
+        f"Viewers flagged for {'; '.join(f'{flag.label.lower()}: {flagged[flag]:,}' for flag in crowds.flags_of(study))}.",
     ]

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, F, QuerySet, Value
 
 from judging.domain.access import blinding, rights
 from judging.domain.access.rights import Right
@@ -58,7 +58,10 @@ def viewings(study: Study, *, by: Actor) -> Table:
     blinding.require_may_see_players(study, by=by)
     own = ["state", "given_at", "answered_at", "watched_ms", "confidence", "passed_check"]
     columns = _about_viewing("") | {name: F(name) for name in own}
-    columns |= {"clip_ms": F("clip__duration_ms"), "counts": counted_viewings.counts()}
+    columns |= {"clip_ms": counted_viewings.LENGTH, "counts": counted_viewings.counts()}
+    if study.protocol_spec.has_trials:
+        # The choice table says who was in each trial.
+        columns["player"] = Value("")
     return list(columns), list(Viewing.objects.filter(clip__match__study=study).values_list(*columns.values()))
 
 
@@ -77,7 +80,7 @@ def marks(study: Study, *, by: Actor) -> Table:
 def _about_viewing(path: str) -> dict[str, Any]:
     return {
         "judge": F(f"{path}viewer__participant__name"),
-        "match": F(f"{path}clip__match__key"),
+        "match": F(f"{path}assignment__match__key"),
         "player": F(f"{path}clip__match__seats__player__name"),
         "excluded_because": F(f"{path}viewer__participant__excluded_because"),
     }

@@ -1,8 +1,8 @@
 """A viewer's answers. Each is stored with its marks, and the next clip given, in one transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
@@ -15,7 +15,7 @@ from judging.domain.voting import ballots, filled_ballots
 from judging.domain.voting.filled_ballots import FilledBallot
 from judging.measures import CONFIDENCE
 from judging.models import Ballot
-from judging.questions.answers import Answers, reason_in
+from judging.questions.answers import Answers
 from judging.questions.specs import REASON, BallotKind
 from recordings.clips.domain import crowds
 from recordings.clips.domain.viewers import (
@@ -26,7 +26,7 @@ from recordings.clips.domain.viewers import (
     viewer_states,
 )
 from recordings.coding.domain import suggestions
-from recordings.models import Clip, Crowd, Factor, Mark, Recording, Utterance, Viewer, Viewing
+from recordings.models import Crowd, Factor, Mark, Recording, Utterance, Viewer, Viewing
 
 #: Where a clip must be watched to its end, this share of it is enough, since video players stop a frame or two short.
 WHOLE_CLIP = 0.9
@@ -89,7 +89,7 @@ def answer(viewing: Viewing, given: Answer, *, nonce: str) -> None:
     viewing.state = _present_state(viewing)
     if viewing.state != Viewing.State.GIVEN:
         return _require_repeat(viewing, filled, given)
-    require_watched(crowd, viewing.clip, viewing.given_at, given)
+    require_watched(crowd, viewing, given)
     is_in_time = "answer" in viewer_states.allowed_actions(crowd, viewer)
     if not viewing.clip.is_practice:
         state = Ballot.State.CURRENT if is_in_time else Ballot.State.LATE
@@ -97,7 +97,7 @@ def answer(viewing: Viewing, given: Answer, *, nonce: str) -> None:
     _close(viewing, given, is_in_time=is_in_time)
     if is_in_time:
         if not viewing.clip.is_practice:
-            _credit(crowd, viewing, reason_in(given.answers))
+            _credit(crowd, viewing, _reasons(viewing, filled.reason, filled.reasons_by_alias()))
         clip_assignment.assign_next_clip(crowd, viewer)
     return None
 
@@ -112,8 +112,8 @@ def take_accepted_answers(viewings: QuerySet[Viewing]) -> None:
         viewing.state = Viewing.State.ANSWERED
         viewing.save(update_fields=["state"])
         ballot = viewing.assignment.ballots.get(state=Ballot.State.CURRENT)
-        reasons = ballot.answers.filter(key=REASON).order_by("seat__position").values_list("text", flat=True)
-        _credit(crowd, viewing, ballot.reason or " ".join(reasons))
+        own = ballot.answers.filter(key=REASON).order_by("seat__position").values_list("seat__alias", "text")
+        _credit(crowd, viewing, _reasons(viewing, ballot.reason, dict(own)))
         viewer.save(update_fields=["flags"])
         clip_assignment.finish_if_complete(crowd, viewer)
 
@@ -126,8 +126,8 @@ def report_unplayable(viewing: Viewing) -> None:
         return
     # A retired or lost clip is not served, which is no fault of the viewer's device. Assigning the next clip takes it
     # back.
-    in_use = Viewing.objects.filter(pk=viewing.pk, clip__is_retired=False).exclude(clip__video="")
-    if in_use.update(state=Viewing.State.UNPLAYABLE, answered_at=timezone.now()):
+    if clip_assignment.ClipSet(crowd, viewer).holds_a_clip:
+        Viewing.objects.filter(pk=viewing.pk).update(state=Viewing.State.UNPLAYABLE, answered_at=timezone.now())
         audit.record("clip.unplayable", viewing, study_id=crowd.study_id, by=actors.for_judge(viewer.participant))
     clip_assignment.assign_next_clip(crowd, viewer)
 
@@ -145,11 +145,17 @@ def _present_state(viewing: Viewing) -> str:
     return crowd_queries.state_of_viewing(viewing.pk) or Viewing.State.TAKEN_BACK
 
 
-def _credit(crowd: Crowd, viewing: Viewing, reason: str) -> None:
+def _credit(crowd: Crowd, viewing: Viewing, reasons: Sequence[str]) -> None:
     """What follows from an answer, whether it came in time or was accepted later."""
-    if reason:
-        _offer_for_tagging(viewing, reason, crowd.study_id)
+    if reasons:
+        _offer_for_tagging(viewing, reasons, crowd.study_id)
     viewer_flags.update_flags(crowd, viewing.viewer)
+
+
+def _reasons(viewing: Viewing, general: str, by_alias: Mapping[str, str]) -> list[str]:
+    """In a trial, a reason about one player starts with their alias, from which the tagger finds its target."""
+    own = (f"{alias}: {text}" if viewing.trial_ms else text for alias, text in by_alias.items())
+    return [" ".join(text.split()) for text in (general, *own) if text]
 
 
 def _require_repeat(viewing: Viewing, filled: FilledBallot, given: Answer) -> None:
@@ -162,16 +168,18 @@ def _require_repeat(viewing: Viewing, filled: FilledBallot, given: Answer) -> No
         raise StudyError(_("You have already dealt with that clip, and your first answer stands."))
 
 
-def require_watched(crowd: Crowd, clip: Clip, given_at: datetime, given: Answer) -> None:
-    needed = clip.duration_ms * WHOLE_CLIP
+def require_watched(crowd: Crowd, viewing: Viewing, given: Answer) -> None:
+    needed = viewing.length_ms * WHOLE_CLIP
     # The time is negative if the server's clock has been set back.
-    too_soon = timedelta() <= timezone.now() - given_at < timedelta(milliseconds=needed)
+    too_soon = timedelta() <= timezone.now() - viewing.given_at < timedelta(milliseconds=needed * crowd.plays_in_a_row)
     if crowd.must_watch and (too_soon or (given.watched_ms is not None and given.watched_ms < needed)):
+        if viewing.trial_ms:
+            raise InputError(_("Please watch every clip to its end before you answer."))
         raise InputError(_("Please watch the whole clip before you answer."))
 
 
 def _close(viewing: Viewing, given: Answer, *, is_in_time: bool) -> None:
-    length = viewing.clip.duration_ms
+    length = viewing.length_ms
     answered = Viewing.State.ANSWERED if is_in_time else Viewing.State.LATE
     viewing.state = Viewing.State.PRACTISED if viewing.clip.is_practice else answered
     viewing.answered_at = timezone.now()
@@ -196,10 +204,11 @@ def _close(viewing: Viewing, given: Answer, *, is_in_time: bool) -> None:
     )
 
 
-def _offer_for_tagging(viewing: Viewing, reason: str, study_id: int) -> None:
-    length, text = viewing.clip.duration_ms, " ".join(reason.split())
+def _offer_for_tagging(viewing: Viewing, reasons: Sequence[str], study_id: int) -> None:
+    length = viewing.length_ms
     recording = Recording.objects.create(
         study_id=study_id, assignment=viewing.assignment, origin=Recording.Origin.REASON, duration_ms=length
     )
-    Utterance.objects.create(recording=recording, start_ms=0, end_ms=length, text=text, first_text=text)
+    for text in reasons:
+        Utterance.objects.create(recording=recording, start_ms=0, end_ms=length, text=text, first_text=text)
     suggestions.request_suggestions(study_id, SUGGESTING_DELAY)

@@ -1,5 +1,6 @@
 // Measures how much of the clip was played, and takes marks. Both go to the server with the ballot.
 import { loadDraft, saveDraft } from "./draft.js";
+import { follow, playedSpans, reportWatched, totalMs } from "./watching.js";
 
 const MAX_MARKS = 200;
 const KEYS = { b: "botlike", h: "humanlike" };
@@ -10,27 +11,10 @@ const clip = fields.match.value;
 const draft = loadDraft(clip) ?? { clip, played: [], marks: JSON.parse(fields.marks?.value || "null") ?? [] };
 const playedBefore = draft.played;
 
-/** Join overlapping spans, so that watching one part twice counts once. */
-function joined(spans) {
-  return spans.sort((a, b) => a[0] - b[0]).reduce((all, [start, end]) => {
-    const last = all.at(-1);
-    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
-    else all.push([start, end]);
-    return all;
-  }, []);
-}
-
 function update() {
-  const now = Array.from({ length: video.played.length }, (_, i) => [video.played.start(i), video.played.end(i)]);
-  draft.played = joined([...playedBefore, ...now]);
-  const watched = Math.round(1000 * draft.played.reduce((sum, [start, end]) => sum + end - start, 0));
-  fields.watched.value = watched;
+  draft.played = playedSpans(video, playedBefore);
+  reportWatched(totalMs(draft.played));
   if (fields.marks) fields.marks.value = JSON.stringify(draft.marks);
-  if (video.dataset.needed) {
-    const isSeen = watched >= Number(video.dataset.needed);
-    find("#ballot [type=submit]").disabled = !isSeen;
-    find("#unwatched").hidden = isSeen;
-  }
   saveDraft(draft);
 }
 
@@ -74,7 +58,5 @@ if (fields.marks) {
   });
 }
 
-for (const name of ["timeupdate", "pause", "ended"]) video.addEventListener(name, update);
-video.addEventListener("error", () => (find("#broken").hidden = false));
-find("#broken").hidden = !video.error;
+follow(video, update);
 update();
