@@ -22,7 +22,7 @@ class AnswerField(forms.CharField):
     def __init__(self, question: QuestionSpec, seats: int, empty_label: str, **options: Any) -> None:
         super().__init__(**options)
         self.question, self._seats = question, seats
-        #: Answers that are not on the question's scale: "can't tell", a tie, and one that takes an optional answer back.
+        #: Answers that are not on the scale: "can't tell", a tie, and one that takes an optional answer back.
         self.other_choices = [(CANT_TELL, _("Can't tell"))] * question.cant_tell
         if question.type == AnswerType.CHOICE and question.ties:
             self.other_choices.append((_TIE, word_for(question, TIE)))

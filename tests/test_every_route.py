@@ -63,7 +63,7 @@ GUARDED = {
 OPEN = (
     r"|healthz|review/((login|logout)/)?|api/v1/((schema|docs|studies)/)?|welcome/(<uidb64>/)?<token>/|admin/planner/"
     r"|admin/(archives/|designs/(<protocol>\.toml)?|orders/<key>/(file/)?)"
-    r"|j/<token>/((changes|live/<key>|correct/<key>|ballot/<key>|recordings/<key>)/)?|v/<token>/((clips|recordings)/<key>/)?"
+    r"|j/<token>/((changes|live/<key>|correct/<key>|ballot/<key>|recordings/<key>)/)?|v/<token>/((clips|recordings)/<key>/|clips/<key>/<position>/)?"
     r"|expert/<token>/(changes/|clips/<pk>/)?|(c|crowd|show)/<token>/|me/<token>/(consent/|data\.zip)?"
 )
 #: Django's own pages, which the tests of the model admins below cover.

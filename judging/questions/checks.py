@@ -42,7 +42,8 @@ def check_ballot(kind: BallotKind, questions: Sequence[QuestionSpec]) -> None:
         raise InputError(f"A ballot has at most {MAX_QUESTIONS} questions, and this one would have {len(questions)}.")
     if not any(question.is_judgement or question.is_forced_choice for question in questions):
         raise InputError(
-            f"The {kind} ballot needs a scale, a slider or a vote about each player, or a choice between them. Add one first."
+            f"The {kind} ballot needs a scale, a slider or a vote about each player, or a choice between them. "
+            "Add one first."
         )
 
 

@@ -115,3 +115,52 @@ def test_a_crowd_with_drop_outs_leaves_level_counts_and_a_rush_stops_at_the_quot
         api.patch(f"{S}crowd/", json={"quota": 205})
         with ThreadPoolExecutor(20) as pool:
             assert sum(pool.map(lambda _: visit(web, url, 4), range(20))) == 5
+
+
+def test_an_organiser_sets_up_a_prolific_study_of_pairs_and_a_viewer_on_a_phone_finishes_it(installation, browser):
+    complaints = []
+    admin = watched_page(browser, complaints)
+    installation.serve().sign_in(admin)
+    admin.get_by_role("link", name="Add study").first.click()
+    admin.get_by_label("Name").press_sequentially("Clips")
+    admin.get_by_label("Protocol").select_option("side-by-side")
+    admin.get_by_role("button", name="Save").click()
+    admin.get_by_role("link", name="Add to the roster").first.click()
+    admin.get_by_label("Paste or type").fill("Zoë, human\nAlpha, bot")
+    admin.get_by_role("button", name="Add to the roster").click()
+    admin.get_by_role("link", name="Viewers", exact=True).click()
+    admin.get_by_label("Picture").select_option("360")
+    admin.get_by_label("Each clip must be seen through").check()
+    admin.get_by_label("Completion code").fill("C0DE42")
+    admin.get_by_role("button", name="Save the rules").click()
+    link = admin.inner_text("#crowd-url") + "?PROLIFIC_PID=5f1pid"
+    admin.locator(".tabs").get_by_role("link", name="Clips").click()
+    for count, (player, seconds) in enumerate([("Zoë", 1), ("Alpha", 2)], start=1):
+        admin.get_by_label("Player").select_option(label=player)
+        admin.get_by_label("Take each clip's scene").check()
+        videos = [{"name": f"{scene}.mp4", "mimeType": "", "buffer": make_video(seconds=seconds)} for scene in "ab"]
+        admin.set_input_files("[name=file]", videos)
+        admin.get_by_role("button", name="Upload").click()
+        expect(admin.locator("#clips .badge.open")).to_have_count(2 * count)
+    admin.get_by_role("link", name="Overview").click()
+    expect(admin.locator("#readiness")).to_contain_text("The clips differ in length")
+    admin.get_by_role("button", name="Open round 1").click()
+
+    phone = watched_page(browser, complaints, viewport=PHONE)
+    phone.goto(link)
+    phone.get_by_role("button", name="Start").click()
+    for number in 1, 2:
+        expect(phone.locator("h1")).to_have_text(f"Comparison {number} of 2")
+        expect(phone.get_by_role("button", name="Send answer")).to_be_disabled()
+        phone.get_by_role("button", name="Play").click()
+        expect(phone.get_by_role("button", name="Play again")).to_be_visible()
+        first, second = (video.bounding_box() for video in phone.locator("video").all())
+        assert (first | {"y": 0}, first["y"] < second["y"], fits_its_window(phone)) == (second | {"y": 0}, True, True)
+        assert (
+            phone.evaluate("[...document.querySelectorAll('video')].map((v) => v.duration.toFixed(1))") == ["1.0"] * 2
+        )
+        phone.check("[name=choice][value='2']")
+        phone.get_by_role("button", name="Send answer").click()
+    expect(phone.locator("#code")).to_have_text("C0DE42")
+    assert [row["payment"] for row in table(installation.api, "payments")] == ["pay"]
+    assert complaints == []

@@ -25,14 +25,18 @@ def add_ready_clips(study, each=2, **fields):
             clip.video.save("video.mp4", ContentFile(b"pictures"))
 
 
-def clip_study(each=2, is_open=True, **rules):
-    study = rostered_study("third-person", (0, 1, 1))
+def clip_study(each=2, is_open=True, protocol="third-person", sizes=(0, 1, 1), **rules):
+    study = rostered_study(protocol, sizes)
     crowds.change_crowd(study, rules, by=OPERATOR)
     add_ready_clips(study, each)
     if is_open:
         open_round(study, 1)
     study.refresh_from_db()
     return study
+
+
+def trial_study(sizes=(0, 1, 2), **options):
+    return clip_study(protocol="side-by-side", sizes=sizes, **options)
 
 
 def crowd_link(study, query=""):
@@ -52,6 +56,10 @@ def join(client, study, query=""):
 
 def answer(client, link, vote="bot", **fields):
     return client.post(link, filled_ballot(client.get(link), vote_1=vote, **fields))
+
+
+def pick(client, link, choice=1, **fields):
+    return client.post(link, filled_ballot(client.get(link), choice=choice, **fields))
 
 
 def finish(client, link, **fields):

@@ -8,6 +8,7 @@ from judging.domain.readiness import Concern, page
 from judging.models import Role, Study
 from judging.scheduling.checks import listed
 from recordings.clips.domain import clips, crowds
+from recordings.clips.domain.trials import trial_readiness
 from recordings.clips.domain.viewers import crowd_queries
 from recordings.models import Clip
 
@@ -30,6 +31,8 @@ def concerns(study: Study) -> Iterator[Concern]:
         yield Concern("clips_failed", f"{_clips(failed)} could not be made.", *fix)
     if counts:
         yield from _players_short_of_clips(study, counts, fix)
+        if study.protocol_spec.has_trials:
+            yield from trial_readiness.concerns(crowds.crowd_or_defaults(study))
     else:
         yield Concern("no_clips", "There is no clip to judge.", *fix)
     yield from _crowd(study, counts.total())

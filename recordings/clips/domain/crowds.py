@@ -43,9 +43,7 @@ def crowd_of(study: Study) -> Crowd:
     if not study.protocol_spec.has_clips:
         raise StudyError(f"A {study.protocol} study has no clips. Make a third-person or side-by-side study for them.")
     if (crowd := next(iter(Crowd.objects.filter(study=study.pk)), None)) is None:
-        crowd, _ = Crowd.objects.get_or_create(
-            study=study, defaults=_TRIAL_DEFAULTS if study.protocol_spec.has_trials else {}
-        )
+        crowd, _ = Crowd.objects.get_or_create(study=study, defaults=_defaults(study))
         # This makes the codebook, whose factors the viewers' marks use.
         think_aloud_settings.settings_of(study)
     crowd.study = study
@@ -54,7 +52,7 @@ def crowd_of(study: Study) -> Crowd:
 
 def crowd_or_defaults(study: Study) -> Crowd:
     """The settings, for a caller that must store nothing."""
-    crowd = Crowd.objects.filter(study=study.pk).first() or Crowd()
+    crowd = Crowd.objects.filter(study=study.pk).first() or Crowd(**_defaults(study))
     crowd.study = study
     return crowd
 
@@ -137,6 +135,10 @@ def change_crowd(
     rules = {name: getattr(crowd, name) for name in changed if name in rules_of(study) and name != "lineups"}
     audit.record("crowd.changed", crowd, study_id=study.pk, by=by, fields=changed, **rules)
     return crowd
+
+
+def _defaults(study: Study) -> dict[str, Any]:
+    return _TRIAL_DEFAULTS if study.protocol_spec.has_trials else {}
 
 
 def _check_settings(crowd: Crowd, changed: list[str]) -> None:

@@ -42,6 +42,8 @@ def checked(*questions, ballots=LIVE):
         ([{"key": "tpa", "text": "?"}], "must be “fpa” for the vote on a live ballot"),
         ([{"key": "fun", "text": "?"}], "“type” is missing"),
         ([SCALE, STYLE | {"options": ["Same", " Same"]}], "2 to 20 different answers"),
+        ([{"key": "best", "type": "choice", "text": "?"}], "“key” must be “choice” for a choice"),
+        ([SLIDER | {"key": "choice"}], "must be choice or ranking"),
         (["rating"], "Question 1 must have keys and values"),
         ([SCALE, SCALE], "Two questions have the key “rating”"),
         ([STYLE], "needs a scale, a slider or a vote"),
@@ -65,8 +67,11 @@ def test_judges_and_viewers_can_share_a_key_only_on_one_scale():
 
 
 def test_every_protocol_and_preset_passes_the_checks_and_reads_back_unchanged():
-    from_presets = checked(*(each for preset in presets().values() for each in preset.questions))
-    for questions, ballots in (from_presets, LIVE), *((p.questions, p.ballots) for p in PROTOCOLS.values()):
+    both = [BallotKind.LIVE, BallotKind.CLIP]
+    from_presets = [
+        (read_questions([SLIDER | {"key": "other"}, *each.questions], both), both) for each in presets().values()
+    ]
+    for questions, ballots in *from_presets, *((each.questions, each.ballots) for each in PROTOCOLS.values()):
         assert checked(*map(fields_of, questions), ballots=ballots) == list(questions)
 
 

@@ -175,3 +175,28 @@ def test_paper_asks_every_question_and_its_answers_are_entered_and_listed(organi
     assert organiser.post(path, FILLED_IN | {"nonce": "n"}).status_code == 302
     listed = text_of(organiser.get("/admin/studies/cup/ballots/"))
     assert "rating 1 ; skill Can't tell ; style <b>Camper</b> The match: mood -1: Worse" in listed
+
+
+def test_a_duel_can_ask_which_of_the_two_was_the_human(client, organiser):
+    study = running_study()
+    organiser.post("/admin/studies/cup/ballot-questions/live/preset/", {"preset": "three-party"})
+    organiser.post("/admin/studies/cup/ballot-questions/live/rating/remove/")
+    assert "Which of these players was the human? Circle one. Player 1 Player 2" in text_of(
+        organiser.get("/admin/studies/cup/rounds/1/paper/")
+    )
+    own = assignment_of(study)
+    human = own.match.seats.get(player__role="human").position
+    send(client, study, {"choice": 3 - human})
+    correction = client.get(f"{link_of(study)}correct/{own.match.key}/")
+    assert shown_values(correction)["choice"] == str(3 - human)
+    receipt = text_of(client.post(link_of(study), filled_ballot(correction, choice=human), follow=True))
+    assert f"which said: Player {3 - human}." in receipt
+    assert list(Counted(study).choices().values_list("outcome", flat=True)) == ["ab"[human - 1]]
+
+    studies.close_study(study, by=OPERATOR)
+    publication.set_published(study, True, by=OPERATOR)
+    revealed = publication.reveal_to(assignment_of(study).judge)
+    assert {(row.kind, row.answer, row.is_right) for row in revealed} == {
+        ("human", "More human", True),
+        ("bot", "Less human", True),
+    }

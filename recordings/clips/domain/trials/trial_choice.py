@@ -5,7 +5,7 @@ Each step keeps two tallies level: the viewer's own, and that of all viewers tog
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, permutations, product
+from itertools import combinations, islice, permutations, product
 from random import Random
 
 from recordings.clips.domain.trials.lineups import ClipIds, Lineup, Offer
@@ -38,6 +38,16 @@ def next_trial(offer: Offer, now: Situation) -> list[Shown]:
     player_of = {clip: player for setting in offer.settings for player, own in setting.items() for clip in own}
     trial = [Shown(clip, player_of[clip], player_of[clip] in offer.humans) for clip in sorted(clips)]
     return _best_order(trial, now, lineups=len(lineups))
+
+
+def trials_for_one_viewer(offer: Offer, wanted: int, chance: Random) -> list[list[int]]:
+    """The clips that a study's only viewer could be given, trial by trial."""
+    tally, trials = Tally(offer.pairing.size), list[list[int]]()
+    for left in range(sum(1 for _ in islice(offer.trials(), wanted)), 0, -1):
+        trial = next_trial(offer, Situation(tally, tally, set(map(frozenset, trials)), left, chance))
+        tally.add_trial(trial)
+        trials.append([shown.clip for shown in trial])
+    return trials
 
 
 def _by_need(lineups: Collection[Lineup], now: Situation) -> list[Lineup]:

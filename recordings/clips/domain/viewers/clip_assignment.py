@@ -25,7 +25,7 @@ RECENT_ANSWERS = crowd_queries.RECENT_ANSWERS
 
 
 class ClipSet:
-    """How far a viewer is through their clips or trials, and what they are still owed. `afresh` forgets what they skipped."""
+    """How far a viewer is through their clips or trials, and what is owed. `afresh` forgets what they skipped."""
 
     def __init__(self, crowd: Crowd, viewer: Viewer, *, afresh: bool = False) -> None:
         self.history = crowd_queries.viewings_of(viewer.pk)

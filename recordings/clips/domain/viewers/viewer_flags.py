@@ -79,9 +79,10 @@ def summary(study: Study) -> list[str]:
     unfinished = sum(state != viewer_states.State.FINISHED for _, state, _ in viewers)
     flagged = Counter(flag for flags, _, _ in viewers for flag in flags)
     unplayable = Viewing.objects.filter(counted_viewings.SKIPPED, viewer__participant__study=study).count()
+    counts = (f"{flag.label.lower()}: {flagged[flag]:,}" for flag in crowds.flags_of(study))
     return [
         f"Viewers who answered: {len(viewers):,}. Unfinished, with their answers counted unless excluded: "
         f"{unfinished:,}. Excluded by the study's rules: {by_rule:,}; by an "
         f"organiser: {len(reasons) - by_rule:,}. Clips passed over as unplayable: {unplayable:,}.",
-        f"Viewers flagged for {'; '.join(f'{flag.label.lower()}: {flagged[flag]:,}' for flag in crowds.flags_of(study))}.",
+        f"Viewers flagged for {'; '.join(counts)}.",
     ]
