@@ -13,7 +13,18 @@ from botprize.designs import clip_building
 from botprize.designs.clip_building import ClipFiles
 from botprize.designs.design import Design, Opener, placed
 from botprize.designs.files.reading import standard_codebook
-from botprize.designs.schema import CODEBOOK, CROWD, PLAYERS, QUESTIONNAIRE, QUESTIONS, SCHEDULE, THINK_ALOUD, TOP
+from botprize.designs.schema import (
+    CODEBOOK,
+    CROWD,
+    LINEUPS,
+    PLAYERS,
+    QUESTIONNAIRE,
+    QUESTIONS,
+    SCHEDULE,
+    THINK_ALOUD,
+    TOP,
+    TRIALS,
+)
 from judging.domain import audit, studies
 from judging.domain.access import rights, team
 from judging.domain.actors import Actor
@@ -84,6 +95,10 @@ def create(design: Design, *, by: Actor) -> Study:
     with placed(source, CROWD):
         if study.protocol_spec.has_clips:
             crowds.change_crowd(study, CROWD.fields_for(Crowd, values[CROWD.key]), by=by)
+    with placed(source, TRIALS):
+        if study.protocol_spec.has_trials:
+            lineups = [row["players"] for row in values[LINEUPS.key]]
+            crowds.change_crowd(study, TRIALS.fields_for(Crowd, values[TRIALS.key]) | {"lineups": lineups}, by=by)
     return study
 
 

@@ -15,7 +15,18 @@ from django.utils import timezone
 from botprize.base.errors import StudyError
 from botprize.designs.design import Design
 from botprize.designs.files.reading import standard_codebook
-from botprize.designs.schema import CLIPS, CODEBOOK, CROWD, PLAYERS, QUESTIONNAIRE, SCHEDULE, THINK_ALOUD, TOP, Values
+from botprize.designs.schema import (
+    CLIPS,
+    CODEBOOK,
+    CROWD,
+    PLAYERS,
+    QUESTIONNAIRE,
+    SCHEDULE,
+    THINK_ALOUD,
+    TOP,
+    TRIALS,
+    Values,
+)
 from judging.domain.schedule import plans
 from judging.domain.voting import ballot_questions
 from judging.models import Participant, Role, Study
@@ -64,15 +75,18 @@ def describe(study: Study) -> Described:
     players = list(plans.on_roster(study).filter(role__in=[Role.HUMAN, Role.BOT], withdrawn_at=None))
     consent, think_aloud = study.consent_texts.last(), ThinkAloud.objects.filter(study=study).first()
     asked = [each for each in ballot_questions.questions_of(study) if each.ballot in study.protocol_spec.ballots]
+    crowd, names = crowds.crowd_or_defaults(study), {player.name for player in players}
     factors = study.factors.filter(adopted=True)
     values: Values = {
         **TOP.values_of(study),
         "contexts": list(plans.planned_contexts(study).values_list("name", flat=True)),
         **{key: TOP.values_of(consent)[key] for key in ("consent", "also_recorded") if consent},
         "schedule": _schedule(study),
-        "crowd": CROWD.values_of(crowds.crowd_or_defaults(study)),
+        "crowd": CROWD.values_of(crowd),
+        "trials": TRIALS.values_of(crowd),
         "think_aloud": THINK_ALOUD.values_of(think_aloud or ThinkAloud()),
         "players": [PLAYERS.values_of(player) for player in players],
+        "lineups": [{"players": own} for own in crowd.lineups if len(names & {*own}) == crowd.trial_size],
         "questions": [fields_of(question) for question in asked],
         "questionnaire": [QUESTIONNAIRE.values_of(question) for question in study.questions.all()],
         # A study gets its codebook along with its think-aloud settings, when either is first needed.

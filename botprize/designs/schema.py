@@ -18,6 +18,7 @@ from judging.scheduling.limits import MAX_GAMES, MAX_IN_ROLE, MAX_SLOTS
 from recordings.clips.domain import crowds
 from recordings.clips.domain.clips import MAX_CLIPS
 from recordings.clips.domain.game_logs import MAX_OFFSET_MS
+from recordings.clips.domain.trials.listed_lineups import MAX_LINEUPS
 from recordings.media.limits import MAX_SECONDS
 from recordings.models import Clip, Crowd, Factor, Flag, ThinkAloud
 
@@ -85,6 +86,7 @@ CROWD = Table("crowd", (
     stored(Crowd, "hold_minutes", bears_on_results=False),
     stored(Crowd, "joins_limit", bears_on_results=False),
 ))  # fmt: skip
+TRIALS = Table("trials", tuple(stored(Crowd, name) for name in crowds.TRIAL_RULES if name != "lineups"))
 THINK_ALOUD = Table("think_aloud", (
     stored(ThinkAloud, "capture"),
     stored(ThinkAloud, "double_coding"),
@@ -102,6 +104,7 @@ PLAYERS = Table("players", max_rows=MAX_ROSTER_ENTRIES, settings=(
     stored(Participant, "version"),
     stored(Participant, "notes", bears_on_results=False),
 ))  # fmt: skip
+LINEUPS = Table("lineups", (Setting("players", str, [], required=True, many=True),), max_rows=MAX_LINEUPS)
 #: Its rows are read and written by `judging.questions.fields`.
 QUESTIONS = Table("questions", (), max_rows=100)
 QUESTIONNAIRE = Table("questionnaire", max_rows=100, settings=(
@@ -124,6 +127,7 @@ CLIPS = Table("clips", max_rows=MAX_CLIPS, settings=(
     Setting("file", str, "", required=True, bears_on_results=False),
     Setting("player", str, "", required=True),
     Setting("context", str, ""),
+    stored(Clip, "scene"),
     stored(Clip, "is_practice", key="practice"),
     stored(Clip, "muted"),
     Setting("start", float, 0.0, between=(0, MAX_SECONDS)),
@@ -134,7 +138,7 @@ CLIPS = Table("clips", max_rows=MAX_CLIPS, settings=(
     Setting("log_offset", float, 0.0, between=(-MAX_OFFSET_MS // 1000, MAX_OFFSET_MS // 1000), bears_on_results=False),
 ))  # fmt: skip
 #: In the order of the file.
-TABLES = (SCHEDULE, CROWD, THINK_ALOUD, PLAYERS, QUESTIONS, QUESTIONNAIRE, CODEBOOK, CLIPS)
+TABLES = (SCHEDULE, CROWD, TRIALS, THINK_ALOUD, PLAYERS, LINEUPS, QUESTIONS, QUESTIONNAIRE, CODEBOOK, CLIPS)
 
 PAYS = "Whoever knows it can claim a viewer's pay, so a design never holds it. Set it on the study's Viewers page."
 _STATE = "It records what has happened in one study, and is no part of a design."

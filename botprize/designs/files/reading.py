@@ -12,11 +12,26 @@ from botprize.base.errors import InputError
 from botprize.designs import schema
 from botprize.designs.design import Design, placed
 from botprize.designs.files import toml_text
-from botprize.designs.schema import CLIPS, CODEBOOK, CROWD, PLAYERS, QUESTIONS, SCHEDULE, TABLES, TOP, Table, Values
+from botprize.designs.schema import (
+    CLIPS,
+    CODEBOOK,
+    CROWD,
+    LINEUPS,
+    PLAYERS,
+    QUESTIONS,
+    SCHEDULE,
+    TABLES,
+    TOP,
+    TRIALS,
+    Table,
+    Values,
+)
 from judging.formats.names import clean_label, clean_name, listed, quoted
 from judging.protocols import PROTOCOLS, Protocol
 from judging.questions.fields import fields_of, read_questions
 from judging.questions.specs import BallotKind
+from recordings.clips.domain import crowds
+from recordings.clips.domain.clips import scene_name
 from recordings.tagging.codebook import standard_factors
 from recordings.video.settings import MAX_CLIP_SECONDS, Edit
 
@@ -38,6 +53,8 @@ def read_design(content: bytes, source: str, *, slug: str = "") -> Design:
             if table is QUESTIONS:
                 values[table.key] = _questions(rows, protocol)
                 continue
+        if table is CROWD:
+            rows = [crowds.defaults_in(protocol) | rows[0]]
         checked = []
         for number, row in enumerate(rows, start=1):
             with placed(source, table, number if table.max_rows else None):
@@ -47,6 +64,8 @@ def read_design(content: bytes, source: str, *, slug: str = "") -> Design:
 
 
 def applies(table: Table, protocol: Protocol) -> bool:
+    if table in (TRIALS, LINEUPS):
+        return protocol.has_trials
     return protocol.has_clips if table in (CROWD, CLIPS) else table is not SCHEDULE or protocol.has_live_matches
 
 
@@ -116,6 +135,8 @@ def _with_rules(table: Table, row: Values, earlier: Values, protocol: Protocol) 
         return row | {"minutes": None} if row["minutes"] == protocol.minutes else row
     if table is PLAYERS:
         return row | {"name": clean_name(row["name"])}
+    if table is LINEUPS:
+        return {"players": [clean_name(name) for name in row["players"]]}
     if table is CODEBOOK and not re.fullmatch(r"\w+", row["key"]):
         raise InputError("“key” must be letters, digits and underscores, such as “weapon_change”.")
     return _clip(row, earlier) if table is CLIPS else row
@@ -123,6 +144,7 @@ def _with_rules(table: Table, row: Values, earlier: Values, protocol: Protocol) 
 
 def _clip(row: Values, earlier: Values) -> Values:
     row = row | {key: _path(key, row[key]) for key in ("file", "log") if row[key]}
+    row["scene"] = scene_name(row["scene"])
     names = {"player": [player["name"] for player in earlier["players"]], "context": earlier["contexts"]}
     for key, known in names.items():
         row[key] = clean_label(row[key])

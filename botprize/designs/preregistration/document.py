@@ -17,6 +17,7 @@ _FLAGS = {
     Flag.RUSHED: "answers most clips in under {least_share}% of their length",
     Flag.UNWATCHED: "plays under {least_share}% of most clips",
     Flag.UNIFORM: "gives the same answer throughout {uniform_from} or more clips",
+    Flag.ONE_SIDE: "picks the same side throughout {uniform_from} or more trials",
     Flag.INATTENTIVE: "fails more than {checks_allowed} of {checks} attention checks",
 }
 
@@ -57,6 +58,9 @@ def _design(top: Values, protocol: Protocol) -> Iterator[str]:
     if protocol.has_clips:
         kinds = Counter("practice" if "practice" in clip else "bot" in clip for clip in top.get("clips", []))
         yield f"Clips: {kinds[True]:,} of bots, {kinds[False]:,} of humans and {kinds['practice']:,} for practice."
+    if "lineups" in top:
+        lineups = (" with ".join(name or "a human" for name in lineup) for lineup in top["lineups"])
+        yield f"Only these meet: {'; '.join(lineups)}."
     yield "Judges see each player only under an alias."
     if top["sealed"]:
         yield "Results show every player under a pseudonym until the study closes."
@@ -70,6 +74,8 @@ def _question(question: QuestionSpec) -> str:
         AnswerType.VOTE: "a vote of human or bot",
         AnswerType.OPTIONS: f"one of {' / '.join(question.options)}",
         AnswerType.TEXT: "free text",
+        AnswerType.CHOICE: f"a pick of one player, {'with' if question.ties else 'without'} ties",
+        AnswerType.RANKING: f"a ranking, {'with' if question.ties else 'without'} ties",
     }
     words = f" ({' / '.join(question.labels)})" if question.labels else ends
     facts = [

@@ -21,11 +21,15 @@ def registered_form(described: Described) -> Values:
     values = described.design.values
     players = [_bearing(PLAYERS, row) for row in values["players"]]
     codebook = [_bearing(CODEBOOK, row) for row in values["codebook"]]
+    bots = {row["name"] for row in players if row["role"] == "bot"}
     form = _bearing(TOP, values) | {table.key: _bearing(table, values[table.key]) for table in single_tables()}
     form |= {
         "contexts": sorted(values["contexts"]),
         "bots": _in_order([row for row in players if row["role"] == "bot"]),
         "humans": sum(row["role"] == "human" for row in players),
+        "lineups": _in_order(
+            [sorted(name if name in bots else "" for name in row["players"]) for row in values["lineups"]]
+        ),
         "questions": [_question(row) for row in values["questions"]],
         "questionnaire": [_bearing(QUESTIONNAIRE, row) for row in values["questionnaire"]],
         "clips": _clips(described),

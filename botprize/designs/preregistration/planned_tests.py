@@ -5,16 +5,39 @@ from collections.abc import Iterable, Iterator, Sequence
 from botprize.designs.schema import CROWD, Values
 from judging.measures import CONFIDENCE, FPA, TPA
 from judging.protocols import PROTOCOLS
-from judging.questions.specs import QuestionSpec
+from judging.questions.forced_choices import forced_choice_among
+from judging.questions.specs import CHOICE, QuestionSpec
 
 
 def sentences(top: Values, questions: Sequence[QuestionSpec]) -> Iterator[str]:
     """`top` is the registered form, with the defaults of the settings at the top of a design."""
     protocol = PROTOCOLS[top["protocol"]]
-    judged = [question for question in questions if question.is_judgement]
-    humanness = _keys(question for question in judged if question.humanness)
     has_humans = bool(top.get("humans")) or protocol.judges_are_judged
     yield "Tests are two-sided at 5%, and intervals are 95%."
+    if forced_choice_among(questions):
+        yield from _on_choices(top, has_humans=has_humans)
+    if any(question.is_judgement for question in questions):
+        yield from _on_judgements(top, questions, has_humans=has_humans)
+    yield from _on_remarks(top, has_clips=protocol.has_clips)
+
+
+def _on_choices(top: Values, *, has_humans: bool) -> Iterator[str]:
+    yield (
+        f"For `{CHOICE}`, each answer becomes comparisons of two players, with a tie as half a win. Each pair's share "
+        "is tested against one half, with a variance clustered by judge and by each player's clips, and Holm's "
+        "correction over the pairs."
+    )
+    if has_humans:
+        yield (
+            f"The margin is {top['margin']:g}. A bot is non-inferior if the interval of its share against the humans "
+            f"lies above {top['margin'] / 2:g}, inferior if below, and otherwise inconclusive."
+        )
+    yield "Players are ranked by Bradley–Terry strengths, and any preference for the side shown first is tested."
+
+
+def _on_judgements(top: Values, questions: Sequence[QuestionSpec], *, has_humans: bool) -> Iterator[str]:
+    judged = [question for question in questions if question.is_judgement]
+    humanness = _keys(question for question in judged if question.humanness)
     yield (
         f"For {_keys(judged)}, a player's score is the mean of the judges' means. Its interval is Korn and Graubard's, "
         "from a variance clustered by judge, and by match or clip too where several judges saw the same ones."
@@ -34,7 +57,7 @@ def sentences(top: Values, questions: Sequence[QuestionSpec]) -> Iterator[str]:
             f"context, counted from the scale's bot end, with Fieller's interval. The margin is {top['margin']:g}. A "
             "bot is non-inferior if the interval lies above it, inferior if below, and otherwise inconclusive."
         )
-    else:
+    elif not forced_choice_among(questions):
         lack = "no human plays" if humanness else "no question measures humanness"
         yield f"The margin is {top['margin']:g}, but as {lack}, there is no ratio to the humans' score and no verdict."
     if {FPA.key, TPA.key} <= {question.key for question in judged}:
@@ -44,7 +67,6 @@ def sentences(top: Values, questions: Sequence[QuestionSpec]) -> Iterator[str]:
     if humanness and has_humans and any(each.key == CONFIDENCE and each.is_numeric for each in questions):
         yield "Confidence is related to the accuracy of the answers."
     yield "No judge is weighted by accuracy. The judges' agreement is reported."
-    yield from _on_remarks(top, has_clips=protocol.has_clips)
 
 
 def _on_remarks(top: Values, *, has_clips: bool) -> Iterator[str]:

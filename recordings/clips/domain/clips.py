@@ -153,7 +153,7 @@ def reassign(clip: Clip, subject: Subject, *, by: Actor) -> None:
     _require_in_study(subject.player)
     Match.objects.filter(pk=clip.match_id).update(context=subject.context)
     clip.match.seats.update(player=subject.player)
-    Clip.objects.filter(pk=clip.pk).update(is_practice=subject.is_practice, scene=_scene(subject.scene))
+    Clip.objects.filter(pk=clip.pk).update(is_practice=subject.is_practice, scene=scene_name(subject.scene))
     audit.record("clip.reassigned", clip, study_id=clip.match.study_id, by=by, player=subject.player.pk)
 
 
@@ -198,7 +198,7 @@ def _require_in_study(player: Participant) -> None:
         raise StudyError("That player has just withdrawn, or been taken off the roster.")
 
 
-def _scene(name: str) -> str:
+def scene_name(name: str) -> str:
     """Scenes that differ only in capitals or spaces would never meet, and nobody would see why."""
     name = " ".join(name.casefold().split())
     if len(name) > MAX_SCENE or "\0" in name:
@@ -215,7 +215,7 @@ def _add(study: Study, subject: Subject, clip: Clip, by: Actor) -> Clip:
     masking.copy_disguise_of_other_clips(study, clip, subject.player)
     clip.match = Match.objects.create(study=study, kind=Match.Kind.CLIP, context=subject.context)
     Seat.objects.create(match=clip.match, position=1, alias=ALIAS, player=subject.player)
-    clip.is_practice, clip.scene = subject.is_practice, _scene(subject.scene)
+    clip.is_practice, clip.scene = subject.is_practice, scene_name(subject.scene)
     crowds.remake(clip)
     audit.record("clip.added", clip, study_id=study.pk, by=by, player=subject.player.pk)
     return clip

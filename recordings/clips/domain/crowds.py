@@ -14,6 +14,7 @@ from judging.domain.actors import Actor
 from judging.domain.validation import require_valid
 from judging.domain.voting import ballot_questions
 from judging.models import Round, Study
+from judging.protocols import Protocol
 from recordings import job_kinds
 from recordings.clips.domain import standard_questions
 from recordings.clips.domain.trials import listed_lineups
@@ -35,15 +36,13 @@ ADMISSION = (
     "quota", "hold_minutes", "joins_limit", "is_paused", "id_parameter", "needs_id",
     "completion_code", "completion_url", "screen_out_code", "screen_out_url",
 )  # fmt: skip
-#: A mark belongs to a moment of one clip, so trials have none.
-_TRIAL_DEFAULTS = {"marking": Crowd.Marking.OFF}
 
 
 def crowd_of(study: Study) -> Crowd:
     if not study.protocol_spec.has_clips:
         raise StudyError(f"A {study.protocol} study has no clips. Make a third-person or side-by-side study for them.")
     if (crowd := next(iter(Crowd.objects.filter(study=study.pk)), None)) is None:
-        crowd, _ = Crowd.objects.get_or_create(study=study, defaults=_defaults(study))
+        crowd, _ = Crowd.objects.get_or_create(study=study, defaults=defaults_in(study.protocol_spec))
         # This makes the codebook, whose factors the viewers' marks use.
         think_aloud_settings.settings_of(study)
     crowd.study = study
@@ -52,7 +51,7 @@ def crowd_of(study: Study) -> Crowd:
 
 def crowd_or_defaults(study: Study) -> Crowd:
     """The settings, for a caller that must store nothing."""
-    crowd = Crowd.objects.filter(study=study.pk).first() or Crowd(**_defaults(study))
+    crowd = Crowd.objects.filter(study=study.pk).first() or Crowd(**defaults_in(study.protocol_spec))
     crowd.study = study
     return crowd
 
@@ -90,10 +89,15 @@ def closing_time(study: Study) -> datetime:
     return study.closed_at or timezone.now()
 
 
+def defaults_in(protocol: Protocol) -> dict[str, Any]:
+    """A mark belongs to a moment of one clip, so trials have none."""
+    return {"marking": Crowd.Marking.OFF.value} if protocol.has_trials else {}
+
+
 def rules_of(study: Study) -> tuple[str, ...]:
     """The rules that this study's protocol has."""
     if study.protocol_spec.has_trials:
-        return (*TRIAL_RULES, *(name for name in RULES if name not in _TRIAL_DEFAULTS))
+        return (*TRIAL_RULES, *(name for name in RULES if name != "marking"))
     return RULES
 
 
@@ -135,10 +139,6 @@ def change_crowd(
     rules = {name: getattr(crowd, name) for name in changed if name in rules_of(study) and name != "lineups"}
     audit.record("crowd.changed", crowd, study_id=study.pk, by=by, fields=changed, **rules)
     return crowd
-
-
-def _defaults(study: Study) -> dict[str, Any]:
-    return _TRIAL_DEFAULTS if study.protocol_spec.has_trials else {}
 
 
 def _check_settings(crowd: Crowd, changed: list[str]) -> None:
