@@ -11,6 +11,11 @@ from judging.questions.specs import QuestionSpec
 JUDGEMENT_COLUMNS = ("judge", "match", "player", "kind", "measure", "value", "context")
 HIT_COLUMNS = ("match", "context", "judge", "judge_alias", "judge_kind", "player", "alias", "kind", "vote", "at")
 ANSWER_COLUMNS = ("judge", "match", "player", "kind", "question", "number", "text", "context", "round", "judge_group")
+CHOICE_COLUMNS = ("judge", "trial", "a", "b", "a_kind", "b_kind", "a_clip", "b_clip", "choice", "context")
+
+
+def no_choices() -> pd.DataFrame:
+    return pd.DataFrame(columns=list(CHOICE_COLUMNS))
 
 
 def no_hits() -> pd.DataFrame:
@@ -49,6 +54,12 @@ class Evidence:
     answers: pd.DataFrame = field(default_factory=no_answers)
     #: The questions of `answers` that are analysed: numbers about the match, and options. Two can share a key.
     other_questions: tuple[QuestionSpec, ...] = ()
+    #: One row for each comparison of two players. `choice` is "a", "b" or "tie", and `a` was shown first. A clip's name
+    #: is unique within its player, and "" is a clip that no other row shares. CHOICE_COLUMNS may be followed by
+    #: `round`, `experience`, `judge_group` and `reason`.
+    choices: pd.DataFrame = field(default_factory=no_choices)
+    #: False if a source of `choices` does not say who was shown first, so that the side cannot be tested.
+    knows_sides: bool = True
 
     @property
     def used_measures(self) -> dict[str, Measure]:

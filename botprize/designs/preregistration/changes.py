@@ -15,6 +15,7 @@ _LISTS = {
     "contexts": "Contexts",
     "bots": "Bots, by name and version",
     "questionnaire": "Questions before and after the study",
+    "lineups": "Lineups",
     "clips": "Clips",
 }
 

@@ -95,7 +95,7 @@ def random_design(rng):
         "think_aloud": {"capture": "screen", "glossary": rng.sample(TEXTS, 2), "language": "de"},
         "players": [{"name": name, "role": rng.choice(["human", "bot"]), "notes": prose} for name in TEXTS],
         "questions": [
-            *rng.choice(list(presets().values())[:3]).questions,
+            *presets()[rng.choice(["seven-points", "slider", "impression"])].questions,
             {"key": "why", "type": "text", "text": rng.choice(TEXTS), "required": rng.random() < 0.5},
             {"key": "odd", "type": "slider", "text": "Odd?", "high": rng.choice([4, 100]), "about": "match"},
         ],
@@ -109,6 +109,8 @@ def random_design(rng):
         optional["schedule"] = {"games": rng.randint(1, 9), "minutes": rng.choice([10, 15]), "practice": True}
     if protocol.has_clips:
         optional["crowd"] = {"height": 360, "quota": rng.randint(1, 9), "excluding": ["uniform", "rushed"]}
+    if protocol.has_trials:
+        optional["trials"] = {"trial_size": rng.randint(2, 6), "pairing": "against_humans", "playback": "in_turn"}
     chosen = {key: value for key, value in optional.items() if rng.random() < 0.7}
     if "consent" in chosen:
         chosen["also_recorded"] = rng.choice(["", "voice", "voice screen"])
