@@ -50,6 +50,8 @@ class Protocol:
     has_trials: bool = False
     #: Every ballot is on two or more players, all of whom the judge has seen, so it can ask for a choice between them.
     may_compare: bool = False
+    #: Every match has one human and one bot, so a judge can be asked which was which.
+    pairs_human_with_bot: bool = False
     #: Plans what is left of a contest, around the matches that have been played.
     replan: Callable[[Roster, list[PlannedMatch], Options], list[PlannedMatch]] | None = None
 
@@ -69,13 +71,14 @@ PROTOCOLS = {
         Protocol(
             key="botprize-2008",
             name="BotPrize 2008",
-            summary="each judge plays one human and one bot a round, and rates both",
+            summary="each judge plays one human and one bot a round, and judges both",
             roster_advice="This protocol needs judges, humans and bots. Equal numbers give the best design.",
             scheduler=duels,
             replan=duels.replan,
             options=("games",),
             questions=(specs.LIVE_RATING, specs.LIVE_REASON),
             may_compare=True,
+            pairs_human_with_bot=True,
         ),
         Protocol(
             key="one-opponent",
@@ -92,7 +95,7 @@ PROTOCOLS = {
         Protocol(
             key="comparison",
             name="Comparison",
-            summary="each judge plays the same bots at once, twice, and rates each",
+            summary="each judge plays the same bots at once, and judges each",
             roster_advice="This protocol needs two or more players. Judges can be added as they arrive.",
             scheduler=comparison,
             options=("games", "slots"),

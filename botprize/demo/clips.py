@@ -1,4 +1,4 @@
-"""A simulated study of clips, left open so that the visitor can be a viewer."""
+"""A simulated study of clips or of pairs, left open so that the visitor can be a viewer."""
 
 import random
 from collections.abc import Mapping
@@ -12,7 +12,8 @@ from judging.domain.actors import OPERATOR
 from judging.domain.contest_day import rounds
 from judging.measures import TPA
 from judging.models import Study
-from judging.questions.answers import Blank
+from judging.questions.answers import MATCH, Blank
+from judging.questions.specs import CHOICE
 from recordings import job_kinds
 from recordings.clips.domain import clips, crowds, game_logs
 from recordings.clips.domain.viewers import admission, clip_assignment, viewings
@@ -37,7 +38,11 @@ def play_clip_study(study: Study, seems_human: Mapping[str, float], viewers: int
         while viewing := clip_assignment.pending_viewing(viewer):
             Viewing.objects.filter(pk=viewing.pk).update(given_at=F("given_at") - timedelta(seconds=20))
             viewing.refresh_from_db()
-            viewings.answer(viewing, _answer(viewing.clip, *traits[viewing.clip_id], chance), nonce="demo")
+            if study.protocol_spec.has_trials:
+                given = _pick(viewing, {clip: trait for clip, (trait, _) in traits.items()}, chance)
+            else:
+                given = _answer(viewing.clip, *traits[viewing.clip_id], chance)
+            viewings.answer(viewing, given, nonce="demo")
 
 
 def _add_clip(study: Study, player: str, chance: random.Random) -> tuple[Clip, float | None]:
@@ -51,6 +56,14 @@ def _add_clip(study: Study, player: str, chance: random.Random) -> tuple[Clip, f
         Clip.objects.filter(pk=clip.pk).update(video=name, duration_ms=SECONDS * 1000)
     Job.objects.filter(kind=job_kinds.ENCODE_CLIP, subject_id=clip.pk).update(state=Job.State.DONE, due_at=None)
     return clip, next((second for second, name in events if name == "stuck"), None)
+
+
+def _pick(viewing: Viewing, seems_human: Mapping[int, float], chance: random.Random) -> Answer:
+    """Each player is picked in proportion to their odds of seeming human."""
+    shown = viewing.trial_clips.order_by("seat__position").values_list("clip", flat=True)
+    odds = [seems_human[clip] / (1 - seems_human[clip]) for clip in shown]
+    [picked] = chance.choices(range(1, len(odds) + 1), odds)
+    return Answer({Blank(MATCH, CHOICE): picked}, watched_ms=viewing.length_ms)
 
 
 def _answer(clip: Clip, seems_human: float, stuck_at: float | None, chance: random.Random) -> Answer:

@@ -65,8 +65,9 @@ def install_demo() -> dict[str, str]:
         paths["A judge's ballot (simulated)"] = reverse("judge:home", args=[due.judge.link_token])
     if spoken := demos.filter(recordings__isnull=False).first():
         paths["Remarks to review (simulated)"] = f"{reverse('review:worklist')}?study={spoken.slug}"
-    if watched := demos.filter(protocol="third-person").first():
-        paths["Clips for a crowd (simulated)"] = reverse("viewer:start", args=[links.crowd_token(watched)])
+    for protocol, label in ("third-person", "Clips for a crowd"), ("side-by-side", "Clips side by side"):
+        if watched := demos.filter(protocol=protocol).first():
+            paths[f"{label} (simulated)"] = reverse("viewer:start", args=[links.crowd_token(watched)])
     return paths
 
 

@@ -18,10 +18,10 @@ from judging.domain.actors import Actor
 from judging.domain.voting import ballot_questions
 from judging.domain.voting.ballot_questions import Questions
 from judging.domain.voting.counting import Counted
-from judging.measures import FPA
+from judging.measures import FPA, AnswerType
 from judging.models import Ballot, BallotAnswer, Choice, Hit, Judgement, Match, Participant, Seat, Study
 from judging.questions.answers import Value
-from judging.questions.specs import CHOICE, LIVE_VOTE, BallotKind
+from judging.questions.specs import CHOICE, LIVE_VOTE, BallotKind, QuestionSpec
 
 
 @dataclass(frozen=True)
@@ -105,15 +105,22 @@ def _humanness(questions: Questions, values: Mapping[str, Value]) -> tuple[str, 
     """The first thing that the judge said about a player's humanness, and where it lies from bot (0) to human (1)."""
     # The judging gun votes even where the ballot does not.
     answered = [question for question in (*questions, LIVE_VOTE) if question.humanness and question.key in values]
-    for question in answered:
-        if question.is_forced_choice:
-            if not (lead := cast(int, values[CHOICE])):
-                return _("In the middle"), 0.5
-            return (_("More human"), 1) if lead > 0 else (_("Less human"), 0)
-        items = [item for item in answered if item.score == question.score] if question.score else [question]
-        shares = [item.share_of_scale(value) for item in items if isinstance(value := values[item.key], int)]
-        if shares and question.score:
-            return f"{question.low + fmean(shares) * (question.high - question.low):.3g}", fmean(shares)
-        if shares:
-            return word_for(question, values[question.key]), shares[0]
-    return word_for(answered[0], None) if answered else "–", 0.5
+    if not answered:
+        return "–", 0.5
+    if (question := answered[0]).is_forced_choice:
+        return _standing_in_a_choice(question, cast(int, values[CHOICE]))
+    items = [item for item in answered if item.score == question.score] if question.score else [question]
+    if not (shares := [item.share_of_scale(value) for item in items if isinstance(value := values[item.key], int)]):
+        return word_for(question, None), 0.5
+    if question.score:
+        return f"{question.low + fmean(shares) * (question.high - question.low):.3g}", fmean(shares)
+    return word_for(question, values[question.key]), shares[0]
+
+
+def _standing_in_a_choice(question: QuestionSpec, lead: int) -> tuple[str, float]:
+    if lead < 0 and question.type == AnswerType.CHOICE:
+        # A pick is one answer, so only the player who was picked is marked.
+        return "", 0.5
+    if lead == 0:
+        return _("In the middle"), 0.5
+    return (_("More human"), 1) if lead > 0 else (_("Less human"), 0)

@@ -6,17 +6,14 @@ from functools import cache
 from typing import Any
 
 from botprize.base.fixture_files import fixture_path
-from judging.questions.specs import CHOICE
 
 
 @dataclass(frozen=True)
 class Preset:
     name: str
     questions: list[dict[str, Any]]
-
-    def suits(self, ballot: str, *, may_compare: bool) -> bool:
-        first = self.questions[0]
-        return first.get("ballot", ballot) == ballot and (may_compare or first["key"] != CHOICE)
+    #: The property of a `Protocol` that must hold for this to be offered, if any.
+    needs: str = ""
 
 
 @cache

@@ -17,8 +17,9 @@ from judging.scheduling.design import Check, PlannedMatch, Roster
 from judging.scheduling.roster_changes import departed, note_departures
 
 _KINDS = {True: "a human", False: "a bot"}
-#: Shorter orders alternate too often by chance for that to be a pattern.
-_SHORTEST_PATTERN = 4
+#: Shorter orders alternate too often by chance for that to be a pattern. Ruling it out at 4 games would itself be one,
+#: as the first two games would then tell the other two.
+_SHORTEST_PATTERN = 6
 
 
 def check(roster: Roster, matches: Sequence[PlannedMatch]) -> list[Check]:

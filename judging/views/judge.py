@@ -179,8 +179,8 @@ def _ending(judge: Participant, agenda: Agenda) -> dict[str, Any]:
         "debrief": judge.study.debrief,
         "revealed": revealed,
         "right": sum(row.is_right is True for row in revealed),
-        "undecided": (undecided := sum(row.is_right is None for row in revealed)),
-        "decided": len(revealed) - undecided,
+        "undecided": sum(row.is_right is None for row in revealed if row.answer),
+        "decided": sum(row.is_right is not None for row in revealed),
         "standings": judge.study.is_published and publication.projector_token(judge.study),
     }
 

@@ -14,7 +14,7 @@ def count(installation, table):
 def test_the_demo_is_marked_and_added_once_and_stopping_frees_the_port(installation):
     installation.serve("--demo", first_start=True)
     studies = installation.api.get("studies/").json()["results"]
-    assert {study["protocol"] for study in studies} >= {"botprize-2008", "comparison", "botprize-2014"}
+    assert {study["protocol"] for study in studies} >= {"botprize-2008", "comparison", "botprize-2014", "side-by-side"}
     assert all(study["simulated"] for study in studies)
     assert "Simulated" in text_of(httpx.get(installation.link("ballot")))
     assert "Traceback" not in httpx.get(f"{installation.url}/no-such-page").text

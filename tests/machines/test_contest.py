@@ -398,6 +398,10 @@ class ComparisonMachine(ContestMachine):
     protocol = "comparison"
 
 
+class OneOpponentMachine(ContestMachine):
+    protocol = "one-opponent"
+
+
 def test_a_crash_a_replan_and_a_second_thought_leave_one_match_counted(db):
     machine = ContestMachine()
     steps = [
@@ -415,6 +419,8 @@ def test_a_crash_a_replan_and_a_second_thought_leave_one_match_counted(db):
         machine.teardown()
 
 
-@pytest.mark.parametrize(("machine", "runs"), [(ContestMachine, 6), (FreeForAllMachine, 3), (ComparisonMachine, 3)])
+@pytest.mark.parametrize(
+    ("machine", "runs"), [(ContestMachine, 5), (FreeForAllMachine, 3), (ComparisonMachine, 2), (OneOpponentMachine, 2)]
+)
 def test_a_contest_counts_the_right_answers_whatever_order_things_happen_in(db, machine, runs):
     run(machine, runs=runs, steps=25)

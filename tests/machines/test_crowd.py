@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import initialize, invariant, precondition, rule
 
 from botprize.base.errors import InputError
-from judging.models import Assignment, Participant
+from judging.models import Assignment, Participant, Seat
 from recordings.clips.domain import encoding
 from recordings.clips.domain.viewers import clip_assignment
 from tests.factories import rostered_study
@@ -40,10 +40,11 @@ def pick(things, index):
 
 class CrowdMachine(StudyMachine):
     patch = None
+    protocol, page_title, marking, viewer_tables = "third-person", "Clip", "plain", ("viewings.csv", "marks.csv")
 
     def __init__(self):
         super().__init__()
-        self.study, self.web = rostered_study("third-person", (0, 1, 1)), Client()
+        self.study, self.web = rostered_study(self.protocol, (0, 1, 1)), Client()
         self.model = model.Crowd(quota=3)
         #: The ballots that each viewer has had on their screen, by clip. Any may still be open in some tab.
         self.tabs = {}
@@ -51,7 +52,8 @@ class CrowdMachine(StudyMachine):
         chance = Random(0)
         self.patch.setattr(clip_assignment, "SystemRandom", lambda: chance)
         rules = {"height": 720, "clips_each": model.CLIPS_EACH, "rating": "no", "confidence": "no"}
-        rules |= {"reason": "optional", "marking": "plain", "checks": 0, "checks_allowed": 1}
+        rules |= {"reason": "optional", "marking": self.marking, "checks": 0, "checks_allowed": 1}
+        rules |= {"trial_size": 2, "pairing": "everyone", "playback": "together"}
         assert not self.press("viewers/rules/", rules | {"least_share": 50, "uniform_from": 8})
         self.set_quota(3)
         assert not self.press("consent/text/", {"text": "Please."}) + self.press("questions/?standard=age")
@@ -247,7 +249,7 @@ class CrowdMachine(StudyMachine):
         self.web.post(viewer.link.replace("/v/", "/me/"), {"erase": "on"})
         assert self.web.get(viewer.link).status_code == 404
         self.model.viewers.remove(viewer)
-        given = {row["match"] for row in self.table("viewings.csv")}
+        given = {self.clip_in(row["match"]) for row in self.table("viewings.csv")}
         for key, clip in self.model.clips.items():
             clip.is_seen = clip.is_seen and key in given
 
@@ -256,23 +258,22 @@ class CrowdMachine(StudyMachine):
     @invariant()
     def the_exports_and_the_report_hold_the_votes_that_count(self):
         expected = self.model.votes()
-        rows = self.table("judgements.csv")
-        assert sorted((r["judge"], r["match"], "human" if r["value"] == "1" else "bot") for r in rows) == expected
+        assert sorted(self.exported_votes()) == expected
         # A report is slow, and can change only with the votes.
         if expected and expected != self.reported:
             by_player = {
                 player: [vote == "human" for _, key, vote in expected if self.model.clips[key].player == player]
                 for player in PLAYERS
             }
-            scores = {row["player"]: (row["n"], row["pooled_mean"]) for row in self.report()["scores"]}
-            assert scores == {name: (len(own), pytest.approx(mean(own))) for name, own in by_player.items() if own}
+            shares = {name: (len(own), pytest.approx(mean(own))) for name, own in by_player.items() if own}
+            assert self.reported_shares() == shares
             self.reported = expected
 
     @invariant()
     def the_viewings_and_marks_say_which_count(self):
-        for table in "viewings.csv", "marks.csv":
-            counted = sorted((row["judge"], row["match"]) for row in self.table(table) if row["counts"] == "1")
-            assert counted == [vote[:2] for vote in self.model.votes()]
+        for table in self.viewer_tables:
+            counted = [(row["judge"], self.clip_in(row["match"])) for row in self.table(table) if row["counts"] == "1"]
+            assert sorted(counted) == [vote[:2] for vote in self.model.votes()]
 
     @invariant()
     def the_clips_page_shows_the_votes_that_count(self):
@@ -306,10 +307,25 @@ class CrowdMachine(StudyMachine):
             assert ("C0DE42" in said) == (state == "finished" and viewer.is_let_in)
             assert bool(video) == (viewer.is_let_in and viewer.holds in owed and self.model.may_work(viewer))
             if video:
-                assert viewer.holds in video["src"]
-                assert f"Clip {viewer.answers + 1} of {min(model.CLIPS_EACH, viewer.answers + len(owed))}" in said
+                assert self.clip_in(video["src"].split("/")[4]) == viewer.holds
+                size = min(model.CLIPS_EACH, viewer.answers + len(owed))
+                assert f"{self.page_title} {viewer.answers + 1} of {size}" in said
             if state == "declined":
                 assert "return your submission" in said
+
+    # What a study of trials does in another way.
+
+    def clip_in(self, match):
+        return match
+
+    def vote_fields(self, match, vote):
+        return {"vote-1": vote, "marks": MARK}
+
+    def exported_votes(self):
+        return [(r["judge"], r["match"], "human" if r["value"] == "1" else "bot") for r in self.table("judgements.csv")]
+
+    def reported_shares(self):
+        return {row["player"]: (row["n"], row["pooled_mean"]) for row in self.report()["scores"]}
 
     # Steps that several rules share.
 
@@ -320,7 +336,8 @@ class CrowdMachine(StudyMachine):
         return [(viewer, *each) for viewer in self.model.viewers for each in viewer.ballots.items()]
 
     def ballot_path(self, viewer, key):
-        return f"ballots/{Assignment.objects.get(judge__name=viewer.name, match__key=key).pk}/"
+        match = self.tabs[viewer.panel_id][key]["match"]
+        return f"ballots/{Assignment.objects.get(judge__name=viewer.name, match__key=match).pk}/"
 
     def listed_clips(self):
         rows = [row.select("td") for row in self.page("clips/").select("#clips tbody tr")]
@@ -345,21 +362,80 @@ class CrowdMachine(StudyMachine):
 
     def send(self, viewer, key, vote):
         """Answer on a clip's page or, with no vote, say there that the video will not play."""
-        fields = {"vote-1": vote, "marks": MARK, "reason": "It looks so."} if vote else {"unplayable": 1}
-        assert self.web.post(viewer.link, self.tabs[viewer.panel_id][key] | fields).status_code in (200, 302, 409)
+        form = self.tabs[viewer.panel_id][key]
+        fields = self.vote_fields(form["match"], vote) | {"reason": "It looks so."} if vote else {"unplayable": 1}
+        assert self.web.post(viewer.link, form | fields).status_code in (200, 302, 409)
         if viewer.is_let_in and key == viewer.holds:
             self.look(viewer, self.model.answer(viewer, vote) if vote else self.model.skip(viewer))
 
     def look(self, viewer, one_of):
         if one_of:
             form = filled_ballot(self.web.get(viewer.link))
-            assert form.get("match") in one_of
-            viewer.holds = form["match"]
+            viewer.holds = self.clip_in(form["match"])
+            assert viewer.holds in one_of
             self.tabs[viewer.panel_id][viewer.holds] = form
             self.model.clips[viewer.holds].is_seen = True
 
 
-def test_a_crowd_is_counted_and_paid_rightly_whatever_order_things_happen_in(db, settings, tmp_path, monkeypatch):
+class TrialMachine(CrowdMachine):
+    """Each of the model's clips is the bot's clip of a scene, which makes one trial with the human's clip of it."""
+
+    protocol, page_title, marking, viewer_tables = "side-by-side", "Comparison", "off", ("viewings.csv",)
+    mask_the_unseen_clips = None
+
+    def __init__(self):
+        self.partners = {}
+        super().__init__()
+
+    @rule(player=st.none(), muted=st.none())
+    def upload(self, player, muted):
+        keys, scene = [], f"Scene {len(self.partners)}"
+        for name in PLAYERS:
+            fields = {"player": self.study.participants.get(name=name).pk, "scene": scene}
+            before = super().listed_clips().keys()
+            refusal = self.press("clips/upload/", fields | {"file": SimpleUploadedFile("clip.mp4", short_video())})
+            assert bool(refusal) == self.model.is_study_closed
+            keys += super().listed_clips().keys() - before
+        if keys:
+            self.model.clips[keys[0]], self.partners[keys[0]] = model.Clip(PLAYERS[0]), keys[1]
+
+    def press(self, path, fields=None, client=None):
+        refusal = super().press(path, fields, client)
+        if path.endswith("/retry/") and not refusal:
+            super().press(f"clips/{self.partners[path.split('/')[1]]}/retry/")
+        return refusal
+
+    def listed_clips(self):
+        listed = super().listed_clips()
+        assert all(listed[key] == listed[partner] for key, partner in self.partners.items() if key in listed)
+        return {key: shown for key, shown in listed.items() if key not in self.partners.values()}
+
+    def bots_seat(self, match):
+        return Seat.objects.get(match__key=match, player__name=PLAYERS[0])
+
+    def clip_in(self, match):
+        return self.bots_seat(match).clip_name
+
+    def vote_fields(self, match, vote):
+        """A vote of "human" picks the bot."""
+        return {"choice": self.bots_seat(match).position if vote == "human" else 3 - self.bots_seat(match).position}
+
+    def exported_votes(self):
+        return [
+            (row["judge"], row[f"{side}_clip"], "human" if row["choice"] == side else "bot")
+            for row in self.table("choices.csv")
+            for side in "ab"
+            if row[side] == PLAYERS[0]
+        ]
+
+    def reported_shares(self):
+        return {row["player"]: (row["n"], row["share"]) for row in self.report()["wins"]}
+
+
+@pytest.mark.parametrize(("machine", "runs"), [(CrowdMachine, 2), (TrialMachine, 2)])
+def test_a_crowd_is_counted_and_paid_rightly_whatever_order_things_happen_in(
+    db, settings, tmp_path, monkeypatch, machine, runs
+):
     settings.MEDIA_ROOT = tmp_path
     monkeypatch.setattr(CrowdMachine, "patch", monkeypatch)
-    run(CrowdMachine, runs=3, steps=20)
+    run(machine, runs=runs, steps=20)

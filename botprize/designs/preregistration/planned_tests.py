@@ -6,13 +6,16 @@ from botprize.designs.schema import CROWD, Values
 from judging.measures import CONFIDENCE, FPA, TPA
 from judging.protocols import PROTOCOLS
 from judging.questions.forced_choices import forced_choice_among
-from judging.questions.specs import CHOICE, QuestionSpec
+from judging.questions.specs import CHOICE, LIVE_VOTE, QuestionSpec
 
 
 def sentences(top: Values, questions: Sequence[QuestionSpec]) -> Iterator[str]:
     """`top` is the registered form, with the defaults of the settings at the top of a design."""
     protocol = PROTOCOLS[top["protocol"]]
     has_humans = bool(top.get("humans")) or protocol.judges_are_judged
+    if protocol.has_gun and FPA.key not in [question.key for question in questions]:
+        # The gun votes whatever the ballot asks.
+        questions = [*questions, LIVE_VOTE]
     yield "Tests are two-sided at 5%, and intervals are 95%."
     if forced_choice_among(questions):
         yield from _on_choices(top, has_humans=has_humans)

@@ -20,19 +20,20 @@ TITLES = {BallotKind.LIVE: "The judges' ballot", BallotKind.CLIP: "The viewers' 
 
 @study_page("GET")
 def questions_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
-    may_compare = study.protocol_spec.may_compare
+    offered = {
+        key: each for key, each in presets().items() if not each.needs or getattr(study.protocol_spec, each.needs)
+    }
     ballots = [
         {
             "kind": ballot,
             "title": TITLES[ballot],
             "questions": (asked := ballot_questions.asked_on(study, ballot)),
-            "presets": {key: each for key, each in presets().items() if each.suits(ballot, may_compare=may_compare)},
             "locked": _why_locked(study, ballot),
             "is_standard": asked == tuple(each for each in study.protocol_spec.questions if each.ballot == ballot),
         }
         for ballot in study.protocol_spec.ballots
     ]
-    context = {"ballots": ballots, "types": _types(study)}
+    context = {"ballots": ballots, "presets": offered, "types": _types(study)}
     imported = ballot_questions.asked_on(study, BallotKind.IMPORTED)
     return show(
         request, study, "judging/admin/questions.html", "Questions", shown=_digest(study), imported=imported, **context

@@ -18,7 +18,11 @@ TYPE_NAMES = {
 }
 #: Offered only where a ballot can compare its players.
 CHOICE_NAMES = {AnswerType.CHOICE: "A pick of one player", AnswerType.RANKING: "A ranking"}
-_FIRST_ENDS = {AnswerType.SCALE: {"low": 1, "high": 7}, AnswerType.SLIDER: {"low": 0, "high": 100}}
+_FIRST_VALUES: dict[AnswerType, dict[str, Any]] = {
+    AnswerType.VOTE: {"humanness": True},
+    AnswerType.SCALE: {"low": 1, "high": 7},
+    AnswerType.SLIDER: {"low": 0, "high": 100},
+}
 _ALWAYS = ("text", "key", "about", "required")
 
 
@@ -90,7 +94,7 @@ class QuestionForm(forms.Form):
     def __init__(
         self, data: QueryDict | None, ballot: BallotKind, type_: AnswerType, earlier: QuestionSpec | None
     ) -> None:
-        initial = {"about": About.PLAYER, "required": type_ != AnswerType.TEXT, **_FIRST_ENDS.get(type_, {})}
+        initial = {"about": About.PLAYER, "required": type_ != AnswerType.TEXT, **_FIRST_VALUES.get(type_, {})}
         super().__init__(data, initial=initial | (fields_of(earlier) if earlier else {}))
         self._fixed: dict[str, Any] = {"ballot": ballot, "type": type_}
         names = {*_ALWAYS, *FIELDS_OF_TYPE[type_]}

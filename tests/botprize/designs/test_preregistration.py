@@ -98,6 +98,11 @@ def test_the_document_states_the_rules_and_the_tests_that_fit_the_design():
     assert ("Each pair of bots" in without_humans, "no human plays" in without_humans) == (True, True)
 
 
+def test_the_guns_votes_are_planned_for_even_if_the_ballot_asks_no_vote():
+    study = ask(rostered_study("botprize-2014"), {"key": "rating", "text": "How human?"})
+    assert "For `rating`, `tpa`, `fpa`, a player's score" in records.standing_of(study).draft
+
+
 def test_a_sealed_report_says_whether_the_design_ran_and_names_nobody():
     study = rostered_study("comparison", is_sealed=True)
     made = records.record(study, by=OPERATOR)

@@ -113,3 +113,17 @@ def test_the_api_takes_and_gives_questions_as_a_design_file_has_them(api):
     api.put(API, [SCALE], format="json")
     cast(assignment_of(study), 1, 7)
     assert [api.put(API, sent, format="json").status_code for sent in ([SCALE], [SLIDER])] == [200, 409]
+
+
+@pytest.mark.parametrize(
+    ("protocol", "choices"),
+    [
+        ("botprize-2008", {"three-party", "pick", "ranking"}),
+        ("comparison", {"pick", "ranking"}),
+        ("one-opponent", set()),
+    ],
+)
+def test_a_choice_is_offered_only_where_it_can_be_made(organiser, protocol, choices):
+    empty_study(protocol)
+    offered = {button["value"] for button in soup(organiser.get(PAGE)).select("[name=preset]")}
+    assert offered & {"three-party", "pick", "ranking"} == choices

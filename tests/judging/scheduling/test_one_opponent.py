@@ -43,7 +43,7 @@ def test_any_roster_gets_a_balanced_schedule(seed):
     for judge in roster.judges:
         own, kinds = [match for match in matches if match.judges == (judge,)], order(matches, judge)
         assert (len(kinds), is_even(kinds, "HB")) == (games, True)
-        assert games < 4 or any(first == second for first, second in pairwise(kinds))
+        assert games < 6 or any(first == second for first, second in pairwise(kinds))
         assert all(is_even([match.seats[0] for match in own], role) for role in (roster.humans, roster.bots))
     for name in roster.judges + roster.humans + roster.bots:
         assert is_even([match.context for match in matches if name in match.judges + match.seats], roster.contexts)
@@ -101,11 +101,18 @@ def test_the_checks_warn_of_alternation_and_of_a_human_in_two_places():
     matches = [
         PlannedMatch(round_, station, (judge,), (player,))
         for station, judge in enumerate(("J0", "J1"), start=1)
-        for round_, player in enumerate(("H0", "B0", "H0", "B0"), start=1)
+        for round_, player in enumerate(("H0", "B0") * 3, start=1)
     ]
     warnings = " ".join(check.message for check in one_opponent.check(roster_of(2, 1, 1), matches) if not check.holds)
     assert all(words in warnings for words in ("strict turns for J0 and J1", "H0 in round 1", "Game 1 is against"))
     assert "B0 in round" not in warnings
+
+
+def test_the_first_two_of_four_games_do_not_always_tell_the_rest():
+    matches = one_opponent.plan(roster_of(50, 25, 2), Options(1, games=4))
+    in_order = sorted(matches, key=lambda match: match.round)
+    orders = {"".join(m.seats[0][0] for m in in_order if m.judges == (f"J{judge}",)) for judge in range(50)}
+    assert len(orders) == 6
 
 
 def test_a_roster_without_humans_is_refused():

@@ -147,6 +147,12 @@ ITEMS = [
         ([SLIDER, SCALE], {"skill-1": 0, "rating-1": 5, "skill-2": 0, "rating-2": 4}, ["5", "4"], [True, None]),
         ([SCALE | {"reversed": True}], {"rating-1": 1, "rating-2": 5}, ["1", "5"], [True, False]),
         ([SCALE | {"cant_tell": True}], {"rating-1": "cant-tell", "rating-2": 1}, ["Can't tell", "1"], [None, False]),
+        (
+            [SCALE | {"cant_tell": True}, SLIDER | {"humanness": True}],
+            {"rating-1": "cant-tell", "skill-1": 90, "rating-2": 1, "skill-2": 90},
+            ["Can't tell", "1"],
+            [None, False],
+        ),
         (ITEMS, {"warm-1": 4, "stiff-1": 1, "warm-2": 1, "stiff-2": 4}, ["4.5", "1.5"], [True, False]),
         ([SLIDER], {"skill-1": 99, "skill-2": 1}, ["–", "–"], [None, None]),
     ],
@@ -181,7 +187,7 @@ def test_a_duel_can_ask_which_of_the_two_was_the_human(client, organiser):
     study = running_study()
     organiser.post("/admin/studies/cup/ballot-questions/live/preset/", {"preset": "three-party"})
     organiser.post("/admin/studies/cup/ballot-questions/live/rating/remove/")
-    assert "Which of these players was the human? Circle one. Player 1 Player 2" in text_of(
+    assert "Which of the two was the human? Circle one. Player 1 Player 2" in text_of(
         organiser.get("/admin/studies/cup/rounds/1/paper/")
     )
     own = assignment_of(study)
@@ -198,5 +204,5 @@ def test_a_duel_can_ask_which_of_the_two_was_the_human(client, organiser):
     revealed = publication.reveal_to(assignment_of(study).judge)
     assert {(row.kind, row.answer, row.is_right) for row in revealed} == {
         ("human", "More human", True),
-        ("bot", "Less human", True),
+        ("bot", "", None),
     }
