@@ -47,11 +47,13 @@ def embedded(tmp_path):
 @pytest.fixture
 def launch_chromium():
     """Starts the system's Chromium, else Playwright's, with any further arguments."""
-    executable = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    whole = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     # One for each test: while Playwright's event loop runs, Django refuses to query.
     with sync_playwright() as playwright:
 
         def launch(*arguments):
+            # The shell takes a third of the processor time. The arguments are for capturing media, which it lacks.
+            executable = whole if arguments else shutil.which("chromium-headless-shell") or whole
             try:
                 return playwright.chromium.launch(executable_path=executable, args=list(arguments))
             except Error:

@@ -24,7 +24,8 @@ def filled_ballot(response, **answers):
 
 def watched_page(browser, complaints, **options):
     """A page in a browser of its own, whose script errors and policy violations go to `complaints`."""
-    context = browser.new_context(**options)
+    # The waiting page's animation would keep a processor busy.
+    context = browser.new_context(reduced_motion="reduce", **options)
     context.set_default_timeout(120_000)
     page = context.new_page()
     page.on("console", lambda message: message.type == "error" and complaints.append(message.text))

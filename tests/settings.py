@@ -14,6 +14,9 @@ if postgres := os.environ.get("BOTPRIZE_TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = postgres
 # Two are enough to race, and each takes seconds to start.
 os.environ["BOTPRIZE_WEB_PROCESSES"] = "2"
+# The tests already keep every core busy, so further threads would only spin while they wait for one.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 from botprize.settings import *  # noqa: E402, F403
 

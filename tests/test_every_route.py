@@ -93,7 +93,7 @@ def test_every_route_is_known():
 def world(db, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path
     ours, rival = Furnished("cup"), Furnished("rival")
-    Study.objects.filter(pk=rival.study.pk).update(name="Rival Open")
+    Study.objects.filter(slug__startswith="rival").update(name="Rival Open")
     return ours, rival
 
 

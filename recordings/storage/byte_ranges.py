@@ -24,13 +24,13 @@ def media_response(request: HttpRequest, file: FieldFile, media_type: str) -> Ht
         opened = file.storage.open(str(file.name))
     except FileNotFoundError:
         raise Http404 from None
-    return file_response(request, opened, media_type)
+    return file_response(request, opened, media_type, max_body=MAX_BODY)
 
 
 def file_response(
-    request: HttpRequest, opened: File[Any], media_type: str, *, max_body: int = MAX_BODY
+    request: HttpRequest, opened: File[Any], media_type: str, *, max_body: int
 ) -> HttpResponseBase:
-    """Send an open file, and close it."""
+    """Send an open file, and close it. An open-ended range is cut to `max_body` bytes."""
     headers, size = {"Accept-Ranges": "bytes", "Cache-Control": "private, no-store"}, opened.size
     wanted = _wanted(request.headers.get("Range", ""), size, max_body)
     if wanted is None:

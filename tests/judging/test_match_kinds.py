@@ -44,7 +44,7 @@ def test_an_upgrade_names_the_kind_of_every_match(transactional_db):
     executor = MigrationExecutor(connection)
     executor.migrate(executor.loader.graph.leaf_nodes())
     assert kinds() == before
-    assert Counter(before.values()).keys() == set(Match.Kind.values)
+    assert Counter(before.values()).keys() == {"live", "imported", "clip"}
 
 
 def test_an_archive_without_kinds_gets_them(db, tmp_path):

@@ -97,7 +97,10 @@ def test_a_survey_gives_the_clean_files_result(save, path):
     survey = botprize.read_judgements(save(WIDE_FORMS["Qualtrics"](study)), humans=humans_of(study), scale=(1, 5))
     result, expected = botprize.analyse(survey), botprize.analyse(botprize.read_judgements(path))
     for name in ("scores", "comparisons", "relative", "humanness", "judges", "agreement"):
-        pd.testing.assert_frame_equal(result[name], expected[name])
+        on_the_asked_scale = [column for column in expected[name] if column.startswith(("scale_", "raw_"))]
+        pd.testing.assert_frame_equal(*(each[name].drop(columns=on_the_asked_scale) for each in (result, expected)))
+    ratings = result["scores"].query("measure == 'rating'")
+    assert list(ratings["raw_mean"]) == pytest.approx(list(ratings["mean"] + 1))
 
 
 def test_ratings_between_the_points_can_be_filtered_and_analysed(save):

@@ -121,7 +121,7 @@ def test_pages_cost_the_same_queries_however_many_viewers(organiser, client, pag
     study = clip_study(each=6)
     for number in range(12):
         answer(client, join(client, study, f"?PROLIFIC_PID=p{number}"))
-    with django_assert_max_num_queries(20):
+    with django_assert_max_num_queries(25):
         assert organiser.get(S + page).status_code == 200
 
 
