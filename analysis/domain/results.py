@@ -12,21 +12,28 @@ from judging.domain.access import rights
 from judging.domain.access.rights import Right
 from judging.domain.actors import OPERATOR, Actor
 from judging.measures import H
-from judging.models import Hit, Judgement, Reply, Seat, Study
+from judging.models import Choice, Hit, Judgement, Reply, Seat, Study
 
 if TYPE_CHECKING:
     from analysis.reports.report import Report
     from analysis.stats.pilot import Pilot
 
-#: With more judgements or hits than this, a report takes too long for a page to wait.
+#: With more judgements, choices or hits than this, a report takes too long for a page to wait.
 LARGE = 50_000
 #: A report also takes too long with more result rows than this. It has a row for each pair of players, and for each
 #: player in each context.
 MANY_RESULTS = 500
+#: The titles of the standings from choices.
+WINS = "Share of choices won against the humans"
+STRENGTHS = "Strength in all the choices, where 0 is average"
 
 
 def is_large(study: Study) -> bool:
-    tables = Judgement.objects.filter(seat__match__study=study), Hit.objects.filter(match__study=study)
+    tables = (
+        Judgement.objects.filter(seat__match__study=study),
+        Choice.objects.filter(a__match__study=study),
+        Hit.objects.filter(match__study=study),
+    )
     if any(rows.values("pk")[LARGE:].exists() for rows in tables):
         return True
     players = Seat.objects.filter(match__study=study).order_by().values("player").distinct().count()
@@ -56,6 +63,12 @@ def study_report(
     check = options.effects and study_data.has_exclusions(evidence)
     with_excluded = study_data.study_evidence(study, by=by, include_excluded=True) if check else None
     remarks = remark_data.study_remarks(study, by=by, base_url=base_url or settings.PUBLIC_URL)
+    if remarks and study.rules.has_trials:
+        # A remark names its trial and a rating its clip, so filters cannot find a remark's context by the ratings.
+        contexts = dict(study.matches.exclude(context=None).values_list("key", "context__name"))
+        remarks = replace(
+            remarks, tags=remarks.tags.assign(context=[contexts.get(key, "") for key in remarks.tags["match"]])
+        )
     return build_report(
         evidence,
         scoring=scoring,
@@ -100,7 +113,9 @@ def published_standings(study: Study) -> list[dict[str, Any]]:
     from analysis.reports.sections import ranked_rows
 
     report = on_asked_scale(study_report(study, by=OPERATOR))
-    rows = [row | {"title": wording.title(H), "score": row["h"]} for row in ranked_rows.ranked_humanness(report)]
+    rows = [row | {"title": WINS, "score": row["share"]} for row in ranked_rows.ranked_wins(report)]
+    rows += [row | {"title": STRENGTHS, "score": row["strength"]} for row in ranked_rows.ranked_strengths(report)]
+    rows += [row | {"title": wording.title(H), "score": row["h"]} for row in ranked_rows.ranked_humanness(report)]
     for measure in ranked_rows.measures(report):
         title = wording.title(measure) + wording.asked(measure)
         if measure.is_standard:

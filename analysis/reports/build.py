@@ -1,5 +1,6 @@
 """Runs the analysis: applies the options, computes each result table and returns the report."""
 
+from dataclasses import replace
 from numbers import Real
 
 import pandas as pd
@@ -10,8 +11,9 @@ from analysis.reports.options import NO_OPTIONS, Options
 from analysis.reports.pseudonyms import with_pseudonyms
 from analysis.reports.report import Report
 from analysis.reports.report_data import Marks, Remarks, ReportData, StudyFacts
-from analysis.reports.results import About, BotDetails
+from analysis.reports.results import About, BotDetails, ChoiceFacts
 from analysis.stats import effects, scores
+from analysis.stats.choices.choice_sample import ChoiceSample, count_trials
 from analysis.stats.constants import DEFAULT_MARGIN, Scoring
 from analysis.stats.engine import limits
 from analysis.stats.engine.sample import Sample
@@ -20,9 +22,10 @@ from analysis.stats.mark_events import mark_events
 from analysis.stats.questions.item_scores import with_scores
 from botprize.base.errors import InputError
 from botprize.base.progress import Progress, silent
-from judging.formats.evidence import Evidence
+from judging.formats.evidence import CHOICE_COLUMNS, Evidence
 from judging.formats.last_tags import with_last_tags
 from judging.measures import in_order
+from judging.protocols import PROTOCOLS
 
 
 def build_report(
@@ -37,14 +40,14 @@ def build_report(
     with_excluded: Evidence | None = None,
     progress: Progress = silent,
 ) -> Report:
-    """Analyse judgements and raw judging-gun hits. The margin defaults to the study's, or else to 0.8.
+    """Analyse judgements, choices and raw judging-gun hits. The margin defaults to the study's, or else to 0.8.
 
     `with_excluded` is the evidence with excluded ballots put back, for the check that `options.effects` asks for.
     """
     chosen, margin = _scoring(scoring, options), _margin(margin, study)
     data = apply_options(ReportData(evidence, study, remarks, with_excluded, marks), options)
     if chosen is Scoring.STANDARD:
-        given = with_last_tags(data.evidence)
+        given = with_last_tags(result_tables.without_self_comparisons(data.evidence))
         evidence = with_scores(given)
         sample = Sample(evidence.judgements, evidence.measures)
         limits.check_comparisons(sample)
@@ -60,13 +63,18 @@ def build_report(
         evidence = with_scores(given)
         found = result_tables.contest_tables(evidence)
     found["scores"] = scores.with_raw_scores(found["scores"], evidence.measures)
-    if data.remarks:
-        found |= result_tables.remark_tables(data.remarks, found["scores"])
+    choices = ChoiceSample.of(evidence.choices) if len(evidence.choices) else None
+    if choices:
+        found |= result_tables.choice_tables(choices, margin, progress, knows_sides=evidence.knows_sides)
     if marked := data.marks:
         progress("Reading the marks against the game logs")
         found["mark_events"] = mark_events(marked.marks, marked.events, marked.clips)
     found |= {name: tidy([], columns) for name, columns in result_tables.COLUMNS.items() if name not in found}
+    if data.remarks:
+        found |= result_tables.remark_tables(data.remarks, found["scores"], found["strengths"])
     about = _about(given, evidence, found["scores"], data, chosen, margin, options)
+    if choices:
+        about = replace(about, choices=_choice_facts(evidence, choices, data.study))
     messages = dict.fromkeys(
         [*result_warnings.messages(found, about, evidence), *result_warnings.on_recordings(data.remarks)]
     )
@@ -119,10 +127,26 @@ def _about(
         bots=_bot_details(given.judgements),
         options=options,
         version=provenance.version(),
-        data_hash=provenance.data_hash((given.judgements, provenance.JUDGEMENT_FIELDS), *hits),
+        data_hash=provenance.data_hash(
+            (given.judgements, provenance.JUDGEMENT_FIELDS), *hits, (given.choices, CHOICE_COLUMNS)
+        ),
         remarks_hash=provenance.data_hash((data.remarks.tags, provenance.TAG_FIELDS)) if data.remarks else None,
         measures={each.key: each for each in in_order(evidence.measures[key] for key in scored["measure"].unique())},
         other_questions=evidence.other_questions,
+    )
+
+
+def _choice_facts(evidence: Evidence, sample: ChoiceSample, study: StudyFacts | None) -> ChoiceFacts:
+    choices, protocol = evidence.choices, PROTOCOLS.get(study.protocol) if study else None
+    return ChoiceFacts(
+        comparisons=len(choices),
+        ties=int(sample.pairs.rows_that_scored(0.5).sum()),
+        trials=count_trials(choices, sample),
+        judges=int(sample.comparisons.judge.max()) + 1,
+        contexts=len(set(choices["context"].unique()) - {""}),
+        has_clips=protocol.has_clips if protocol else any((choices[name] != "").any() for name in ("a_clip", "b_clip")),
+        shares_clips=sample.pairs.shares_clips,
+        knows_sides=evidence.knows_sides,
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from analysis.reports.report_data import Marks, Remarks, ReportData
+from analysis.reports.report_data import Marks, Remarks, ReportData, choice_seats
 from analysis.reports.wording import listed
 from botprize.base.errors import InputError
 from judging.formats.evidence import Evidence
@@ -14,7 +14,7 @@ from judging.formats.evidence import Evidence
 Filters = Mapping[str, tuple[str, ...]]
 
 #: Hits and tags may lack a filter's column. Such a row is filtered by its match or its judge, whose value is looked up
-#: in the judgements.
+#: in the judgements and the choices.
 LOOKUP_COLUMNS = {"context": "match", "round": "match", "judge_group": "judge"}
 
 
@@ -24,8 +24,9 @@ def filtered(data: ReportData, filters: Filters) -> ReportData:
     _check(data, filters)
     judgements = data.evidence.judgements
     evidence = _evidence(data.evidence, filters)
-    remarks = data.remarks and _remarks(data.remarks, judgements, filters)
-    if evidence.judgements.empty and evidence.hits.empty and (remarks is None or remarks.tags.empty):
+    remarks = data.remarks and _remarks(data.remarks, _sightings(data.evidence), filters)
+    tables = evidence.judgements, evidence.hits, evidence.choices, *([remarks.tags] if remarks else [])
+    if all(table.empty for table in tables):
         raise InputError("No judgement passes all of these filters together. Leave one of them out.")
     with_excluded = data.with_excluded and _evidence(data.with_excluded, filters)
     marks = data.marks and _marks(data.marks, judgements, filters)
@@ -41,6 +42,7 @@ def _check(data: ReportData, filters: Filters) -> None:
         data.evidence.judgements,
         data.evidence.hits,
         data.evidence.answers,
+        data.evidence.choices,
         *([data.remarks.tags] if data.remarks else []),
     ]
     for column, values in filters.items():
@@ -58,14 +60,22 @@ def _check(data: ReportData, filters: Filters) -> None:
 def _evidence(evidence: Evidence, filters: Filters) -> Evidence:
     judgements = passing(evidence.judgements, filters)
     hits = evidence.hits[_passes(evidence.hits, evidence.judgements, filters)]
+    choices = passing(evidence.choices, filters)
     outside = {
         "judgements outside the filters": len(evidence.judgements) - len(judgements),
         "hits outside the filters": len(evidence.hits) - len(hits),
+        "choices outside the filters": len(evidence.choices) - len(choices),
     }
     left_out = dict(Counter(evidence.left_out) + Counter(outside))
-    return replace(
-        evidence, judgements=judgements, hits=hits, answers=passing(evidence.answers, filters), left_out=left_out
-    )
+    answers = passing(evidence.answers, filters)
+    return replace(evidence, judgements=judgements, hits=hits, answers=answers, choices=choices, left_out=left_out)
+
+
+def _sightings(evidence: Evidence) -> pd.DataFrame:
+    """Who judged whom in which match or trial, with the columns that filters read."""
+    if evidence.choices.empty:
+        return evidence.judgements
+    return pd.concat([evidence.judgements, *choice_seats(evidence.choices)], ignore_index=True)
 
 
 def _remarks(remarks: Remarks, judgements: pd.DataFrame, filters: Filters) -> Remarks:

@@ -27,6 +27,7 @@ from analysis.reports.sections import (
     summary,
     warnings_and_setup,
 )
+from analysis.reports.sections.choices import against_humans, pairs, ranking, side
 
 SECTIONS = {
     "The answer": summary.blocks,
@@ -34,6 +35,10 @@ SECTIONS = {
     "Methods": methods.blocks,
     "Pre-registration": preregistration.blocks,
     "Warnings, and what was left out": warnings_and_setup.warning_blocks,
+    "Choices between a bot and a human": against_humans.blocks,
+    "The ranking from the choices": ranking.blocks,
+    "Who beat whom": pairs.blocks,
+    "The side shown first": side.blocks,
     "Scores": scores.score_blocks,
     "Humanness": scores.humanness_blocks,
     "Bots against humans": relative_verdicts.blocks,

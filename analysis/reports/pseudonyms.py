@@ -2,14 +2,14 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 import pandas as pd
 
-from analysis.reports.report_data import Marks, Remarks, ReportData
-from judging.formats.evidence import HIT_COLUMNS, JUDGEMENT_COLUMNS, Evidence
+from analysis.reports.report_data import Marks, Remarks, ReportData, choice_seats
+from judging.formats.evidence import CHOICE_COLUMNS, HIT_COLUMNS, JUDGEMENT_COLUMNS, Evidence
 from judging.formats.judgements.layouts.layout import COLUMNS_NOT_READ
 from judging.formats.judgements.layouts.row_filters import CHECKS_NOT_READ, VALUES_NOT_FOUND
 from judging.formats.judgements.layouts.summary_rows import ROWS_LEFT_OUT
@@ -21,23 +21,27 @@ Scrub = Callable[[str], str]
 Asked = TypeVar("Asked", bound=Measure)
 
 #: The columns that are kept under pseudonyms. Any other is free text, which could identify a person.
-KEPT = {*JUDGEMENT_COLUMNS, *HIT_COLUMNS, "round", "experience", "judge_group", "version", "notes"}
+KEPT = {*JUDGEMENT_COLUMNS, *HIT_COLUMNS, *CHOICE_COLUMNS, "round", "experience", "judge_group", "version", "notes"}
 #: How those warnings open that quote what was not read as a judge or a player.
 _NAMING_THE_UNREAD = (COLUMNS_NOT_READ, ROWS_LEFT_OUT, CHECKS_NOT_READ, VALUES_NOT_FOUND, UNNAMED_JUDGES, ONE_JUDGE)
 
 
 def with_pseudonyms(data: ReportData, *, bots_too: bool = False) -> ReportData:
-    """Rename people who played to "Human N", other people to "Judge N", and matches to "Match N"."""
+    """Rename people who played to "Human N", others to "Judge N", matches to "Match N" and clips to "Clip N"."""
     tables = list(_tables(data))
     people = _people(data.evidence, tables)
     if bots_too:
         bots = [name for name in _in_blind_order(data.evidence, tables, "player", "judge") if name not in people]
         people |= _numbered("Bot", bots)
     matches = _numbered("Match", _in_blind_order(data.evidence, tables, "match"))
+    # A clip is often named after its player. One that is also rated keeps the number that it has as a match.
+    clips = _numbered("Clip", _in_blind_order(data.evidence, _seats(data), "clip"))
+    clips |= {match: matches[match] for match in _values([data.evidence.judgements], "match")}
+    names = dict.fromkeys(("judge", "viewer", "player", "a", "b"), people)
+    names |= dict.fromkeys(("match", "trial", "clip"), matches) | dict.fromkeys(("a_clip", "b_clip"), clips)
     scrub = NameReplacer(people)
 
     def rename(table: pd.DataFrame) -> pd.DataFrame:
-        names = {"judge": people, "viewer": people, "player": people, "match": matches, "clip": matches}
         if bots_too:
             table = table.drop(columns=["version", "notes"], errors="ignore")
         return table.assign(**{column: _mapped(table[column], new) for column, new in names.items() if column in table})
@@ -55,12 +59,16 @@ def with_pseudonyms(data: ReportData, *, bots_too: bool = False) -> ReportData:
 def _tables(data: ReportData) -> Iterator[pd.DataFrame]:
     """Yield every table that holds names. The counted evidence is first, so a report and an export number alike."""
     for evidence in filter(None, (data.evidence, data.with_excluded)):
-        yield from (evidence.judgements, evidence.hits, evidence.answers)
+        yield from (evidence.judgements, evidence.hits, evidence.answers, *choice_seats(evidence.choices))
     if data.remarks:
         yield from (data.remarks.tags, data.remarks.heard)
     if data.marks:
         for table in (data.marks.clips, data.marks.marks):
             yield table.rename(columns={"viewer": "judge", "clip": "match"})
+
+
+def _seats(data: ReportData) -> list[pd.DataFrame]:
+    return [seat for each in filter(None, (data.evidence, data.with_excluded)) for seat in choice_seats(each.choices)]
 
 
 def _values(tables: Iterable[pd.DataFrame], *columns: str) -> list[str]:
@@ -94,13 +102,18 @@ def _in_blind_order(evidence: Evidence, tables: list[pd.DataFrame], *columns: st
     return list(dict.fromkeys([*counted, *_values(tables, *columns)]))
 
 
-def _fingerprints(evidence: Evidence, columns: Iterable[str]) -> Counter[str]:
-    """For each name, sum the hashes of the judgements that it gave or received. No person's name is hashed."""
+def _fingerprints(evidence: Evidence, columns: Sequence[str]) -> Counter[str]:
+    """For each name, sum the hashes of the answers that it gave or received. No person's name is hashed."""
     fingerprints = Counter[str]()
-    for table, answer in ((evidence.judgements, ["measure", "value"]), (evidence.hits, ["vote"])):
+    answered = [(evidence.judgements, ["measure", "value"]), (evidence.hits, ["vote"])]
+    for place, seat in enumerate(choice_seats(evidence.choices)):
+        answered.append((seat.assign(place=place), ["place", "choice"]))
+    for table, answer in answered:
+        if not (named := [column for column in columns if column in table]):
+            continue
         bot = table["player"].astype("str").where(table["kind"] == "bot", "")
         rows = pd.util.hash_pandas_object(table[[*answer, "context"]].assign(bot=bot), index=False) // 2**32
-        for column in columns:
+        for column in named:
             fingerprints.update(
                 {str(name): int(total) for name, total in rows.groupby(table[column]).sum().items() if name}
             )
@@ -131,6 +144,7 @@ def _evidence(evidence: Evidence, rename: Callable[[pd.DataFrame], pd.DataFrame]
         evidence,
         judgements=anonymous(evidence.judgements),
         hits=anonymous(evidence.hits),
+        choices=anonymous(evidence.choices),
         caveats=caveats,
         measures={key: _reworded(measure, scrub) for key, measure in evidence.measures.items()},
         answers=answers.assign(text=_rewritten(answers["text"], scrub)),

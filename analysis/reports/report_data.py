@@ -91,3 +91,11 @@ class ReportData:
     #: The same evidence with the excluded ballots put back. It is set only for the check that `Options.effects` runs.
     with_excluded: "Evidence | None" = None
     marks: Marks | None = None
+
+
+def choice_seats(choices: "pd.DataFrame") -> "list[pd.DataFrame]":
+    """A table for each side of the choices, with the columns of a judgement: `match`, `player` and `kind`."""
+    return [
+        choices.rename(columns={"trial": "match", side: "player", f"{side}_kind": "kind", f"{side}_clip": "clip"})
+        for side in "ab"
+    ]

@@ -1,8 +1,10 @@
 """The result tables: their columns, and which statistics fill them."""
 
+from collections import Counter
 from dataclasses import replace
 
 import pandas as pd
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from analysis.reports.report_data import Remarks
 from analysis.stats import (
@@ -20,12 +22,14 @@ from analysis.stats import (
     scores,
     sensitivity,
 )
+from analysis.stats.choices import side, strengths, wins
+from analysis.stats.choices.choice_sample import ChoiceSample, between_players
 from analysis.stats.engine.sample import Sample
 from analysis.stats.engine.tidy import tidy
 from analysis.stats.questions import item_scores, other_answers, relations
 from botprize.base.errors import InputError
 from botprize.base.progress import Progress
-from judging.formats.evidence import Evidence
+from judging.formats.evidence import Evidence, no_choices
 from judging.formats.last_tags import BY_BOTS, ON_UNKNOWN, with_last_tags
 from judging.measures import FPA
 
@@ -57,7 +61,13 @@ COLUMNS = {
     "confidence_levels": relations.LEVEL_COLUMNS,
     "match_scores": other_answers.MATCH_COLUMNS,
     "option_counts": other_answers.OPTION_COLUMNS,
+    "wins": wins.COLUMNS,
+    "pairs": wins.PAIR_COLUMNS,
+    "strengths": strengths.COLUMNS,
+    "differences": strengths.DIFFERENCE_COLUMNS,
+    "side": side.COLUMNS,
 }
+AGAINST_ITSELF = "comparisons of a player with itself"
 
 
 def standard_tables(sample: Sample, margin: float, progress: Progress) -> Tables:
@@ -72,6 +82,23 @@ def standard_tables(sample: Sample, margin: float, progress: Progress) -> Tables
     tables |= {"groups": group_comparisons.groups(sample), "perspectives": group_comparisons.perspectives(sample, h)}
     progress("Comparing the judges")
     return tables | {"judges": judge_accuracy.judges(sample), "agreement": judge_agreement.agreement(sample)}
+
+
+def without_self_comparisons(evidence: Evidence) -> Evidence:
+    choices = between_players(evidence.choices)
+    left_out = Counter(evidence.left_out) + Counter({AGAINST_ITSELF: len(evidence.choices) - len(choices)})
+    return replace(evidence, choices=choices, left_out=dict(left_out))
+
+
+def choice_tables(sample: ChoiceSample, margin: float, progress: Progress, *, knows_sides: bool) -> Tables:
+    # BLAS threads gain nothing on matrices of this size, and are ten times slower on a busy machine.
+    with threadpool_limits(1, user_api="blas"):
+        progress("Counting the choices")
+        rows = {"wins": wins.wins(sample, margin), "pairs": wins.pairs(sample)}
+        progress("Ranking the players")
+        rows["strengths"], rows["differences"] = strengths.strengths(sample)
+        rows["side"] = [side.side(sample) if knows_sides else side.UNTESTED]
+    return {name: tidy(found, COLUMNS[name]) for name, found in rows.items()}
 
 
 def question_tables(evidence: Evidence) -> Tables:
@@ -111,8 +138,9 @@ def for_contest_scoring(evidence: Evidence) -> Evidence:
         BY_BOTS: len(hits) - by_humans,
         ON_UNKNOWN: by_humans - scored,
         "first-person votes that are not hits": int((evidence.judgements["measure"] == FPA.key).sum()),
+        "choices between players": len(evidence.choices),
     }
-    return replace(evidence, left_out=evidence.left_out | passed_over)
+    return replace(evidence, choices=no_choices(), left_out=evidence.left_out | passed_over)
 
 
 def contest_tables(evidence: Evidence) -> Tables:
@@ -126,11 +154,12 @@ def contest_tables(evidence: Evidence) -> Tables:
     }
 
 
-def remark_tables(spoken: Remarks, scored: pd.DataFrame) -> Tables:
+def remark_tables(spoken: Remarks, *judged: pd.DataFrame) -> Tables:
+    """`judged` are result tables that give players' kinds."""
     tags, heard = spoken.tags, spoken.heard
     known = {
         player: kind
-        for table in (scored, heard, tags)
+        for table in (*judged, heard, tags)
         if "kind" in table
         for player, kind in zip(table["player"], table["kind"], strict=True)
         if kind

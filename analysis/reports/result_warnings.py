@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
+from analysis.reports import choice_warnings
 from analysis.reports.report_data import Remarks
 from analysis.reports.results import About
 from analysis.reports.wording import Record, counted, counted_phrase, listed, records, title
@@ -69,7 +70,7 @@ REASONS = {
 
 def messages(tables: Mapping[str, pd.DataFrame], about: About, evidence: Evidence) -> Iterator[str]:
     yield from notices(about)
-    if tables["scores"].empty:
+    if tables["scores"].empty and not about.choices:
         yield why_no_results(about)
     yield from evidence.caveats
     yield from (f"Left out: {counted_phrase(count, reason)}." for reason, count in about.left_out.items())
@@ -79,6 +80,7 @@ def messages(tables: Mapping[str, pd.DataFrame], about: About, evidence: Evidenc
             yield f"{OTHER_SCORING} {HOW_SCORINGS_DIFFER}"
         else:
             yield HOW_SCORINGS_DIFFER
+    yield from choice_warnings.messages(tables, about)
     yield from _uneven_contexts(tables["relative"], about)
     yield from _without_h(tables["scores"], tables["humanness"])
     yield from _on_items(tables["score_items"])
@@ -137,7 +139,7 @@ def _on_items(items: pd.DataFrame) -> Iterator[str]:
 
 
 def _on_effects(effects: pd.DataFrame, about: About) -> Iterator[str]:
-    if about.options.effects and effects.empty:
+    if about.options.effects and effects.empty and (about.measures or not about.choices):
         yield NO_EFFECTS
     if (effects["status"] == Status.SHARED_MATCHES).any():
         yield SHARED_MATCHES

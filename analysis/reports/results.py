@@ -23,6 +23,23 @@ class BotDetails:
 
 
 @dataclass(frozen=True)
+class ChoiceFacts:
+    """The size and the design of a study's forced choices."""
+
+    #: Rows of the choice table. A ranking is several comparisons in one trial.
+    comparisons: int
+    ties: int
+    trials: int
+    judges: int
+    contexts: int
+    #: The judges watched clips, and did not meet the players.
+    has_clips: bool
+    #: Two judges saw one clip, so the variances are clustered by clip too.
+    shares_clips: bool
+    knows_sides: bool
+
+
+@dataclass(frozen=True)
 class About:
     scoring: Scoring
     margin: float
@@ -34,13 +51,15 @@ class About:
     bots: tuple[BotDetails, ...]
     options: Options
     version: str
-    #: A hash of the judgements as they were analysed: after filters and pseudonyms, and with the last tags.
+    #: A hash of the judgements and choices as they were analysed: after filters and pseudonyms, and with the last tags.
     data_hash: str
     remarks_hash: str | None
     #: Each measure that has a score, in order, with the wording and the scale that were asked.
     measures: dict[str, Measure]
     #: The questions of `match_scores` and `option_counts`.
     other_questions: tuple[Measure, ...]
+    #: None if no choice was analysed.
+    choices: ChoiceFacts | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,6 +90,11 @@ class Results:
     confidence_levels: pd.DataFrame
     match_scores: pd.DataFrame
     option_counts: pd.DataFrame
+    wins: pd.DataFrame
+    pairs: pd.DataFrame
+    strengths: pd.DataFrame
+    differences: pd.DataFrame
+    side: pd.DataFrame
     about: About
     #: The encoded judgements, for the figures that show single judges. None under the botprize-2014 scoring.
     sample: Sample | None

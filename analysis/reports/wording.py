@@ -29,6 +29,10 @@ STATUSES = {
     "too_few_judges": "too few judges",
     "shared_matches": "these matches only",
     "too_few_answers": "too few items or complete answers",
+    "one_clip": "one clip",
+    "separated": "separated",
+    "disconnected": "disconnected",
+    "too_many_players": "too many players",
 }
 
 #: A row of a result table, with None for what is undefined.

@@ -22,14 +22,20 @@ class Status(StrEnum):
     REPEATED = "repeated"
     NOTHING_SHARED = "nothing_shared"
     INCOMPLETE = "incomplete"
-    # Only in the `effects` table
+    # Only in the `effects` and `side` tables
     CONFOUNDED = "confounded"
+    # Only in the `effects` table
     TOO_FEW_JUDGES = "too_few_judges"
     SHARED_MATCHES = "shared_matches"
     # Only in the `mark_events` table
     NO_MARKS = "no_marks"
     # Only in the `reliability` table
     TOO_FEW_ANSWERS = "too_few_answers"
+    # Only in the tables of choices
+    ONE_CLIP = "one_clip"
+    SEPARATED = "separated"
+    DISCONNECTED = "disconnected"
+    TOO_MANY_PLAYERS = "too_many_players"
 
 
 class Verdict(StrEnum):

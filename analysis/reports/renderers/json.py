@@ -13,6 +13,8 @@ def render(results: Results) -> bytes:
     about = asdict(results.about)
     if about["study"] and not about["study"]["preregistration"]:
         del about["study"]["preregistration"]
+    if not about["choices"]:
+        del about["choices"]
     members.append(f'  "about": {json.dumps(about, ensure_ascii=False)}')
     return ("{\n" + ",\n".join(members) + "\n}\n").encode()
 

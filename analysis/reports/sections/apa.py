@@ -6,25 +6,17 @@ from analysis.reports import wording
 from analysis.reports.document import Block, Paragraph, Table, sentences, table
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
+from analysis.reports.sections.apa_style import MAX_SENTENCES, VERDICTS, Part, bounded, stated_p
+from analysis.reports.sections.choices import apa as choice_apa
 from analysis.reports.wording import Record, counted, listed, number, records
-from analysis.stats.constants import SIGNIFICANCE, Scoring, Status, Verdict
+from analysis.stats.constants import SIGNIFICANCE, Scoring, Status
 from judging.measures import FPA, TPA, Measure
-
-#: A template, in which *this* is italic, and its values.
-Part = tuple[str, Mapping[str, object]]
-
-#: The most results that are written out as sentences. The tables have all of them.
-MAX_SENTENCES = 6
-VERDICTS = {
-    Verdict.NON_INFERIOR.value: "Non-inferiority at the margin of {margin} was shown for {bots}.",
-    Verdict.INFERIOR.value: "Inferiority at the margin of {margin} was shown for {bots}.",
-    Verdict.INCONCLUSIVE.value: "At the margin of {margin} the result was inconclusive for {bots}.",
-}
 
 
 def blocks(results: Results) -> Iterator[Block]:
     if results.about.scoring is not Scoring.STANDARD:
         return
+    yield from choice_apa.blocks(results)
     for measure in ranked_rows.measures(results):
         parts = [*_on_groups(results, measure), *_on_pairs(results, measure), *_on_ratios(results, measure)]
         parts += [*_on_items(results, measure), *_on_correlations(results, measure), *_on_agreement(results, measure)]
@@ -46,18 +38,8 @@ def _on_scale(measure: Measure) -> str:
     return f"{noun}s{wording.asked(measure)} ran from {wording.scale(measure)}."
 
 
-def _bounded(value: float | None, digits: int = 2) -> str:
-    """APA drops the leading zero of a number that cannot exceed 1."""
-    text = number(value, digits)
-    return text.replace("0.", ".", 1) if text.lstrip("-").startswith("0.") else text
-
-
 def _score(value: float | None, measure: Measure | None) -> str:
-    return _bounded(value) if measure and measure.is_vote else number(value)
-
-
-def _p(p: float) -> str:
-    return "< .001" if p < 0.001 else "> .999" if p > 0.999 else f"= {_bounded(p, 3)}"
+    return bounded(value) if measure and measure.is_vote else number(value)
 
 
 def _limits(row: Record, measure: Measure | None = None) -> str:
@@ -74,7 +56,7 @@ def _t_test(row: Record, measure: Measure) -> Part:
         "limits": _limits(row, measure),
         "df": number(row["df"], 1).removesuffix(".0"),
         "t": number(row["t"]),
-        "p": _p(row["p"]),
+        "p": stated_p(row["p"]),
     }
     return ", difference = {difference}, 95% CI {limits}, *t*({df}) = {t}, *p* {p}", values
 
@@ -117,9 +99,9 @@ def _on_pair(row: Record, scores: Mapping[str, Record], measure: Measure, *, cor
     yield player(row["a"])
     yield f" scored {direction} than" if row["p_holm"] < SIGNIFICANCE else " did not differ significantly from", {}
     yield player(row["b"])
-    yield _t_test(row, measure) if row["t"] is not None else (", exact sign-flip *p* {p}", {"p": _p(row["p"])})
+    yield _t_test(row, measure) if row["t"] is not None else (", exact sign-flip *p* {p}", {"p": stated_p(row["p"])})
     if corrected:
-        yield ", Holm-adjusted *p* {p}", {"p": _p(row["p_holm"])}
+        yield ", Holm-adjusted *p* {p}", {"p": stated_p(row["p_holm"])}
     size = "z" if row["method"] == "paired" else "av"
     if row[f"d_{size}"] is not None:
         yield ", *d*{size} = {d}", {"size": size, "d": number(row[f"d_{size}"])}
@@ -145,13 +127,13 @@ def _on_ratios(results: Results, measure: Measure) -> Iterator[Part]:
 
 def _on_items(results: Results, measure: Measure) -> Iterator[Part]:
     for row in ranked_rows.of_measure(results.reliability.dropna(subset="alpha"), measure):
-        yield " The items' internal consistency was Cronbach's α = {alpha}.", {"alpha": _bounded(row["alpha"])}
+        yield " The items' internal consistency was Cronbach's α = {alpha}.", {"alpha": bounded(row["alpha"])}
 
 
 def _on_correlations(results: Results, measure: Measure) -> Iterator[Part]:
     for row in ranked_rows.of_measure(results.correlations.dropna(subset="p"), measure):
-        values = {name: _bounded(row[name]) for name in ("r", "ci_low", "ci_high")}
-        values |= {"other": wording.noun(results.measure(row["humanness"])), "p": _p(row["p"])}
+        values = {name: bounded(row[name]) for name in ("r", "ci_low", "ci_high")}
+        values |= {"other": wording.noun(results.measure(row["humanness"])), "p": stated_p(row["p"])}
         yield (
             " Their correlation with humanness in the {other}s was *r* = {r}, 95% CI [{ci_low}, {ci_high}], *p* {p}.",
             values,
@@ -164,10 +146,10 @@ def _on_agreement(results: Results, measure: Measure) -> Iterator[Part]:
         unit = "a player in a match" if alpha["statistic"] == "alpha_match" else "a player"
         yield (
             " The judges' agreement on {unit} was Krippendorff's α = {alpha}.",
-            {"unit": unit, "alpha": _bounded(alpha["value"])},
+            {"unit": unit, "alpha": bounded(alpha["value"])},
         )
     if icc := found.get("icc2k"):
-        yield " The reliability of their mean was ICC(2,*k*) = {icc}.", {"icc": _bounded(icc["value"])}
+        yield " The reliability of their mean was ICC(2,*k*) = {icc}.", {"icc": bounded(icc["value"])}
 
 
 def _table(results: Results, measure: Measure) -> Table:

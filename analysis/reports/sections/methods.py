@@ -8,6 +8,7 @@ from analysis.reports import wording
 from analysis.reports.document import Block, Paragraph
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
+from analysis.reports.sections.choices import methods as choice_methods
 from analysis.reports.wording import counted, listed
 from analysis.stats.engine.sample import Sample
 from judging.measures import RATING, Measure
@@ -68,9 +69,10 @@ def blocks(results: Results) -> Iterator[Block]:
         return
     design = [_design(results, results.sample, measure) for measure in ranked_rows.measures(results)]
     optional = [text for (name, column), text in OPTIONAL_METHODS.items() if results[name][column].notna().any()]
+    yield from choice_methods.blocks(results)
     if design:
         yield Paragraph(" ".join([f"In all, {'; '.join(design)}.", *_on_scores(results, results.sample)]))
-    if design or optional:
+    if design or optional or results.about.choices:
         yield Paragraph(
             " ".join([*_on_tests(results), *optional, _software(results)]).format(margin=results.about.margin)
         )

@@ -9,6 +9,7 @@ from analysis.reports.document import Block, Table, table
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
 from analysis.reports.wording import Record, counted, number, p_value, records, title
+from judging.questions.specs import CHOICE
 
 ITEMS_NOTE = (
     "The means are of the answers as given, each player weighing the same. “With the rest” is the item's correlation "
@@ -19,9 +20,12 @@ CORRELATION_NOTE = (
     "the players as samples, so few players leave a wide interval however many answers there are. A correlation does "
     "not show that one causes the other."
 )
+RIGHT_CHOICE = "A choice between a human and a bot is right if it is the human, and a tie is left out."
+RIGHT_ANSWER = (
+    "An answer is right if it lies on the player's own side of the scale, and one in the very middle is left out."
+)
 CONFIDENCE_NOTE = (
-    "An answer is right if it lies on the player's own side of the scale, and one in the very middle is left out. r is "
-    "the correlation of confidence with being right. Its interval and p allow for judges and players."
+    "r is the correlation of confidence with being right. Its interval and p allow for judges and players."
 )
 
 
@@ -55,7 +59,7 @@ def correlation_blocks(results: Results) -> Iterator[Block]:
 def confidence_blocks(results: Results) -> Iterator[Block]:
     cells = [
         [
-            title(results.measure(row["measure"])),
+            _answers_title(results, row["measure"]),
             f"{row['n']:,}",
             f"{row['accuracy']:.0%}",
             number(row["when_right"]),
@@ -67,7 +71,9 @@ def confidence_blocks(results: Results) -> Iterator[Block]:
     ]
     if cells:
         heads = ["Measure", ">Answers", ">Right", ">Confidence if right", ">If wrong", ">r", ">95% interval", ">p"]
-        yield table("Were the judges surer when they were right?", [*heads, "Note"], cells, CONFIDENCE_NOTE)
+        of_choices = results.confidence["measure"] == CHOICE
+        notes = [RIGHT_CHOICE] * bool(of_choices.any()) + [RIGHT_ANSWER] * (not of_choices.all()) + [CONFIDENCE_NOTE]
+        yield table("Were the judges surer when they were right?", [*heads, "Note"], cells, " ".join(notes))
         yield _level_table(results)
 
 
@@ -107,6 +113,10 @@ def _item_cells(results: Results, row: Record) -> list[str]:
     ]
 
 
+def _answers_title(results: Results, key: str) -> str:
+    return "Choices" if key == CHOICE else title(results.measure(key))
+
+
 def _correlation_cells(row: Record) -> list[str]:
     return [number(row["r"]), wording.interval(row), p_value(row["p"])]
 
@@ -119,7 +129,7 @@ def _level_table(results: Results) -> Table:
             + f": {row['accuracy']:.0%} of {row['n']:,}"
             for row in rows
         )
-        cells.append([title(results.measure(key)), "; ".join(levels)])
+        cells.append([_answers_title(results, key), "; ".join(levels)])
     return table("Right answers at each level of confidence", ["Measure", "Confidence: share right"], cells)
 
 

@@ -32,6 +32,16 @@ def ranked_humanness(results: Results) -> list[Record]:
     return sorted(records(results.humanness), key=lambda row: -round(row["h"], 12))
 
 
+def ranked_wins(results: Results) -> list[Record]:
+    """The bots that were compared with a human, the most often chosen first."""
+    return sorted(records(results.wins.dropna(subset="share")), key=lambda row: -round(row["share"], 12))
+
+
+def ranked_strengths(results: Results) -> list[Record]:
+    """The players who have a strength, the strongest first."""
+    return records(results.strengths.dropna(subset="strength"))
+
+
 def overall_ratios(results: Results, measure: Measure) -> dict[str, Record]:
     """Each bot's row for all contexts together, or for the only one."""
     return {row["player"]: row for row in of_measure(overall(results.relative), measure)}

@@ -8,14 +8,17 @@ from analysis.reports.document import Block, Paragraph, Table, table
 from analysis.reports.result_warnings import why_no_results
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
+from analysis.reports.sections.choices import summary as choice_summary
 from analysis.reports.wording import Record, counted, listed, number
 from analysis.stats.constants import CONTEST_BAR, SIGNIFICANCE, Scoring, Status, Verdict
 from judging.measures import FPA, STANDARD_MEASURES, TPA, Measure
 
 
 def blocks(results: Results) -> Iterator[Block]:
+    yield from choice_summary.blocks(results)
     if results.scores.empty:
-        yield Paragraph(why_no_results(results.about))
+        if not results.about.choices:
+            yield Paragraph(why_no_results(results.about))
         return
     if not results.humanness.empty:
         yield Paragraph(_on_humanness(ranked_rows.ranked_humanness(results)))
@@ -24,7 +27,7 @@ def blocks(results: Results) -> Iterator[Block]:
     for measure in ranked_rows.measures(results):
         sentences = [*_on_scores(results, measure), *_on_verdicts(results, measure), *_on_pairs(results, measure)]
         yield Paragraph(" ".join(sentences))
-    if not any(measure.has_verdict for measure in results.about.measures.values()):
+    if not (results.about.choices or any(measure.has_verdict for measure in results.about.measures.values())):
         yield Paragraph(
             "None of these measures is one of humanness, so there is no ratio to the humans and no verdict."
         )

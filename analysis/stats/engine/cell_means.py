@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from analysis.stats.constants import Status
-from analysis.stats.engine.clustering import Codes, Grouping, correct_for_leverage, variance_of
+from analysis.stats.engine.clustering import Codes, Component, Grouping, correct_for_leverage, two_way_df, variance_of
 from analysis.stats.engine.cross_products import Contrast, CrossProduct, unpack, without_overlap
 from analysis.stats.engine.inference import Floats, TTest
 
@@ -112,9 +112,8 @@ class Cells:
     def _two_way_test(self, contrast: Contrast) -> ClusteredTest:
         covariances = (self.by_judge, self._by_match, self._by_both)
         by_judge, by_match, _ = variances = [variance_of(matrix, contrast) for matrix in covariances]
-        judge_df, match_df = self.judges.df(contrast), self.matches.df(contrast)
-        satterthwaite = max(variances) ** 2 / (by_judge**2 / judge_df + by_match**2 / match_df)
-        df = max(min(judge_df, match_df), satterthwaite)
+        judges = Component.single(by_judge, self.judges.df(contrast))
+        df = float(two_way_df(max(variances), judges, Component.single(by_match, self.matches.df(contrast))))
         return ClusteredTest(self.estimate(contrast), max(variances), df, covariances)
 
     def _cells_with_shared_matches(self, cell: Codes, judge: Codes) -> Codes:

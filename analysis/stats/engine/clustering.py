@@ -5,10 +5,11 @@ in two cell × cell matrices, so the rows are read once, however many contrasts 
 """
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from analysis.stats.engine.cross_products import (
@@ -24,6 +25,17 @@ from analysis.stats.engine.inference import NO_VARIANCE, Floats
 Codes = NDArray[np.int64]
 #: For keys up to this size, indexing a plain array is several times faster than a hash table.
 MAX_DENSE = 4_000_000
+
+
+class Component(NamedTuple):
+    """A variance and its degrees of freedom, for each of several estimates."""
+
+    variance: Floats
+    df: Floats
+
+    @classmethod
+    def single(cls, variance: float, df: float) -> "Component":
+        return cls(np.array(variance), np.array(df))
 
 
 def renumber(keys: Codes) -> tuple[Codes, Codes]:
@@ -52,6 +64,12 @@ def correct_for_leverage(residual: Floats, leverage: Floats) -> Floats:
     """Apply the CR2 correction for a group's pull on its cell's mean. A group that is the whole cell gives 0."""
     room = 1 - leverage
     return np.where(room > 1e-12, residual / np.sqrt(room.clip(min=1e-12)), 0.0)
+
+
+def two_way_df(variance: ArrayLike, first: Component, second: Component) -> Floats:
+    """Satterthwaite's degrees of freedom for a variance with two components, and no fewer than the lesser of theirs."""
+    spread = np.square(first.variance) / first.df + np.square(second.variance) / second.df
+    return np.asarray(np.maximum(np.minimum(first.df, second.df), np.square(variance) / spread), dtype=float)
 
 
 class Grouping:

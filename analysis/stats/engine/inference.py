@@ -61,6 +61,12 @@ def t_columns(test: TTest) -> dict[str, float]:
     return {"t": test.t, "df": test.df, "p": test.p, **interval_columns(test.interval)}
 
 
+def share_columns(share: float, variance: float, df: float) -> dict[str, float]:
+    """Test a share against one half. It is done on the log-odds, so that the interval stays between 0 and 1."""
+    test = TTest(float(special.logit(share)), variance / (share * (1 - share)) ** 2, df)
+    return t_columns(test) | interval_columns(Interval(*special.expit(test.interval).tolist()))
+
+
 def clopper_pearson(share: float, size: float) -> Interval:
     """The exact binomial interval, for a size that need not be whole."""
     yes, no = size * share, size * (1 - share)

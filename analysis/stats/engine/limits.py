@@ -13,6 +13,9 @@ MAX_PAIRS_OF_BOTS = 500_000
 MAX_TERMS = 2_000
 MAX_MEANS_OF_A_JUDGE = 2_000
 MAX_MEANS_BY_TERMS = 40_000_000
+#: Testing every two strengths takes work that grows as the sixth power of the players. Beyond this many, a report of
+#: choices has everything but the ranking.
+MAX_RANKED_PLAYERS = 100
 
 
 def check_comparisons(sample: Sample) -> None:

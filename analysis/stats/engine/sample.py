@@ -31,11 +31,11 @@ class Sample:
 
     def __init__(self, judgements: pd.DataFrame, measures: Mapping[str, Measure] = STANDARD_MEASURES) -> None:
         self.value = judgements["value"].to_numpy(dtype=float)
-        self.judge, self.judge_names = _encode(judgements["judge"])
-        self._match = _encode_matches(judgements["match"])
-        self._measure, self._measures = _encode(judgements["measure"])
-        self._player, self._players = _encode(judgements["player"])
-        self._context, self._contexts = _encode(judgements["context"])
+        self.judge, self.judge_names = encode(judgements["judge"])
+        self._match = encode_matches(judgements["match"])
+        self._measure, self._measures = encode(judgements["measure"])
+        self._player, self._players = encode(judgements["player"])
+        self._context, self._contexts = encode(judgements["context"])
         some_row = np.empty(len(self._players), dtype=int)
         some_row[self._player] = np.arange(len(judgements))
         self.kind: dict[str, str] = dict(zip(self._players, judgements["kind"].iloc[some_row], strict=True))
@@ -86,14 +86,14 @@ class Sample:
         return Layout(Cells(cell, self.judge, self._match, self.value), {keys[i]: i for i in order})
 
 
-def _encode(column: "pd.Series[str]") -> tuple[Codes, list[str]]:
+def encode(column: "pd.Series[str]") -> tuple[Codes, list[str]]:
     codes, names = pd.factorize(column)
     return codes.astype(np.int64, copy=False), names.tolist()
 
 
-def _encode_matches(column: "pd.Series[str]") -> Codes:
+def encode_matches(column: "pd.Series[str]") -> Codes:
     """Encode the matches. A row with no match gets a code of its own, since no other judge is known to share it."""
-    codes, names = _encode(column)
+    codes, names = encode(column)
     if "" not in names:
         return codes
     return np.where(codes == names.index(""), len(names) + np.arange(len(codes)), codes)

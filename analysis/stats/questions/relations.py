@@ -1,7 +1,7 @@
 """How other answers go with humanness, and how confidence goes with being right."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from analysis.stats.engine.tidy import Row, tidy
 from analysis.stats.questions.occasions import by_occasion
 from judging.formats.evidence import Evidence
 from judging.measures import CONFIDENCE, Measure, in_order
+from judging.questions.specs import CHOICE
 
 COLUMNS = {"measure": "str", "humanness": "str", **correlation.COLUMNS, "p_holm": "float64"}
 CONFIDENCE_COLUMNS = {
@@ -44,12 +45,12 @@ def correlations(evidence: Evidence) -> pd.DataFrame:
 
 
 def confidence(evidence: Evidence) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A row for each measure of humanness, and one for each of its levels of confidence."""
+    """A row for the choices and for each measure of humanness, and one for each of their levels of confidence."""
     rows: list[Row] = []
     levels: list[Row] = []
     scale = next((m for m in (*evidence.measures.values(), *evidence.other_questions) if m.key == CONFIDENCE), None)
     if scale and scale.is_numeric and not scale.humanness:
-        for key, sure, right in _confident_answers(evidence):
+        for key, sure, right in chain(_confident_choices(evidence), _confident_answers(evidence)):
             row: Row = {"measure": key, "accuracy": right.mean()}
             row |= {"when_right": sure[right == 1].mean(), "when_wrong": sure[right == 0].mean()}
             rows.append(row | _correlation(sure, right))
@@ -72,6 +73,19 @@ def _confident_answers(evidence: Evidence) -> Iterator[tuple[str, pd.Series, pd.
         lean = (measure.points(answers[measure.key]) - measure.span / 2).round(9) * side
         if (usable := sure.notna() & (lean.abs() > 0)).any():
             yield measure.key, sure[usable], (lean[usable] > 0).astype("float64")
+
+
+def _confident_choices(evidence: Evidence) -> Iterator[tuple[str, pd.Series, pd.Series]]:
+    """The same for choices between a human and a bot, with the bot as the player. A tie is neither right nor wrong."""
+    rows = evidence.choices
+    rows = rows[((rows["a_kind"] == "human") != (rows["b_kind"] == "human")) & (rows["choice"] != "tie")]
+    human_first = (rows["a_kind"] == "human").to_numpy()
+    bot = np.where(human_first, rows["b"], rows["a"])
+    occasions = pd.MultiIndex.from_arrays([rows["judge"], rows["trial"], bot], names=["judge", "match", "player"])
+    right = pd.Series(human_first == (rows["choice"] == "a").to_numpy(), index=occasions, dtype="float64")
+    sure = _confidence_in_match(evidence.answers, occasions)
+    if (usable := sure.notna().to_numpy()).any():
+        yield CHOICE, sure[usable], right[usable]
 
 
 def _confidence_in_match(answers: pd.DataFrame, occasions: pd.Index) -> pd.Series:

@@ -1,0 +1,1 @@
+"""The parts of a report that give the results of forced choices."""

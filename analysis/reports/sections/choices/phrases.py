@@ -1,0 +1,46 @@
+"""Words and numbers that the sections on choices share."""
+
+from analysis.reports.results import ChoiceFacts, Results
+from analysis.reports.wording import ABSENT, Record, counted, listed, number, p_value, percent
+from analysis.stats.choices import wins
+
+
+def judge(facts: ChoiceFacts) -> str:
+    return "viewer" if facts.has_clips else "judge"
+
+
+def design(results: Results, facts: ChoiceFacts) -> str:
+    """Who did how much, as in "30 viewers answered 300 trials of 1 bot and 1 human"."""
+    kinds = results.strengths["kind"].value_counts()
+    players = listed(counted(int(kinds[kind]), kind) for kind in ("bot", "human") if kind in kinds)
+    if "human" not in kinds:
+        players = counted(len(results.strengths), "player")
+    text = f"{counted(facts.judges, judge(facts))} answered {counted(facts.trials, 'trial')} of {players}"
+    if facts.comparisons > facts.trials:
+        text += f", which gave {facts.comparisons:,} comparisons of two players"
+    return text
+
+
+def bar(results: Results) -> str:
+    return percent(wins.bar(results.about.margin))
+
+
+def share(value: float | None) -> str:
+    return ABSENT if value is None else f"{number(100 * value, 1)}%"
+
+
+def share_interval(row: Record) -> str:
+    return ABSENT if row["ci_low"] is None else f"{share(row['ci_low'])} to {share(row['ci_high'])}"
+
+
+def stated_p(p: float) -> str:
+    text = p_value(p)
+    return f"p {text}" if text.startswith("<") else f"p = {text}"
+
+
+def clearest(rows: list[Record], limit: int) -> tuple[list[Record], str]:
+    """At most this many of a table's pairs, and a note, after a space, if any are left out."""
+    if len(rows) <= limit:
+        return rows, ""
+    note = f" These are the {limit} clearest of {len(rows):,} pairs. The workbook and the JSON have all."
+    return sorted(rows, key=lambda row: row["p"] or 1)[:limit], note
