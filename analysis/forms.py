@@ -101,10 +101,31 @@ class PlanForm(forms.Form):
     alpha = forms.FloatField(
         required=False, help_text="The default is 0.05. For several pairs of bots, divide it by their number."
     )
+    side_by_side = forms.BooleanField(
+        label="Viewers choose between players",
+        required=False,
+        help_text="The SDs are then of the chance of being chosen, and have defaults.",
+    )
+    share = forms.FloatField(
+        label="Expected share",
+        required=False,
+        help_text="A player's true share of wins, such as 0.6, to be told from 0.5. With a margin, the default is 0.5.",
+    )
+    trials = forms.IntegerField(label="Trials for each viewer", required=False, help_text="The default is 10.")
+    pairs = forms.FloatField(
+        label="Pairs that share the trials",
+        required=False,
+        help_text="If each bot meets the humans, the number of bots. The default is 1.",
+    )
 
     def groups(self) -> dict[str, list[forms.BoundField]]:
         fields = list(self)
-        return {"What to show": fields[:3], "What you expect": fields[3:9], "The design": fields[9:]}
+        return {
+            "What to show": fields[:3],
+            "What you expect": fields[3:9],
+            "The design": fields[9:13],
+            "Side by side": fields[13:],
+        }
 
 
 def options_of(asked: dict[str, Any]) -> Options:

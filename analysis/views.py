@@ -102,5 +102,6 @@ def _plan(asked: dict[str, Any], by: Actor) -> "Plan":
 
     numbers = {name: value for name, value in asked.items() if value is not None and name not in ("pilot", "measure")}
     question, study = Question(**numbers), asked["pilot"]
-    pilot = study and results.study_pilot(study, by=by, measure=asked["measure"] or None, margin=question.margin)
+    measure = question.measure_for_pilot(asked["measure"])
+    pilot = study and results.study_pilot(study, by=by, measure=measure, margin=question.margin)
     return make_plan(question, pilot)

@@ -16,6 +16,7 @@ from judging.models import Choice, Hit, Judgement, Reply, Seat, Study
 
 if TYPE_CHECKING:
     from analysis.reports.report import Report
+    from analysis.stats.choices.pilot import ChoicePilot
     from analysis.stats.pilot import Pilot
 
 #: With more judgements, choices or hits than this, a report takes too long for a page to wait.
@@ -139,7 +140,7 @@ def replies_csv(study: Study, *, by: Actor) -> Iterator[bytes]:
     return csv_chunks(pd.DataFrame(rows, columns=["judge", "asked", "question", "answer"]), for_spreadsheet=True)
 
 
-def study_pilot(study: Study, *, by: Actor, measure: str | None, margin: float | None) -> "Pilot":
+def study_pilot(study: Study, *, by: Actor, measure: str | None, margin: float | None) -> "Pilot | ChoicePilot":
     """Read the study as the pilot from which another study's sample size is planned."""
     from analysis.datasets import study_data
     from analysis.stats.pilot import pilot_of

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from analysis.stats.choices.pilot import ChoicePilot, pilot_of_choices
 from analysis.stats.engine.cell_means import Cells
 from analysis.stats.engine.clustering import subtract, variance_of
 from analysis.stats.engine.cross_products import Contrast
@@ -15,6 +16,7 @@ from botprize.base.errors import InputError
 from judging.formats.evidence import Evidence
 from judging.formats.last_tags import with_last_tags
 from judging.measures import Measure
+from judging.questions.specs import CHOICE
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,13 @@ class Pilot:
     scale: Measure
 
 
-def pilot_of(evidence: Evidence, measure: str | None, margin: float | None) -> Pilot:
-    """Estimate the SDs, averaged over pairs of bots or, given a margin, over each bot's gap to the humans."""
+def pilot_of(evidence: Evidence, measure: str | None, margin: float | None) -> Pilot | ChoicePilot:
+    """Estimate the SDs, averaged over pairs of bots or, given a margin, over each bot's gap to the humans.
+
+    The choices are used if `measure` is their key, or if there is nothing else.
+    """
+    if measure == CHOICE or (measure is None and len(evidence.choices) and evidence.judgements.empty):
+        return pilot_of_choices(evidence.choices, margin)
     evidence = with_scores(with_last_tags(evidence))
     sample = Sample(evidence.judgements, evidence.measures)
     measure = _measure(sample, measure)

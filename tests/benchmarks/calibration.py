@@ -25,6 +25,7 @@ from analysis.stats.group_comparisons import groups, perspectives
 from analysis.stats.humanness import humanness
 from analysis.stats.relative_verdicts import relative
 from analysis.stats.scores import scores
+from tests.benchmarks import choice_calibration
 
 LENIENCY, TASTE, FORM, NOISE = 0.5, 0.5, 0.4, 0.8
 SPREAD = float(np.sqrt(LENIENCY**2 + TASTE**2 + FORM**2 + NOISE**2))
@@ -191,7 +192,8 @@ def main(studies: int = 2_000) -> None:
     for judges in (5, 16):
         found = rates(studies, one_study_of_effects, judges) | rates(studies, one_study_of_remarks, judges)
         print(f"| {judges} | {found['context']} | {found['experience']} | {found['remarks']} |", flush=True)
-    print("", *further, sep="\n")
+    print("", *further, "", sep="\n")
+    choice_calibration.main(studies)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from django.core.management.base import CommandParser
 
 from analysis.domain import results
 from analysis.reports.sample_size import Plan, Question, make_plan
+from analysis.stats.choices.pilot import ChoicePilot
 from analysis.stats.pilot import Pilot, pilot_of
 from botprize.installation import database
 from botprize.management.base import BotprizeCommand
@@ -19,7 +20,7 @@ from judging.measures import STANDARD_MEASURES
 
 
 class Command(BotprizeCommand):
-    help = "Work out the judges, and for a crowd the clips, that a study needs. Only --study needs a database."
+    help = "Work out the judges, trials and clips that a study needs. Only --study needs a database."
 
     def add_arguments(self, parser: CommandParser) -> None:
         goal = parser.add_argument_group("what to show (give one)")
@@ -44,18 +45,29 @@ class Command(BotprizeCommand):
         design.add_argument("--separate-judges", action="store_true", help="each side has judges of its own")
         design.add_argument("--power", type=float, help="default: 0.8")
         design.add_argument("--alpha", type=float, help="two-sided; default: 0.05")
+        trials = parser.add_argument_group(
+            "side by side (the SDs are of the chance of being chosen, and have defaults)"
+        )
+        trials.add_argument("--side-by-side", action="store_true", help="plan for choices; implied by the next three")
+        trials.add_argument(
+            "--share", type=float, help="a player's true share of wins: to tell from 0.5, or with --margin"
+        )
+        trials.add_argument("--trials", type=int, help="for each viewer; default: the pilot's, else 10")
+        trials.add_argument(
+            "--pairs", type=float, help="of players that share the trials; default: the pilot's, else 1"
+        )
         parser.add_argument("--format", choices=["text", "json"], default="text")
         add_reading_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         question = Question(**{f.name: options[f.name] for f in fields(Question) if options[f.name] is not None})
-        plan = make_plan(question, _pilot(options))
+        plan = make_plan(question, _pilot(question, options))
         text = json.dumps(asdict(plan), indent=2, ensure_ascii=False) if options["format"] == "json" else _text(plan)
         self.deliver(f"{text}\n".encode())
 
 
-def _pilot(options: dict[str, Any]) -> Pilot | None:
-    measure, margin = options["measure"], options["margin"]
+def _pilot(question: Question, options: dict[str, Any]) -> Pilot | ChoicePilot | None:
+    measure, margin = question.measure_for_pilot(options["measure"]), question.margin
     if options["study"]:
         database.open_existing()
         return results.study_pilot(studies.find_study(options["study"]), by=OPERATOR, measure=measure, margin=margin)
@@ -70,7 +82,10 @@ def _pilot(options: dict[str, Any]) -> Pilot | None:
 
 def _text(plan: Plan) -> str:
     lines = [textwrap.fill(sentence, 100) for sentence in plan.sentences]
-    if len(plan.sizes) > 1:
+    if len(plan.sizes) > 1 and plan.question.side_by_side:
+        lines += ["", "Clips a player  Viewers  Trials in all  Power"]
+        lines += [f"{size.clips:>14,} {size.judges:>8,} {size.trials:>14,} {size.power:>6.0%}" for size in plan.sizes]
+    elif len(plan.sizes) > 1:
         lines += ["", "Clips a player   Judges  Power"]
         lines += [f"{size.clips:>14,} {size.judges:>8,} {size.power:>6.0%}" for size in plan.sizes]
     return "\n".join(lines)

@@ -1,84 +1,20 @@
-"""The judges, and for a crowd the clips, that a study needs to show an effect or to clear a margin."""
+"""The judges, and for a crowd the clips, that a study of ratings or votes needs."""
 
-import math
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import replace
 
+from analysis.reports.sample_size.plan import Plan, Question, Size, find_sizes
 from analysis.reports.wording import counted, noun, percent
 from analysis.stats.pilot import Pilot
-from analysis.stats.power import MAX_CLIPS, MAX_JUDGES, Design
+from analysis.stats.power import Design
 from botprize.base.errors import InputError
-from judging.questions.fields import MAX_END
-
-MAX_SPAN = 2 * MAX_END
-#: The numbers of clips that a plan suggests, as multiples of the smallest number that gives the power.
-MORE_CLIPS = (1, 1.25, 1.5, 2, 3, 5)
-#: Each number's name for the user, and its lowest and highest value.
-RANGES = {
-    "effect": ("The effect size", 1e-6, 100),
-    "difference": ("The difference", 1e-6, MAX_SPAN),
-    "margin": ("The margin", 0.01, 1),
-    "ratio": ("The expected ratio", 0.01, 10),
-    "human_mean": ("The humans' score", 1e-6, MAX_SPAN),
-    "humans": ("The number of humans", 1, 1000),
-    "sd": ("The SD", 1e-6, MAX_SPAN),
-    "clip_sd": ("The SD between clips", 0, MAX_SPAN),
-    "clips": ("The number of clips", 2, MAX_CLIPS),
-    "power": ("The power", 0.5, 0.999),
-    "alpha": ("Alpha", 1e-6, 0.2),
-}
 
 
-@dataclass(frozen=True)
-class Question:
-    """Give one of `effect`, `difference` and `margin`. docs/analyst/reports.md explains each field."""
-
-    effect: float | None = None
-    difference: float | None = None
-    margin: float | None = None
-    ratio: float = 1
-    human_mean: float | None = None
-    humans: int | None = None
-    sd: float | None = None
-    clip_sd: float | None = None
-    clips: int | None = None
-    separate_judges: bool = False
-    power: float = 0.8
-    alpha: float = 0.05
-
-    def __post_init__(self) -> None:
-        if [self.effect, self.difference, self.margin].count(None) != 2:
-            raise InputError("Give one thing to plan for: an effect size, a difference or a margin.")
-        for field in fields(self):
-            if field.name in RANGES and (value := getattr(self, field.name)) is not None:
-                name, low, high = RANGES[field.name]
-                if not low <= value <= high:
-                    raise InputError(f"{name} cannot be {value:g}. Give a number from {low:g} to {high:g}.")
-
-
-@dataclass(frozen=True)
-class Size:
-    judges: int
-    #: Clips for each player, or None if the judges do not share clips.
-    clips: int | None
-    power: float
-
-
-@dataclass(frozen=True)
-class Plan:
-    #: The question, with its missing values filled in from the pilot.
-    question: Question
-    pilot: Pilot | None
-    #: Alternative designs that each give the power asked for. More clips need fewer judges.
-    sizes: list[Size]
-    sentences: list[str]
-
-
-def make_plan(question: Question, pilot: Pilot | None = None) -> Plan:
+def plan_scores(question: Question, pilot: Pilot | None) -> Plan:
     if pilot:
         question = _with_pilot(question, pilot)
     design = _design(question)
-    sizes = _sizes(design, question)
+    sizes = find_sizes(design, question, shares_clips=bool(design.clip_variance))
     return Plan(question, pilot, sizes, list(_sentences(question, pilot, sizes)))
 
 
@@ -126,21 +62,6 @@ def _gap(question: Question, sd: float) -> float:
             f"{percent(question.margin)} of it. Give an expected ratio above the margin."
         )
     return (question.ratio - question.margin) * question.human_mean
-
-
-def _sizes(design: Design, question: Question) -> list[Size]:
-    fewest = design.fewest_clips(question.power) if design.clip_variance else None
-    offered: list[int | None] = [question.clips]
-    if fewest and not question.clips:
-        offered = [*sorted({math.ceil(fewest * times) for times in MORE_CLIPS})]
-    found = [(judges, clips) for clips in offered if (judges := design.judges_for(question.power, clips))]
-    if found and (fewest or not design.clip_variance):
-        return [Size(judges, clips, design.power(judges, clips)) for judges, clips in found]
-    if fewest:
-        raise InputError(
-            f"No number of judges makes up for only {question.clips} clips a player. Use {fewest} or more."
-        )
-    raise InputError(f"That takes over {MAX_JUDGES:,} judges or {MAX_CLIPS:,} clips. Plan for a larger gap.")
 
 
 def _sentences(question: Question, pilot: Pilot | None, sizes: list[Size]) -> Iterator[str]:
