@@ -64,12 +64,6 @@ def study_report(
     check = options.effects and study_data.has_exclusions(evidence)
     with_excluded = study_data.study_evidence(study, by=by, include_excluded=True) if check else None
     remarks = remark_data.study_remarks(study, by=by, base_url=base_url or settings.PUBLIC_URL)
-    if remarks and study.rules.has_trials:
-        # A remark names its trial and a rating its clip, so filters cannot find a remark's context by the ratings.
-        contexts = dict(study.matches.exclude(context=None).values_list("key", "context__name"))
-        remarks = replace(
-            remarks, tags=remarks.tags.assign(context=[contexts.get(key, "") for key in remarks.tags["match"]])
-        )
     return build_report(
         evidence,
         scoring=scoring,

@@ -73,9 +73,12 @@ def _evidence(evidence: Evidence, filters: Filters) -> Evidence:
 
 def _sightings(evidence: Evidence) -> pd.DataFrame:
     """Who judged whom in which match or trial, with the columns that filters read."""
-    if evidence.choices.empty:
-        return evidence.judgements
-    return pd.concat([evidence.judgements, *choice_seats(evidence.choices)], ignore_index=True)
+    judgements, more = evidence.judgements, choice_seats(evidence.choices)
+    if "trial" in judgements:
+        # The `match` of a rating in a trial is its clip, but that of a remark is the trial.
+        more.append(judgements[judgements["trial"] != ""].assign(match=lambda rows: rows["trial"]))
+    more = [table for table in more if len(table)]
+    return pd.concat([judgements, *more], ignore_index=True) if more else judgements
 
 
 def _remarks(remarks: Remarks, judgements: pd.DataFrame, filters: Filters) -> Remarks:

@@ -33,7 +33,7 @@ def with_pseudonyms(data: ReportData, *, bots_too: bool = False) -> ReportData:
     if bots_too:
         bots = [name for name in _in_blind_order(data.evidence, tables, "player", "judge") if name not in people]
         people |= _numbered("Bot", bots)
-    matches = _numbered("Match", _in_blind_order(data.evidence, tables, "match"))
+    matches = _numbered("Match", _in_blind_order(data.evidence, tables, "match", "trial"))
     # A clip is often named after its player. One that is also rated keeps the number that it has as a match.
     clips = _numbered("Clip", _in_blind_order(data.evidence, _seats(data), "clip"))
     clips |= {match: matches[match] for match in _values([data.evidence.judgements], "match")}

@@ -97,6 +97,8 @@ def test_an_export_under_pseudonyms_names_nobody_and_gives_the_reports_names_and
         ("effect=0.5", "You need 34 judges"),
         ("difference=0.15&sd=0.6&clip_sd=0.1", "each line of the table"),
         ("difference=1&pilot=cup", "starts from the pilot"),
+        ("margin=0.8&side_by_side=on&pairs=3", "Trials in all"),
+        ("share=0.6&pilot=cup", "The pilot has no choices"),
         ("difference=1", "needs the SD"),
         ("effect=big", "Enter a number"),
     ],

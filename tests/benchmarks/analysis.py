@@ -1,6 +1,7 @@
-"""Times `botprize analyse --format json` on a million judgements, against a process that only reads the file.
+"""Times `botprize analyse --format json` on a million judgements or choices, against only reading the file.
 
-Run with `python -m tests.benchmarks.analysis`, on Linux or macOS. Each figure is the best of five runs.
+Run with `python -m tests.benchmarks.analysis [judgements] [choices]`, on Linux or macOS. Each figure is the best of
+five runs.
 """
 
 import json
@@ -16,7 +17,11 @@ import pandas as pd
 
 CLIPS, PLAYERS, HUMANS, VOTES_A_JUDGE = 400, 10, 4, 50
 RUNS = 5
-TABLES = ("scores", "comparisons", "relative", "humanness", "judges", "agreement")
+#: For each kind of row, the function that makes its table, and the result tables that it must fill.
+KINDS = {
+    "judgements": ("crowd", ("scores", "comparisons", "relative", "humanness", "judges", "agreement")),
+    "choices": ("choosing_crowd", ("wins", "pairs", "strengths", "differences", "side")),
+}
 
 
 def crowd(judges: int) -> pd.DataFrame:
@@ -38,6 +43,15 @@ def crowd(judges: int) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
+def choosing_crowd(judges: int) -> pd.DataFrame:
+    """Each judge makes 50 choices among 20 players, who have 20 clips each."""
+    # Imported here, so that the process that measures the others stays small.
+    from tests.analysis.simulated_choices import Crowd, choice_table
+
+    design = Crowd(judges, VOTES_A_JUDGE, clips=20, players=20, tie=0.2)
+    return choice_table(design.study(np.random.default_rng(1), np.linspace(1, -1, 20)))
+
+
 def measured(*arguments: str, output: Path) -> tuple[float, float, float]:
     """A Python process's seconds by the clock, CPU seconds and peak megabytes."""
     start = time.perf_counter()
@@ -49,8 +63,9 @@ def measured(*arguments: str, output: Path) -> tuple[float, float, float]:
     return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes
 
 
-def main() -> None:
-    print("| Judgements | Process | Seconds | CPU seconds | Peak MB | × read_csv | × read_csv, CPU |")
+def main(kind: str) -> None:
+    make, tables = KINDS[kind]
+    print(f"| {kind.capitalize()} | Process | Seconds | CPU seconds | Peak MB | × read_csv | × read_csv, CPU |")
     print("|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         file, output = Path(folder, "crowd.csv"), Path(folder, "report.json")
@@ -59,7 +74,8 @@ def main() -> None:
         os.environ["PYTHONPYCACHEPREFIX"] = folder
         for judges in (2_000, 20_000):
             # In a process of its own: a child's peak memory starts from its parent's.
-            write = f"from tests.benchmarks.analysis import crowd; crowd({judges}).to_csv({str(file)!r}, index=False)"
+            write = f"from tests.benchmarks import analysis; analysis.{make}({judges})"
+            write += f".to_csv({str(file)!r}, index=False)"
             measured("-c", write, output=output)
             commands = {
                 "`pandas.read_csv`": ("-c", f"import pandas; pandas.read_csv({str(file)!r})"),
@@ -67,7 +83,7 @@ def main() -> None:
             }
             runs = [[measured(*command, output=output) for command in commands.values()] for _ in range(RUNS)]
             report = json.loads(output.read_bytes())
-            assert all(report[table] for table in TABLES)
+            assert all(report[table] for table in tables)
             best = np.min(runs, axis=0)
             for name, (wall, cpu, peak) in zip(commands, best, strict=True):
                 ratios = f"{wall / best[0, 0]:.1f} | {cpu / best[0, 1]:.1f}"
@@ -75,4 +91,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    for name in sys.argv[1:] or KINDS:
+        main(name)

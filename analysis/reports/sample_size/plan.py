@@ -68,6 +68,8 @@ class Question:
         for field in fields(self):
             if field.name in RANGES and (value := getattr(self, field.name)) is not None:
                 name, low, high = RANGES[field.name]
+                if field.name == "sd" and self.is_about_choices:
+                    low = 0  # A choice varies even if all viewers are alike.
                 if not low <= value <= high:
                     raise InputError(f"{name} cannot be {value:g}. Give a number from {low:g} to {high:g}.")
 

@@ -80,7 +80,7 @@ class Blocks:
     def of_contrasts(self, contrasts: Floats) -> Component:
         """The variance of each contrast, with Bell and McCaffrey's degrees of freedom."""
         weights = contrasts[self._cells] ** 2 / self.rows[self._cells, None]
-        if contrasts.shape[1] == 1 and len(self._cells) ** 2 > MAX_ENTRIES:
+        if contrasts.shape[1] == 1 and max(self._shape) * len(self._cells) > MAX_ENTRIES:
             spread = self._spread_of_one(weights[:, 0])
         else:
             spread = _quadratic(self._spread, weights)
@@ -113,6 +113,10 @@ class Blocks:
         return renumber(self.group)[0], (np.cumsum(self.count > 0) - 1)[self.cell]
 
     @cached_property
+    def _shape(self) -> tuple[int, int]:
+        return int(self._places[0].max()) + 1, len(self._cells)
+
+    @cached_property
     def _covariance(self) -> Matrix:
         table = self._table(self.residual)
         return _product(table, table)
@@ -124,16 +128,17 @@ class Blocks:
         return _product(self._table(self._odds), self._table(self._net_odds)) + _product(pull, pull) ** 2
 
     def _spread_of_one(self, weights: Floats) -> Floats:
-        """The quadratic form of `_spread` for one contrast, where the matrix itself would be too large."""
+        """The quadratic form of `_spread` for one contrast, without the time and memory that the matrix would take."""
         pull = sparse.csc_array(self._table(self._pull))
         squares = sum_of_squares(Factored(pull, np.ones(pull.shape[0])), list(range(len(weights))), weights)
-        return np.array([(self._table(self._odds) @ weights) @ (self._table(self._net_odds) @ weights) + squares])
+        group, cell = self._places
+        odds, net_odds = (np.bincount(group, per_block * weights[cell]) for per_block in (self._odds, self._net_odds))
+        return np.array([odds @ net_odds + squares])
 
     def _table(self, per_block: Floats) -> Matrix:
-        shape = int(self._places[0].max()) + 1, len(self._cells)
-        if shape[0] * shape[1] > MAX_ENTRIES:
-            return sparse.csr_array((per_block, self._places), shape=shape)
-        table = np.zeros(shape)
+        if self._shape[0] * self._shape[1] > MAX_ENTRIES:
+            return sparse.csr_array((per_block, self._places), shape=self._shape)
+        table = np.zeros(self._shape)
         table[self._places] = per_block
         return table
 

@@ -67,7 +67,7 @@ def _confident_answers(evidence: Evidence) -> Iterator[tuple[str, pd.Series, pd.
     if not (measures := _of_humanness(evidence)):
         return
     answers = by_occasion(evidence.judgements, [CONFIDENCE, *(measure.key for measure in measures)])
-    sure = answers[CONFIDENCE].fillna(_confidence_in_match(evidence.answers, answers.index))
+    sure = answers[CONFIDENCE].fillna(_confidence_in_match(_with_clips_of_trials(evidence), answers.index))
     side = np.where(answers.index.get_level_values("kind") == "human", 1, -1)
     for measure in measures:
         lean = (measure.points(answers[measure.key]) - measure.span / 2).round(9) * side
@@ -86,6 +86,17 @@ def _confident_choices(evidence: Evidence) -> Iterator[tuple[str, pd.Series, pd.
     sure = _confidence_in_match(evidence.answers, occasions)
     if (usable := sure.notna().to_numpy()).any():
         yield CHOICE, sure[usable], right[usable]
+
+
+def _with_clips_of_trials(evidence: Evidence) -> pd.DataFrame:
+    """The answers, with those about a trial repeated for each clip that was rated in it, whose `match` is the clip."""
+    answers, judgements = evidence.answers, evidence.judgements
+    if "trial" not in judgements:
+        return answers
+    shown = judgements[["judge", "trial", "match"]].dropna().drop_duplicates().astype("str")
+    said = answers[["judge", "match", "question", "number"]].astype({"judge": "str", "match": "str"})
+    by_clip = shown.merge(said.rename(columns={"match": "trial"}), on=["judge", "trial"])
+    return pd.concat([said, by_clip.groupby(["judge", "match", "question"], as_index=False)[["number"]].mean()])
 
 
 def _confidence_in_match(answers: pd.DataFrame, occasions: pd.Index) -> pd.Series:
