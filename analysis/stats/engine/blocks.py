@@ -148,7 +148,9 @@ class Blocks:
 
 def _product(left: Matrix, right: Matrix) -> Matrix:
     product = left.T @ right
-    return product.toarray() if sparse.issparse(product) and product.nnz > DENSE_FROM * left.shape[1] ** 2 else product
+    if isinstance(product, np.ndarray) or product.nnz <= DENSE_FROM * left.shape[1] ** 2:
+        return product
+    return product.toarray()
 
 
 def _quadratic(matrix: Matrix, columns: Floats) -> Floats:
