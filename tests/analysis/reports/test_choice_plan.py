@@ -14,8 +14,8 @@ from tests.analysis.studies import choice_study, choices, judgements, r_study
 
 def test_independent_choices_need_the_textbook_number():
     (size,) = make_plan(Question(share=0.6, trials=1, sd=0, clip_sd=0)).sizes
-    # The normal approximation to a binomial test of 0.6 against 0.5 asks for 194.
-    assert (size.judges, size.trials, size.clips) == (pytest.approx(194, abs=2), size.judges, None)
+    # Wald's test of the log-odds needs (1.96 + 0.84)² / (0.6 × 0.4 × ln² 1.5) = 199, and t in place of z adds 2.
+    assert (size.judges, size.trials, size.clips) == (201, 201, None)
 
 
 def test_a_pilot_whose_viewers_seem_all_alike_still_gives_a_plan():
