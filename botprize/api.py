@@ -13,6 +13,7 @@ from analysis.reports.build import build_report
 from analysis.reports.options import Options
 from analysis.reports.report import Report
 from botprize.base.errors import InputError
+from judging.formats.choices.choice_rows import SIDES_KNOWN
 from judging.formats.evidence import Evidence
 from judging.formats.judgements import mappings
 from judging.formats.judgements.options import STANDARD_SCALE, ReadOptions
@@ -24,6 +25,8 @@ from judging.measures import RATING, STANDARD_MEASURES
 
 __all__ = ["InputError", "analyse", "read_judgements"]
 
+_CHOICES_LOST = "The table was changed, so the choices that were read beside it are left out. Analyse those apart."
+
 FilePath = str | os.PathLike[str]
 Filter = str | int | Iterable[str | int] | None
 
@@ -33,6 +36,8 @@ def read_judgements(*paths: FilePath | Iterable[FilePath], **options: Any) -> pd
 
     Give one path, several, or a list. Of a judging-gun log the table holds the last tags. The hits behind them travel
     with it, and `analyse` uses them for as long as the table is unchanged.
+
+    Files of choices or ranks give the choice table instead. Beside files of judgements, they travel as hits do.
 
     `options` say what the files do not, as in `humans=["Ada"], scale="1-7"`. They are the fields of `ReadOptions`,
     and `mapping`, the path of a file in which such options were saved.
@@ -50,7 +55,9 @@ def read_judgements(*paths: FilePath | Iterable[FilePath], **options: Any) -> pd
         reading = mappings.combined(mappings.from_json(read_bytes(Path(mapping)), os.fspath(mapping)), reading)
     evidence = read_files(files, reading, logging.getLogger(__name__).warning)
     table = with_last_tags(evidence).judgements.copy(deep=False)
-    if evidence.states_scales or evidence.measures.keys() - STANDARD_MEASURES.keys():
+    if table.empty and not evidence.choices.empty:
+        table = evidence.choices.assign(**({} if evidence.knows_sides else {SIDES_KNOWN: "no"}))
+    elif evidence.states_scales or evidence.measures.keys() - STANDARD_MEASURES.keys():
         table = with_scale_columns(with_ratings_moved(table, RATING, evidence.measures[RATING.key]), evidence.measures)
     origin = _Origin(", ".join(file.name for file in files))
     # pandas copies on write, so this shallow copy costs nothing and keeps the rows as they were read.
@@ -72,6 +79,7 @@ def analyse(
 ) -> Report:
     """Analyse a table with the columns judge, player, kind, measure and value, and optionally match and context.
 
+    A table of choices has a, b, a_kind, b_kind and choice, and optionally judge, trial, a_clip, b_clip and context.
     A measure on a scale of its own needs the columns low and high too, as in a study's export.
 
     `margin` is the share of the humans' score that a bot must be shown to exceed, 0.8 by default. Fix it before you
@@ -113,7 +121,10 @@ def _evidence_behind(table: pd.DataFrame) -> Evidence:
     if table.equals(origin.table):
         return origin.evidence
     # The table was changed, so the hits and the counts of rows left out no longer match it. The warnings still apply.
-    if "low" in origin.table:
+    if "choice" in origin.table:
+        changed = from_frame(table)
+        changed = replace(changed, knows_sides=changed.knows_sides and origin.evidence.knows_sides)
+    elif "low" in origin.table:
         lost_its_scales = "low" not in table and "measure" in table
         changed = from_frame(with_scale_columns(table, origin.evidence.measures) if lost_its_scales else table)
     else:
@@ -122,4 +133,6 @@ def _evidence_behind(table: pd.DataFrame) -> Evidence:
         if not changed.states_scales:
             changed = replace(changed, measures=origin.evidence.measures)
     caveats = tuple(dict.fromkeys(origin.evidence.caveats + changed.caveats))
+    if len(origin.evidence.choices) and changed.choices.empty:
+        caveats += (_CHOICES_LOST,)
     return replace(changed, caveats=caveats, simulated=origin.evidence.simulated or changed.simulated)

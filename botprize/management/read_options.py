@@ -22,11 +22,11 @@ _REPEATED = {
     "--humanness": ("KEY", "another measure, or a score, that measures humanness and so gets a verdict"),
     "--score": ("NAME=KEY,KEY", "a score that is the mean of these items"),
     "--where": ("COLUMN=VALUE", "read only such rows: any of the values for one column, and every column"),
-    "--column": ("ROLE=NAME", "which column holds the judge, player, kind, value, match, context, …"),
+    "--column": ("ROLE=NAME", "which column holds the judge, player, kind, value, …, or for choices a, b, choice, …"),
     "--player": ("COLUMN[=NAME]", "a player's column in a wide sheet; default: those that hold answers"),
     "--question": ("WORDS", "words from the survey's grid question that holds the judgements"),
     "--ignore": ("COLUMN", "a column to pass over"),
-    "--value": ("ANSWER=MEANING", "what an answer means: a number, human, bot, unsure or NA"),
+    "--value": ("ANSWER=MEANING", "what an answer means: a number, human, bot, unsure, NA, or a choice's a, b or tie"),
     "--rename": ("OLD=NEW", "another name for a player or judge"),
     "--sheet": ("NAME", "a sheet of a workbook"),
 }
@@ -41,7 +41,9 @@ def add_reading_arguments(parser: ArgumentParser) -> None:
         "--human", action="append", metavar="NAME", help="a human player, once for each; the rest are bots"
     )
     kinds.add_argument("--no-humans", action="store_true", help="every player is a bot")
-    group.add_argument("--measure", metavar="{rating,fpa,tpa,KEY}", help="for files with no measure column")
+    group.add_argument(
+        "--measure", metavar="{rating,fpa,tpa,rank,reverse-rank,KEY}", help="for files with no measure column"
+    )
     for option, (metavar, text) in _REPEATED.items():
         group.add_argument(option, action="append", default=[], metavar=metavar, help=f"{text}; may be repeated")
     group.add_argument("--encoding", metavar="NAME", help="for text that is not UTF-8, UTF-16 or Windows-1252")

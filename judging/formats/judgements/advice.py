@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice, product
 
 from botprize.base.errors import InputError
+from judging.formats.choices.pair_layout import PairLayout, holds_pairs
+from judging.formats.choices.rank_layout import RankLayout
 from judging.formats.judgements import mappings, player_kinds, reader
 from judging.formats.judgements.answer_cells import AnswerReader, Form, answer_reader, understands
 from judging.formats.judgements.layouts import row_filters
@@ -129,7 +131,7 @@ def _scales(layout: Layout, read: AnswerReader) -> list[ReadOptions]:
     texts = [text for c in layout.answers if not c.key for text in used_texts(table.column(c.column_index))]
     answers = [read(text) for text in texts if text != layout.sheet.tool.missing and understands(read, text)]
     numbers = sorted({answer.number for answer in answers if answer.form > Form.UNSURE})
-    if "measure" in layout.column_of or not numbers:
+    if "measure" in layout.column_of or not numbers or isinstance(layout, PairLayout | RankLayout):
         return []
     if set(numbers) <= {0, 1}:
         return [ReadOptions(measure=TPA.key)]
@@ -153,6 +155,8 @@ def _columns(sheet: Sheet, options: ReadOptions) -> Iterator[ReadOptions]:
     """Yield choices of the judge's, the player's and the answers' columns, the likeliest first."""
     try:
         roles = Roles(sheet, options)
+        if holds_pairs(sheet, options):  # Any guess would read the choices as votes or ratings.
+            return
     except InputError:
         return
     read, table = answer_reader(options.values), sheet.table

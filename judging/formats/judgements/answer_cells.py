@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from botprize.base.errors import InputError
-from judging.formats.judgements.synonyms import KINDS, TRUTHS, UNSURE
+from judging.formats.judgements.synonyms import CHOICE_MEANINGS, KINDS, TRUTHS, UNSURE
 from judging.formats.names import keyword, quoted
 from judging.formats.tables.cell_parsing import check_calculated, is_missing, parse_number, without_full_width
 
@@ -46,19 +46,24 @@ AnswerReader = Callable[[str], Answer]
 def answer_reader(meanings: Mapping[str, str]) -> AnswerReader:
     """Return a function that parses a cell. The `meanings` that the user gave with --value take precedence."""
     known = {}
+    # Some meanings are for a file of choices. Without one of those beside it, "b" is short for bot.
+    for_choices = any(keyword(meant) in CHOICE_MEANINGS.keys() - {"b"} for meant in meanings.values())
     for written, meant in meanings.items():
+        if for_choices and keyword(meant) in CHOICE_MEANINGS:
+            continue
         try:
-            known[_spelling(written)] = _parse(meant)
+            known[spelling(written)] = _parse(meant)
         except InputError:
             raise InputError(
-                f"--value: {quoted(meant)} is not understood. Write a number, human, bot, unsure or NA."
+                f"--value: {quoted(meant)} is not understood. Write a number, human, bot, unsure or NA. For a "
+                "choice, write a, b, tie or name."
             ) from None
-    return lambda text: known.get(_spelling(text)) or _parse(text)
+    return lambda text: known.get(spelling(text)) or _parse(text)
 
 
 def labelled_answers(labels: Mapping[str, str], meanings: Mapping[str, str]) -> dict[str, str]:
     """Return the text to parse for each number that has a label in an SPSS or Stata file."""
-    read, explained = answer_reader(meanings), set(map(_spelling, meanings))
+    read, explained = answer_reader(meanings), set(map(spelling, meanings))
     forms = {code: read(label).form for code, label in labels.items() if understands(read, label)}
     # Votes are often stored as 1 and 2. On a scale, by contrast, "Bot" and "Human" label only the two ends.
     sides = [parse_number(code) for code, form in forms.items() if form >= Form.YES_OR_NO and _IS_CODE.fullmatch(code)]
@@ -68,9 +73,9 @@ def labelled_answers(labels: Mapping[str, str], meanings: Mapping[str, str]) -> 
     outside = {code for code in codes[:1] + codes[-1:] if forms.get(code) is Form.UNSURE}
     spellings = {}
     for code, label in labels.items():
-        if _spelling(code) in explained:
+        if spelling(code) in explained:
             continue
-        if _spelling(label) in explained or code in outside or (code in forms and are_votes):
+        if spelling(label) in explained or code in outside or (code in forms and are_votes):
             spellings[code] = label
         elif _labelled(both := f"{code} - {label}"):
             spellings[code] = both
@@ -85,7 +90,8 @@ def understands(read: AnswerReader, text: str) -> bool:
         return False
 
 
-def _spelling(text: str) -> str:
+def spelling(text: str) -> str:
+    """Reduce an answer to the form in which --value looks it up, so that case and "1.0" for "1" do not matter."""
     try:
         return text.casefold() if is_missing(text) else str(parse_number(text))
     except InputError:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from judging.formats.choices.choice_rows import choice_hashes
 from judging.formats.judgements.layouts.layout import Layout
 from judging.formats.judgements.layouts.sheets import Sheet
 from judging.formats.judgements.merging import SourceEvidence, row_hashes
@@ -18,18 +19,19 @@ Files = dict[str, str]
 
 def of_file(content: bytes, name: str, options: ReadOptions) -> Files:
     """Hash the file with the chosen sheets, rows and columns, so that another part of it can still be imported."""
-    answers = sorted(column for role, column in options.columns.items() if role in ANSWER_ROLES)
+    answers = sorted(column for role, column in options.columns.items() if role in (*ANSWER_ROLES, "choice", "winner"))
     chosen = [*options.sheets, *options.questions, *options.players, *answers, *sorted(options.own_keys)]
     chosen += [f"{column}={value}" for column, values in options.where.items() for value in values]
     return {hashlib.sha256(content + "\0".join(chosen).encode(errors="replace")).hexdigest(): name}
 
 
 def of_judgements(parts: Sequence[SourceEvidence]) -> Files:
-    """Hash the judgements themselves, so that the file's format and the order of its rows do not matter."""
+    """Hash the judgements or choices themselves, so that the file's format and order of rows do not matter."""
     return {
-        hashlib.sha256(np.sort(row_hashes(evidence.judgements)).tobytes()).hexdigest(): Path(source).name
+        hashlib.sha256(np.sort(hashes).tobytes()).hexdigest(): Path(source).name
         for source, evidence in parts
-        if len(evidence.judgements)
+        for hashes in (row_hashes(evidence.judgements), choice_hashes(evidence.choices))
+        if len(hashes)
     }
 
 

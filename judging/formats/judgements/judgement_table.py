@@ -16,10 +16,20 @@ from judging.formats.judgements.layouts.row_filters import mixed_row_types
 from judging.formats.judgements.measures_and_scales import Answers
 from judging.formats.judgements.options import ReadOptions
 from judging.formats.judgements.synonyms import FLAGS, KINDS
+from judging.formats.limits import MAX_NAME_LENGTH
 from judging.formats.names import clean_label, clean_name, clean_prose, keyword, quoted
 from judging.formats.tables.cell_parsing import SPSS_MISSING, check_calculated, is_missing, one_of, parse_number
 from judging.formats.tables.table_reader import Table
-from judging.formats.tables.text_columns import Mask, codes_of, constant, from_codes, map_texts, matches, texts_of
+from judging.formats.tables.text_columns import (
+    Mask,
+    codes_of,
+    constant,
+    from_codes,
+    map_texts,
+    matches,
+    texts_of,
+    without_unused,
+)
 from judging.measures import STANDARD_MEASURES
 
 _clean_flag = one_of({word: "yes" * flag for word, flag in FLAGS.items()} | {"simulated": "yes"}, "true or false")
@@ -105,7 +115,7 @@ def _described_rows(
     """Return the judge, match and other details of each answer, and caveats. Rows with no answer are not checked."""
     table = layout.sheet.table.where(answered)
     cleaners = _CLEANERS | {"measure": stated_scales.measure_cleaner(layout, options)}
-    columns = {role: _cleaned(table, role, index, cleaners) for role, index in layout.column_of.items()}
+    columns = {role: cleaned_column(table, role, index, cleaners) for role, index in layout.column_of.items()}
     columns["judge"], caveats = respondents.judges(layout, table, columns.get("judge"), options)
     if layout.sheet.tool.logs_media_paths and "player" in columns:
         columns["player"], renaming = _named_by_file(columns["player"], [*(options.humans or ()), *options.rename])
@@ -125,14 +135,27 @@ def _named_by_file(players: pd.Series, named: Collection[str]) -> tuple[pd.Serie
     return map_texts(players, lambda text: names.get(text, text)), [caveat]
 
 
-def _cleaned(table: Table, role: str, index: int, cleaners: Mapping[str, Callable[[str], str]]) -> pd.Series:
+def cleaned_column(
+    table: Table, role: str, index: int, cleaners: Mapping[str, Callable[[str], str]] = _CLEANERS
+) -> pd.Series:
     if role == "experience":
         try:
             return table.numbers(index, parse_number)
         except InputError as error:
             raise InputError(f"{error} Or read the column as judge_group with --column, or --ignore it.") from None
+    if role == "match" and (plain := _plain_labels(table.labelled(index).column(index))) is not None:
+        return plain
     by_header = _KIND_FLAGS.get(keyword(table.header[index])) if role == "kind" else None
     return table.labelled(index).texts(index, by_header or cleaners[role])
+
+
+def _plain_labels(column: pd.Series) -> pd.Series | None:
+    """Return the column if no label needs cleaning. There may be one for each row, so they are checked all at once."""
+    texts = texts_of(column)
+    joined = "".join(texts)
+    if joined.isascii() and joined.isprintable() and "#" not in joined and max(map(len, texts)) <= MAX_NAME_LENGTH:
+        return without_unused(column)
+    return None
 
 
 def _from_headings(layout: Layout, answers: Answers, rows: pd.DataFrame) -> dict[str, pd.Series]:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from botprize.base.errors import InputError
 from judging.formats import similar_names
+from judging.formats.choices.choice_rows import AGAINST_ITSELF, by_player, choice_hashes, stack_choices
 from judging.formats.evidence import JUDGEMENT_COLUMNS, Evidence
 from judging.formats.limits import MAX_PLAYERS, MAX_ROWS
 from judging.formats.names import quoted
@@ -49,18 +50,34 @@ def merge(parts: Sequence[SourceEvidence]) -> Evidence:
         _check_single(parts, column)
     judgements = stack_judgements([evidence.judgements for _, evidence in parts])
     hits = stack([evidence.hits for _, evidence in parts], numeric=("vote", "at"))
-    if len(judgements) + len(hits) > MAX_ROWS:
+    choices, against_itself = stack_choices([evidence.choices for _, evidence in parts])
+    if against_itself and not len(judgements) + len(hits) + len(choices):
+        raise InputError(
+            f"{', '.join(part.source for part in parts)}: every choice is between a player and itself. Check which "
+            "columns name the two players, and any --rename."
+        )
+    if len(judgements) + len(hits) + len(choices) > MAX_ROWS:
         raise InputError(f"The files have more than {MAX_ROWS:,} rows, which is the limit. Analyse fewer at once.")
     caveats = tuple(dict.fromkeys(caveat for _, evidence in parts for caveat in evidence.caveats))
     # People also use "notes" for comments on single rows. No result depends on notes, so a conflict is not an error.
     if _first_conflict(_judgement_claims(parts, "player", "notes")):
         judgements, caveats = judgements.drop(columns="notes"), (*caveats, NOTES_CAVEAT)
-    caveats += (*_overlaps(parts), *_similar_names(judgements, hits))
-    left_out = sum((Counter(evidence.left_out) for _, evidence in parts), Counter[str]())
+    # The parts' own rows are searched, since they lack the names that were made up for unnamed judges.
+    sides = [side for _, evidence in parts for side in by_player(evidence.choices)]
+    caveats += (*_overlaps(parts), *_similar_names([judgements, hits, *sides]))
+    left_out = sum((Counter(evidence.left_out) for _, evidence in parts), Counter({AGAINST_ITSELF: against_itself}))
     simulated = any(evidence.simulated for _, evidence in parts)
     states_scales = any(evidence.states_scales for _, evidence in parts)
     return Evidence(
-        spread_properties(judgements), hits, dict(left_out), caveats, simulated, _measures(parts), states_scales
+        spread_properties(judgements),
+        hits,
+        dict(left_out),
+        caveats,
+        simulated,
+        _measures(parts),
+        states_scales,
+        choices=spread_properties(choices),
+        knows_sides=all(evidence.knows_sides for _, evidence in parts),
     )
 
 
@@ -108,6 +125,8 @@ def _check_distinct(parts: Sequence[SourceEvidence]) -> None:
     for one, other in combinations(parts, 2):
         if _same_rows(one.evidence.judgements, other.evidence.judgements):
             raise InputError(f"{one.source} and {other.source} hold the same judgements. Give only one of them.")
+        if _same_choices(one.evidence.choices, other.evidence.choices):
+            raise InputError(f"{one.source} and {other.source} hold the same choices. Give only one of them.")
         if sittings := set(one.evidence.hits["match"].unique()) & set(other.evidence.hits["match"].unique()):
             raise InputError(
                 f"{one.source} and {other.source} both log the sitting {quoted(min(sittings))}, so the same hits "
@@ -123,9 +142,19 @@ def _same_rows(one: pd.DataFrame, other: pd.DataFrame) -> bool:
     return len(one) == len(other) > 0 and fingerprint(one) == fingerprint(other)
 
 
+def _same_choices(one: pd.DataFrame, other: pd.DataFrame) -> bool:
+    return len(one) == len(other) > 0 and np.array_equal(np.sort(choice_hashes(one)), np.sort(choice_hashes(other)))
+
+
 def _overlaps(parts: Sequence[SourceEvidence]) -> Iterator[str]:
     """Point out a file that holds all of another, as a later export of one survey does."""
-    rows = [set(row_hashes(evidence.judgements).tolist()) for _, evidence in parts] if len(parts) > 1 else []
+
+    def hashes(evidence: Evidence) -> set[int]:
+        # Choices with no judge have so few forms that one file would hold all of another's by chance.
+        named = evidence.choices[evidence.choices["judge"] != ""]
+        return {*row_hashes(evidence.judgements).tolist(), *choice_hashes(named).tolist()}
+
+    rows = [hashes(evidence) for _, evidence in parts] if len(parts) > 1 else []
     for (number, one), (later, other) in combinations(enumerate(rows, start=1), 2):
         if one and other and (one <= other or other <= one):
             yield (
@@ -140,9 +169,9 @@ def row_hashes(judgements: pd.DataFrame) -> npt.NDArray[np.uint64]:
     return np.asarray(pd.util.hash_pandas_object(rows, index=False), dtype=np.uint64)
 
 
-def _similar_names(judgements: pd.DataFrame, hits: pd.DataFrame) -> Iterator[str]:
+def _similar_names(tables: Sequence[pd.DataFrame]) -> Iterator[str]:
     def names(column: str) -> set[str]:
-        return {*texts_of(judgements[column]), *texts_of(hits[column])} - {""}
+        return {name for table in tables for name in texts_of(table[column])} - {""}
 
     players = similar_names.similar_players(names("player"))
     yield from similar_names.caveats(players, "players")
@@ -181,7 +210,12 @@ def _check_single(parts: Sequence[SourceEvidence], column: str) -> None:
 
 
 def _judgement_claims(parts: Sequence[SourceEvidence], owner: str, column: str) -> list[Claim]:
-    return [claim for source, evidence in parts for claim in _claims(source, evidence.judgements, owner, column)]
+    return [
+        claim
+        for source, evidence in parts
+        for frame in (evidence.judgements, *by_player(evidence.choices))
+        for claim in _claims(source, frame, owner, column)
+    ]
 
 
 def _claims(source: str, frame: pd.DataFrame, owner: str, column: str) -> Iterator[Claim]:
@@ -190,7 +224,7 @@ def _claims(source: str, frame: pd.DataFrame, owner: str, column: str) -> Iterat
         for row, name, value in zip(
             firsts.index, firsts[owner].tolist(), as_text(firsts[column]).tolist(), strict=True
         ):
-            if value:
+            if name and value:
                 yield Claim(name, value, f"{source}, row {row}")
 
 

@@ -8,13 +8,15 @@ from typing import Any, NamedTuple
 
 from botprize.base.errors import InputError
 from judging.formats.judgements.measure_keys import key_of
-from judging.formats.judgements.synonyms import ROLES
+from judging.formats.judgements.synonyms import CHOICE_ROLES, ROLES
 from judging.formats.names import clean_name, keyword, quoted, trim
 from judging.measures import RATING, STANDARD_MEASURES
 from judging.questions.fields import MAX_END
 
 #: Given as the judge's column, this means that every row is a judge of its own.
 EACH_ROW = "#row"
+#: Given as the measure, these mean that the answers are ranks, with 1 for the most human or for the least.
+RANK, REVERSE_RANK = "rank", "reverse-rank"
 
 _SCALE = re.compile(r"(-?\d{1,4}) *(?:-|–|\.\.|to|:) *\+?(-?\d{1,4})", re.ASCII)
 
@@ -48,7 +50,7 @@ class ReadOptions:
     ignore: tuple[str, ...] = ()
     #: Where a file gives no kinds, these players are human and the rest are bots. Empty: all are bots.
     humans: tuple[str, ...] | None = None
-    #: The measure of files that do not name their own.
+    #: The measure of files that do not name their own, or RANK or REVERSE_RANK.
     measure: str | None = None
     #: Ratings are moved from this scale to 0–4, and may have decimals. Other measures with no scale take it too.
     scale: Scale | None = None
@@ -83,10 +85,10 @@ class ReadOptions:
         }
         for name, value in tidied.items():
             object.__setattr__(self, name, value)
-        if self.measure not in (None, *STANDARD_MEASURES, *self.own_keys):
+        if self.measure not in (None, *STANDARD_MEASURES, RANK, REVERSE_RANK, *self.own_keys):
             raise InputError(
                 f"--measure: {quoted(str(self.measure))} is no measure. Write rating, fpa or tpa, or give a key of "
-                "your own its scale, as with --scale fun=1-7."
+                f"your own its scale, as with --scale fun=1-7. For ranks, write {RANK} or {REVERSE_RANK}."
             )
         if self.encoding:
             _check_encoding(self.encoding)
@@ -96,6 +98,11 @@ class ReadOptions:
         """The measures that the options describe, other than the standard ones and the scores."""
         named = [*self.scales, *(item for items in self.scores.values() for item in items), *self.humanness]
         return [key for key in dict.fromkeys(named) if key not in self.scores]
+
+    @property
+    def ranks(self) -> bool:
+        """Whether `measure` says that the answers are ranks. With a scale of its own, "rank" is a key like any other."""
+        return self.measure in (RANK, REVERSE_RANK) and self.measure not in self.own_keys
 
     def _tidy_measures(self) -> None:
         scale = None if self.scale is None else parse_scale(self.scale)
@@ -125,11 +132,12 @@ class ReadOptions:
                 )
 
     def _role(self, text: str) -> str:
-        for role in (*ROLES, *self.own_keys):
+        for role in (*ROLES, *self.own_keys, *CHOICE_ROLES):
             if keyword(role) == keyword(text):
                 return role
         raise InputError(
-            f"--column: {quoted(text)} is nothing that a column can hold. Write one of {', '.join(ROLES)}."
+            f"--column: {quoted(text)} is nothing that a column can hold. Write one of {', '.join(ROLES)}. "
+            f"A table of choices has {', '.join(CHOICE_ROLES)}."
         )
 
 

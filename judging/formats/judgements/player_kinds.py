@@ -8,10 +8,14 @@ import numpy as np
 import pandas as pd
 
 from botprize.base.errors import InputError
+from judging.formats.choices.choice_rows import by_player
 from judging.formats.judgements.layouts.layout import TRANSPOSE
 from judging.formats.judgements.merging import SourceEvidence
 from judging.formats.names import listed, quoted
 from judging.formats.tables.text_columns import codes_of, from_codes, map_texts, matches, texts_of, used_texts
+
+#: Each column of players, in the judgement table and the choice table, with the column of their kinds.
+_KIND_COLUMNS = {"player": "kind", "a": "a_kind", "b": "b_kind"}
 
 
 def renamed(parts: Sequence[SourceEvidence], names: Mapping[str, str]) -> list[SourceEvidence]:
@@ -20,11 +24,14 @@ def renamed(parts: Sequence[SourceEvidence], names: Mapping[str, str]) -> list[S
     _check_known(names, _names(parts, "player") | _names(parts, "judge"), parts, "--rename", "player or judge")
 
     def rename(frame: pd.DataFrame) -> pd.DataFrame:
-        columns = [] if frame.empty else ["judge", "player"]
+        columns = [] if frame.empty else [role for role in ("judge", *_KIND_COLUMNS) if role in frame]
         return frame.assign(**{role: map_texts(frame[role], lambda name: names.get(name, name)) for role in columns})
 
     return [
-        SourceEvidence(source, replace(e, judgements=rename(e.judgements), hits=rename(e.hits))) for source, e in parts
+        SourceEvidence(
+            source, replace(e, judgements=rename(e.judgements), hits=rename(e.hits), choices=rename(e.choices))
+        )
+        for source, e in parts
     ]
 
 
@@ -41,8 +48,10 @@ def with_kinds(parts: Sequence[SourceEvidence], humans: Collection[str] | None) 
         return list(parts)
     stated, unknown = _stated_kinds(parts), of_unknown_kind(parts)
     if unknown and humans is None:
+        lacking = list(filter(_lacks_kinds, parts))
+        column = '"kind"' if lacking[0].evidence.choices.empty else '"a_kind" or "b_kind"'
         raise InputError(
-            f'{_sources(filter(_lacks_kinds, parts))} has no column "kind", so nothing says which of {listed(unknown)} '
+            f"{_sources(lacking)} has no column {column}, so nothing says which of {listed(unknown)} "
             "are human. Name each human with --human, give --no-humans if all are bots, or add that column."
         )
     _check_not_judges(humans or (), parts)
@@ -54,21 +63,31 @@ def with_kinds(parts: Sequence[SourceEvidence], humans: Collection[str] | None) 
 
 
 def _lacks_kinds(part: SourceEvidence) -> bool:
-    return not part.evidence.judgements.empty and "" in texts_of(part.evidence.judgements["kind"])
+    frames = (part.evidence.judgements, *by_player(part.evidence.choices))
+    return any(not frame.empty and "" in texts_of(frame["kind"]) for frame in frames)
 
 
 def _filled(part: SourceEvidence, kinds: Mapping[str, str]) -> SourceEvidence:
-    frame = part.evidence.judgements
-    players, given = frame["player"], frame["kind"]
-    texts = [*texts_of(given), *(kinds.get(name, "") for name in texts_of(players))]
-    codes = np.where(matches(given, bool), codes_of(given), codes_of(players) + len(texts_of(given)))
+    def fill(frame: pd.DataFrame) -> pd.DataFrame:
+        columns = {kind: player for player, kind in _KIND_COLUMNS.items() if kind in frame and not frame.empty}
+        return frame.assign(
+            **{kind: _kinds(frame[player], frame[kind], kinds).array for kind, player in columns.items()}
+        )
+
+    source, evidence = part
     return SourceEvidence(
-        part.source, replace(part.evidence, judgements=frame.assign(kind=from_codes(texts, codes, frame.index)))
+        source, replace(evidence, judgements=fill(evidence.judgements), choices=fill(evidence.choices))
     )
 
 
+def _kinds(players: pd.Series, given: pd.Series, kinds: Mapping[str, str]) -> pd.Series:
+    texts = [*texts_of(given), *(kinds.get(name, "") for name in texts_of(players))]
+    codes = np.where(matches(given, bool), codes_of(given), codes_of(players) + len(texts_of(given)))
+    return from_codes(texts, codes, players.index)
+
+
 def _frames(parts: Sequence[SourceEvidence]) -> list[pd.DataFrame]:
-    return [frame for _, evidence in parts for frame in (evidence.judgements, evidence.hits) if not frame.empty]
+    return [frame for _, e in parts for frame in (e.judgements, e.hits, *by_player(e.choices)) if not frame.empty]
 
 
 def _names(parts: Sequence[SourceEvidence], role: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""Reads judgements from files or a DataFrame, in whichever layout the header shows."""
+"""Reads judgements and choices from files or a DataFrame, in whichever layout the header shows."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,6 +9,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from botprize.base.errors import InputError
+from judging.formats.choices import headings, rank_layout
+from judging.formats.choices.pair_layout import PairLayout, holds_pairs, pair_layout
+from judging.formats.choices.pair_table import read_pairs
+from judging.formats.choices.rank_table import read_ranks
 from judging.formats.evidence import Evidence
 from judging.formats.judgements import player_kinds, stated_scales, synonyms
 from judging.formats.judgements.answer_cells import answer_reader
@@ -33,6 +37,7 @@ Note = Callable[[str], None]
 DEFAULT_OPTIONS = ReadOptions()
 
 _HEADER_WORDS = synonyms.HEADER_WORDS | survey_tools.HEADER_WORDS | set(map(keyword, GUN_LOG_COLUMNS + CROWD_COLUMNS))
+_HEADER_WORDS |= headings.HEADER_WORDS
 _RESPONDENTS = synonyms.SYNONYMS["judge"] | survey_tools.HEADER_WORDS
 
 
@@ -48,7 +53,7 @@ class OpenedFile(NamedTuple):
 def read_files(
     paths: FilePath | Iterable[FilePath], options: ReadOptions = DEFAULT_OPTIONS, note: Note | None = None
 ) -> Evidence:
-    """Read any mix of judgement tables, wide sheets, survey exports and the files of BotPrize 2014 as one study.
+    """Read any mix of judgement tables, wide sheets, survey exports, choices and the files of BotPrize 2014 as one study.
 
     `note` is told what was decided on the way, such as which column was taken for the judge.
     Raises InputError, naming the file, the place and the fix, for anything that cannot be read with certainty.
@@ -110,13 +115,22 @@ def find_layout(sheet: Sheet, options: ReadOptions) -> Layout | None:
     """Return how to read the sheet, or None for a raw file of BotPrize 2014, whose layout is fixed."""
     if _contest_reader(sheet.table, options):
         return None
+    if holds_pairs(sheet, options):
+        return pair_layout(sheet, options)
+    options = rank_layout.with_rank_column(sheet, options)
     roles, read = Roles(sheet, options), answer_reader(options.values)
-    return wide_layout(roles, options, read) if is_wide(roles, options, read) else long_layout(roles, options)
+    layout = wide_layout(roles, options, read) if is_wide(roles, options, read) else long_layout(roles, options)
+    return rank_layout.as_ranks(layout, options)
 
 
 def read_sheet(sheet: Sheet, layout: Layout | None, options: ReadOptions) -> SourceEvidence:
     table = sheet.table
+    if isinstance(layout, PairLayout):
+        return SourceEvidence(table.source, read_pairs(layout, options))
+    if isinstance(layout, rank_layout.RankLayout):
+        return SourceEvidence(table.source, read_ranks(layout, options))
     if layout:
+        options = replace(options, measure=None) if options.ranks else options  # The ranks are in another file.
         return SourceEvidence(table.source, read_judgement_table(layout, answer_reader(options.values), options))
     evidence = (_contest_reader(table, options) or read_gun_log)(table)
     if not len(table):
@@ -136,4 +150,6 @@ def _contest_reader(table: Table, options: ReadOptions) -> Callable[[Table], Evi
 
 def _may_hold_judgements(grid: Grid, header_words: frozenset[str]) -> bool:
     header = {keyword(cell) for cell in grid.row(find_header(grid, header_words)) if cell}
+    if any(all(header & {role, *headings.CHOICE_SYNONYMS[role]} for role in pair) for pair in headings.PAIRS):
+        return True
     return len(header & header_words) > 2 or (len(header) > 2 and not header.isdisjoint(_RESPONDENTS | {"name"}))

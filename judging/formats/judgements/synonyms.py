@@ -33,6 +33,11 @@ SYNONYMS = {
     "simulated": frozenset[str](),
 }
 ROLES = tuple(SYNONYMS)
+#: The roles that only a table of choices has. Their other headings are in `choices/headings.py`.
+CHOICE_ROLES = ("a", "b", "choice", "a_kind", "b_kind", "a_clip", "b_clip", "trial", "scene", "winner", "loser", "tie")
+#: What --value may say that a cell in a column of choices means.
+CHOICE_MEANINGS = {"a": "a", "first": "a", "left": "a", "b": "b", "second": "b", "right": "b"}
+CHOICE_MEANINGS |= {"tie": "tie", "name": "name"}
 #: Roles of the columns that hold answers. All but `value` also say something of the measure.
 ANSWER_ROLES = ("value", "rating", "vote", "fpa", "tpa")
 

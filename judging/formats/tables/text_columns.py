@@ -39,6 +39,14 @@ def from_codes(texts: Sequence[str], codes: Codes, index: pd.Index) -> pd.Series
     return _column(recode.take(codes), categories, index)
 
 
+def without_unused(column: pd.Series) -> pd.Series:
+    """Drop the categories that no row holds, and keep the rest in their order."""
+    codes, categories = codes_of(column), column.cat.categories
+    used = np.bincount(codes, minlength=len(categories)) > 0
+    values = pd.Categorical.from_codes((np.cumsum(used) - 1)[codes], categories[used], validate=False)
+    return pd.Series(values, index=column.index, copy=False)
+
+
 def constant(text: str, index: pd.Index) -> pd.Series:
     return _column(np.zeros(len(index), dtype=np.int8), [text] if len(index) else [], index)
 

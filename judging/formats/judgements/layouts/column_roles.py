@@ -1,7 +1,7 @@
 """Finds which column holds what, from the user's options and the header."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from botprize.base.errors import InputError
 from judging.formats.judgements.layouts.sheets import Sheet
@@ -16,8 +16,8 @@ _NUMBER = re.compile(r"#(\d{1,5})", re.ASCII)
 class Roles:
     """The columns of one sheet that are still free, and those that have been given a role."""
 
-    def __init__(self, sheet: Sheet, options: ReadOptions) -> None:
-        self.sheet = sheet
+    def __init__(self, sheet: Sheet, options: ReadOptions, synonyms: Mapping[str, frozenset[str]] = SYNONYMS) -> None:
+        self.sheet, self._synonyms = sheet, synonyms
         self.each_row = options.columns.get("judge") == EACH_ROW
         named = {role: name for role, name in options.columns.items() if (role, name) != ("judge", EACH_ROW)}
         self.column_of = {role: column_named(sheet, name, "--column") for role, name in named.items()}
@@ -40,7 +40,7 @@ class Roles:
         if role == "judge" and self.each_row:
             return []
         exact = [index for index, words in self.free.items() if keyword(role) in words]
-        return exact or [index for index, words in self.free.items() if words & SYNONYMS[role]]
+        return exact or [index for index, words in self.free.items() if words & self._synonyms[role]]
 
     def claim(self, *roles: str) -> None:
         for role in roles:

@@ -1,0 +1,74 @@
+"""The headings and fixed words of tables of choices, as keywords: in lower case, with only letters and digits."""
+
+import re
+from collections.abc import Iterable
+
+from judging.formats.judgements.synonyms import SYNONYMS
+
+_MARKS = {"a": ("a", "1", "left", "first"), "b": ("b", "2", "right", "second")}
+_PLAYERS = "model player condition cond system agent bot option item stimulus stim method algorithm character witness"
+_CLIPS = "clip video clipid videoid"
+_CHOICES = "chosen winner selected selection preferred preference pick picked choose chose morehuman"
+_WON = "(?:chosen|chose|choose|selected|select|picked|pick|preferred|prefer|wins?|won|winner|better|morehuman|human)"
+
+
+def _marked(marks: Iterable[str], nouns: str) -> frozenset[str]:
+    """Return headings such as model_a and left_model."""
+    return frozenset(word for mark in marks for noun in nouns.split() for word in (noun + mark, mark + noun))
+
+
+def _players(side: str) -> frozenset[str]:
+    return _marked(_MARKS[side], _PLAYERS) | {mark for mark in _MARKS[side] if mark.isalpha()}
+
+
+def _side_roles(side: str, outcome: str) -> dict[str, frozenset[str]]:
+    owners = {*_players(side), *_MARKS[side], outcome}
+    return {
+        side: _players(side),
+        f"{side}_kind": _marked(owners, "kind type"),
+        f"{side}_clip": _marked(owners, _CLIPS),
+    }
+
+
+#: The other headings that each role's column may have. A column with the role's own name takes precedence.
+CHOICE_SYNONYMS = {
+    **_side_roles("a", "winner"),
+    **_side_roles("b", "loser"),
+    "choice": frozenset(_CHOICES.split()),
+    "winner": frozenset({"won", "chosen", "preferred", "selected", *_marked(["winner", "winning"], _PLAYERS)}),
+    "loser": frozenset({"lost", "notchosen", "unchosen", "rejected", *_marked(["loser", "losing"], _PLAYERS)}),
+    "tie": frozenset({"draw", "tied", "istie", "isdraw", "winnertie"}),
+    "trial": frozenset(
+        word + ending for word in ("trial", "match", "game", "battle") for ending in ("", "id", "no", "number")
+    )
+    | {"questionid", "comparisonid"},
+    "scene": frozenset({"sceneid", "scenename"}),
+    "sides_known": frozenset[str](),
+    **{role: SYNONYMS[role] for role in ("judge", "context", "round", "experience", "judge_group", "reason")},
+    "simulated": frozenset[str](),
+}
+#: The roles without which a sheet holds no choices, in either of two layouts.
+PAIRS = (("a", "b", "choice"), ("winner", "loser"))
+#: These hold the choice only where no heading says so more plainly.
+VAGUE_CHOICES = frozenset({"response", "answer", "vote", "result", "outcome", "guess", "verdict", "decision", "label"})
+#: The words that mark a row as the header. "a", "left" and the like are left out, since cells hold them too.
+HEADER_WORDS = frozenset({"choice", "loser", "akind", "bkind", "aclip", "bclip", "isaselected", *_CHOICES.split()})
+
+#: The side that a cell's word stands for.
+SIDE_WORDS = {word: side for side, marks in _MARKS.items() for word in _players(side) | _marked(marks, "clip video")}
+SIDE_WORDS |= {"l": "a", "r": "b", "top": "a", "bottom": "b", "leftvote": "a", "rightvote": "b"}
+TIE_WORDS = frozenset(
+    {"tie", "tied", "draw", "equal", "same", "both", "neither", "nopreference", "nodifference", "tievote"}
+    | {"tiebothbad", "bothbad", "bothgood", "bothbadvote"}
+)
+
+_FLAGS = {
+    side: re.compile(rf"(?:is|was)?(?:(?:{names})(?:is|was)?{_WON}|{_WON}(?:is|was)?(?:{names}))")
+    for side in _MARKS
+    for names in ["|".join(sorted(_players(side)))]
+}
+
+
+def flagged_side(heading: str) -> str:
+    """Return the side that 1 stands for under a keyword such as "isaselected" or "rightwins", or else ""."""
+    return next((side for side, pattern in _FLAGS.items() if pattern.fullmatch(heading)), "")

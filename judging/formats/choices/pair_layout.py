@@ -1,0 +1,171 @@
+"""Finds the layout of a table that has a row for each comparison of two players."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from botprize.base.errors import InputError
+from judging.formats.choices.headings import CHOICE_SYNONYMS, VAGUE_CHOICES, flagged_side
+from judging.formats.judgements.answer_cells import answer_reader, understands
+from judging.formats.judgements.layouts.column_roles import Roles, column_named
+from judging.formats.judgements.layouts.layout import AnswerColumn, Layout
+from judging.formats.judgements.layouts.row_filters import without_attention_rows
+from judging.formats.judgements.layouts.sheets import Sheet
+from judging.formats.judgements.options import ReadOptions
+from judging.formats.judgements.synonyms import ANSWER_ROLES, CHOICE_ROLES
+from judging.formats.names import keyword, listed, quoted
+from judging.formats.tables.cell_parsing import is_missing
+
+#: One column may have several of these roles, as when both clips are named after their scene.
+_SHARED = ("a_clip", "b_clip", "context", "trial")
+_OPTIONAL = [role for role in CHOICE_SYNONYMS if role not in ("a", "b", "choice", "winner", "loser")]
+_SAMPLE_ROWS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class PairLayout(Layout):
+    """Its one column of answers holds the choice, or else the winner, who is then `a` and has the role "winner"."""
+
+    @property
+    def is_wide(self) -> bool:
+        return False
+
+    @property
+    def names_the_winner(self) -> bool:
+        return self.answers[0].role == "winner"
+
+    @property
+    def is_choice_table(self) -> bool:
+        """Whether it has the headings of our own exports, in which `a` and `b` are sides whatever players are called."""
+        return not self.names_the_winner and _has_own_headings(self.sheet)
+
+    def uses(self) -> dict[int, str]:
+        names = {"a": "winner", "b": "loser"} if self.names_the_winner else {}
+        roles = {names.get(role, role): index for role, index in self.column_of.items()}
+        roles[self.answers[0].role] = self.answers[0].column_index
+        return {index: " and ".join(role for role in roles if roles[role] == index) for index in roles.values()}
+
+    def notes(self) -> Iterator[str]:
+        table, uses = self.sheet.table, self.uses()
+        if renamed := [index for index in sorted(uses) if keyword(table.header[index]) != keyword(uses[index])]:
+            yield f"Read as choices, with {', '.join(f'{quoted(table.title(i))} as {uses[i]}' for i in renamed)}."
+        yield from self.unread()
+
+
+def holds_pairs(sheet: Sheet, options: ReadOptions) -> bool:
+    """Whether the options or the headings say that each row compares two players."""
+    if not options.columns.keys().isdisjoint(set(CHOICE_ROLES) - {*options.own_keys}):
+        return True
+    if options.players or options.questions or not options.columns.keys().isdisjoint({"player", *ANSWER_ROLES}):
+        return False
+    if "player" in sheet.table:
+        return False
+    roles = Roles(sheet, _without_other_roles(options), CHOICE_SYNONYMS)
+    if pair := _pair_columns(roles):
+        return not _are_ratings(roles, pair, options) and (
+            bool(_choice_columns(roles)) or not Roles(sheet, options).candidates("player")
+        )
+    pair = roles.candidates("winner")[:1] + roles.candidates("loser")[:1]
+    return len(pair) == 2 and not _are_ratings(roles, pair, options)
+
+
+def pair_layout(sheet: Sheet, options: ReadOptions) -> PairLayout:
+    named = {"trial" if role == "match" else role: name for role, name in options.columns.items()}
+    if misplaced := [role for role in named if role not in CHOICE_SYNONYMS]:
+        raise InputError(
+            f"{sheet.table.source}: a table of choices has no {misplaced[0]} column. Give --column one of "
+            f"{', '.join(CHOICE_SYNONYMS)}."
+        )
+    shared = {role: column_named(sheet, named.pop(role), "--column") for role in _SHARED if role in named}
+    roles = Roles(sheet, replace(options, columns=named), CHOICE_SYNONYMS)
+    scenes = roles.candidates("scene")
+    for role, index in shared.items():
+        roles.give(role, index)
+    answer = _claim_pair(roles) if _pair_columns(roles) or named.keys() & {"a", "b"} else _claim_winner(roles)
+    roles.claim(*_OPTIONAL)
+    column_of = roles.column_of
+    column_of.pop("scene", None)
+    if scenes:
+        # A player has one clip of a scene, so the scene's name is that of both clips.
+        column_of = {**dict.fromkeys(("a_clip", "b_clip", "context"), scenes[0]), **column_of}
+    if not _has_own_headings(sheet):
+        for side in ("a", "b"):
+            labels = {role: index for role, index in column_of.items() if role == "context"}
+            sheet = without_attention_rows(sheet, {"player": column_of[side], **labels}, options)
+    return PairLayout(sheet, column_of, (answer,))
+
+
+def _has_own_headings(sheet: Sheet) -> bool:
+    return all(name in sheet.table for name in ("a", "b", "a_kind", "b_kind", "choice"))
+
+
+def _without_other_roles(options: ReadOptions) -> ReadOptions:
+    return replace(options, columns={role: name for role, name in options.columns.items() if role in CHOICE_SYNONYMS})
+
+
+def _side_columns(roles: Roles, side: str) -> list[int]:
+    """Where nothing else names the players, their clips do."""
+    has_winner = roles.candidates("winner") and roles.candidates("loser")
+    clips = [] if has_winner else roles.candidates(f"{side}_clip")
+    return roles.candidates(side) or clips
+
+
+def _pair_columns(roles: Roles) -> list[int]:
+    pair = _side_columns(roles, "a")[:1] + _side_columns(roles, "b")[:1]
+    return pair if len(pair) == 2 else []
+
+
+def _choice_columns(roles: Roles) -> list[int]:
+    flags = {side: [i for i, words in roles.free.items() if side in map(flagged_side, words)] for side in ("a", "b")}
+    # Beside a column of ties, the second player's wins are all that is left, so their column says nothing new.
+    flagged = flags["a"] if flags["a"] and roles.candidates("tie") else flags["a"] + flags["b"]
+    return roles.candidates("choice") or flagged or [i for i, words in roles.free.items() if words & VAGUE_CHOICES]
+
+
+def _are_ratings(roles: Roles, pair: list[int], options: ReadOptions) -> bool:
+    """Whether two columns such as "Bot A" and "Bot B" hold answers on those players, and not players' names."""
+    top, read = roles.sheet.table.cells.head(_SAMPLE_ROWS), answer_reader(options.values)
+    first, second = (top.iloc[:, index].tolist() for index in pair)
+    given = {text for text in first + second if not is_missing(text)}
+    if _has_own_headings(roles.sheet) or (given and not any(understands(read, text) for text in given)):
+        return False
+    if not _choice_columns(roles):
+        return not roles.candidates("loser")
+    if not all(understands(read, text) for text in given):
+        return False
+    # Players may be numbered. But a judge compares many pairs, and seldom a player with itself.
+    has_a_row_each = any(top.iloc[:, index].is_unique for index in roles.candidates("judge"))
+    alike = sum(one == other for one, other in zip(first, second, strict=True))
+    are_numbers = any(character.isdigit() for text in given for character in text)
+    return bool(options.measure) or (are_numbers and (has_a_row_each or 10 * alike > len(top)))
+
+
+def _claim_pair(roles: Roles) -> AnswerColumn:
+    if "winner" in roles.column_of and "choice" not in roles.column_of:
+        roles.give("choice", roles.column_of.pop("winner"))
+    for role in ("a", "b", "choice"):
+        _claim_one(roles, role, _choice_columns(roles) if role == "choice" else _side_columns(roles, role))
+    for role in ("winner", "loser"):
+        roles.column_of.pop(role, None)
+    index = roles.column_of.pop("choice")
+    return AnswerColumn(index, roles.sheet.table.header[index], "choice")
+
+
+def _claim_winner(roles: Roles) -> AnswerColumn:
+    if "choice" in roles.column_of or not (roles.candidates("winner") or roles.candidates("loser")):
+        return _claim_pair(roles)  # This says which column is missing.
+    for role, side in (("winner", "a"), ("loser", "b")):
+        _claim_one(roles, role, roles.candidates(role))
+        roles.column_of[side] = roles.column_of.pop(role)
+    return AnswerColumn(roles.column_of["a"], role="winner")
+
+
+def _claim_one(roles: Roles, role: str, found: list[int]) -> None:
+    table = roles.sheet.table
+    if len(found) > 1:
+        raise roles.ambiguous(role, found)
+    if not found:
+        raise InputError(
+            f"{table.source} is read as choices, but has no column {quoted(role)}. Its header holds "
+            f"{listed([name for name in table.header if name])}. Say which is meant with --column {role}=NAME."
+        )
+    roles.give(role, found[0])
