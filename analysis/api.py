@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from analysis.downloads import answers_response, csv_response, report_response
+from analysis.downloads import answers_response, choices_response, csv_response, report_response
 from analysis.forms import options_of
 from analysis.reports.formats import FORMATS
 from analysis.stats.constants import Scoring
@@ -49,6 +49,19 @@ class JudgementsCsv(StudyView):
         """The judgement table: one row for each judgement that counts."""
         asked = self.asked(TableOptions)
         return csv_response(self.study, by=self.actor, for_spreadsheet=asked["spreadsheet"], options=options_of(asked))
+
+
+@slow
+class ChoicesCsv(StudyView):
+    content_negotiation_class = FileNegotiation
+
+    @extend_schema(parameters=[TableOptions], responses={(200, "text/csv"): OpenApiTypes.STR})
+    def get(self, request: Request, slug: str) -> StreamingHttpResponse:
+        """The choice table: one row for each comparison of two players that counts."""
+        asked = self.asked(TableOptions)
+        return choices_response(
+            self.study, by=self.actor, for_spreadsheet=asked["spreadsheet"], options=options_of(asked)
+        )
 
 
 @slow

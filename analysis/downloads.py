@@ -62,6 +62,11 @@ def csv_response(study: Study, *, by: Actor, for_spreadsheet: bool, options: Opt
     return csv_download(chunks, f"{study.slug}-judgements.csv")
 
 
+def choices_response(study: Study, *, by: Actor, for_spreadsheet: bool, options: Options) -> StreamingHttpResponse:
+    chunks = results.choices_csv(study, by=by, for_spreadsheet=for_spreadsheet, options=options)
+    return csv_download(chunks, f"{study.slug}-choices.csv")
+
+
 def answers_response(study: Study, *, by: Actor, for_spreadsheet: bool, options: Options) -> StreamingHttpResponse:
     chunks = results.answers_csv(study, by=by, for_spreadsheet=for_spreadsheet, options=options)
     return csv_download(chunks, f"{study.slug}-answers.csv")

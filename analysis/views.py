@@ -11,7 +11,7 @@ from django.views.decorators.http import require_GET
 
 from analysis import job_kinds
 from analysis.domain import results
-from analysis.downloads import answers_response, base_url_of, csv_response, report_response
+from analysis.downloads import answers_response, base_url_of, choices_response, csv_response, report_response
 from analysis.forms import PlanForm, ReportForm, options_of
 from botprize.base.errors import InputError
 from judging.admin.pages.access import require_valid, show, study_page
@@ -46,6 +46,13 @@ def report(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
 def export(request: HttpRequest, study: Study, by: Actor) -> HttpResponseBase:
     options = options_of(require_valid(ReportForm(request.GET)))
     return csv_response(study, by=by, for_spreadsheet=True, options=options)
+
+
+@slow
+@study_page("GET", right=Right.ANALYSE)
+def export_choices(request: HttpRequest, study: Study, by: Actor) -> HttpResponseBase:
+    options = options_of(require_valid(ReportForm(request.GET)))
+    return choices_response(study, by=by, for_spreadsheet=True, options=options)
 
 
 @slow

@@ -33,7 +33,7 @@ ORGANISER, TOKEN = {"organiser"}, {"token"}
 GUARDED = {
     S + "enter/": {"organiser", "analyst", "crew", "staff coder"},
     S + r"(control/|control/message/|crew/|ballots/<pk>/enter/|rounds/<number>/(open|close|start|pause|extend|paper)/)": {"organiser", "crew"},
-    S + r"(report/|report/options/|(judgements|answers)\.csv|package\.zip)": {"organiser", "analyst", "sealed analyst"},
+    S + r"(report/|report/options/|(judgements|choices|answers)\.csv|package\.zip)": {"organiser", "analyst", "sealed analyst"},
     S + r"clips/<key>/log/(remove/)?": {"organiser", "analyst"},
     S + r"(remarks\.csv|replies\.csv|<table>\.csv|clips/|clips/<key>/|clips/<key>/video/)": {"organiser", "analyst"},
     S + r"(import/(<pk>/(discard/)?)?|imports/<pk>/remove/)": {"organiser", "analyst"},
@@ -54,7 +54,7 @@ GUARDED = {
     API + r"(|matches/|rounds/)": {"token", "game"},
     r"api/v1/matches/<key>/((start|end|votes|log|recording)/)?": {"token", "game"},
     API + r"((participants|contexts|questions|schedule|rounds/<number>/(open|close)|close|links|readiness|think-aloud|crowd|clips|clips/<key>)/)": TOKEN,
-    API + r"(recordings/(<key>/((transcribe|cancel|judge|join|separate)/|transcript\.<ending>)?)?|(judgements|answers|remarks|<table>)\.csv|report/)": TOKEN,
+    API + r"(recordings/(<key>/((transcribe|cancel|judge|join|separate)/|transcript\.<ending>)?)?|(judgements|choices|answers|remarks|<table>)\.csv|report/)": TOKEN,
     r"admin/runs/<slug>/(link/|study/|individuals/<pk>\.json)?": {"owner"},
     r"api/v1/(evolutions/(<slug>/((claim|individuals|review|reviews|study)/)?)?|individuals/<pk>/(result|clip|file)/)": TOKEN,
 }  # fmt: skip

@@ -1,4 +1,4 @@
-"""Lays out a study's judgement table, either whole or in batches, and its other answers for export."""
+"""Lays out a study's judgement table, either whole or in batches, and its choices and other answers for export."""
 
 import pickle
 from collections.abc import Callable, Iterator
@@ -13,7 +13,8 @@ from analysis.reports.filters import Filters, filtered, passing
 from analysis.reports.report_data import ReportData
 from judging.domain.participants import consent
 from judging.domain.voting import ballot_questions
-from judging.formats.evidence import JUDGEMENT_COLUMNS, Evidence
+from judging.formats.choices.choice_rows import SIDES_KNOWN
+from judging.formats.evidence import CHOICE_COLUMNS, JUDGEMENT_COLUMNS, Evidence
 from judging.formats.last_tags import with_last_tags
 from judging.formats.scale_columns import with_scale_columns
 from judging.models import Hit, Judgement, Study
@@ -24,6 +25,12 @@ _IN_MEMORY_BYTES = 8 * 2**20
 
 def whole(study: Study, table: pd.DataFrame) -> pd.DataFrame:
     return _layout(study, _filled_columns(table))(table)
+
+
+def choices(study: Study, table: pd.DataFrame, *, knows_sides: bool) -> pd.DataFrame:
+    filled = _filled_columns(table)
+    table = table[[name for name in table.columns if name in CHOICE_COLUMNS or name in filled]]
+    return _marker(study, has_prose="reason" in filled)(table if knows_sides else table.assign(**{SIDES_KNOWN: "no"}))
 
 
 def answers(study: Study, table: pd.DataFrame) -> pd.DataFrame:

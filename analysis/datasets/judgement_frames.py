@@ -1,16 +1,16 @@
-"""Stored judgements, hits and other answers as DataFrames, in the shapes of `Evidence`."""
+"""Stored judgements, hits, choices and other answers as DataFrames, in the shapes of `Evidence`."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
 import pandas as pd
-from django.db.models import Case, F, Model, OuterRef, QuerySet, Subquery, TextField, Value, When
+from django.db.models import Case, F, Model, OuterRef, Q, QuerySet, Subquery, TextField, Value, When
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce, NullIf
 from pandas.api.types import union_categoricals
 
-from judging.models import BallotAnswer, Hit, Judgement, Role
+from judging.models import BallotAnswer, Choice, Hit, Judgement, Match, Role
 from judging.questions.specs import REASON
 
 ROWS_PER_BATCH = 20_000
@@ -29,16 +29,19 @@ def judgement_batches(judgements: QuerySet[Judgement], *, reasons_by_player: boo
     judge = "ballot__assignment__judge"
     own = BallotAnswer.objects.filter(ballot=OuterRef("ballot"), seat=OuterRef("seat"), key=REASON).values("text")
     asked = [Subquery(own[:1])] if reasons_by_player else []
+    in_trial = Q(seat__match__kind=Match.Kind.TRIAL)
     return _batches(
         judgements,
         {
             "judge": F(f"{judge}__name"),
-            "match": _match_name("seat__match"),
+            # Ratings of one clip are alike, whichever trial it was shown in, so they are clustered by the clip.
+            "match": Case(When(in_trial, then="seat__clip_name"), default=_match_name("seat__match")),
             "player": F("seat__player__name"),
             "kind": _kind("seat__player"),
             "measure": F("measure"),
             "value": F("value"),
             "context": F("seat__match__context__name"),
+            "trial": Case(When(in_trial, then="seat__match__key")),
             "round": F("seat__match__round__number"),
             "experience": F(f"{judge}__experience"),
             "judge_group": F(f"{judge}__judge_group"),
@@ -47,6 +50,24 @@ def judgement_batches(judgements: QuerySet[Judgement], *, reasons_by_player: boo
             "notes": F("seat__player__notes"),
         },
     )
+
+
+def choice_frame(choices: QuerySet[Choice]) -> pd.DataFrame:
+    judge, match = "ballot__assignment__judge", "ballot__assignment__match"
+    columns: dict[str, Combinable] = {
+        "judge": F(f"{judge}__name"),
+        "trial": _match_name(match),
+        **{side: F(f"{side}__player__name") for side in ("a", "b")},
+        **{f"{side}_kind": _kind(f"{side}__player") for side in ("a", "b")},
+        **{f"{side}_clip": F(f"{side}__clip_name") for side in ("a", "b")},
+        "choice": F("outcome"),
+        "context": F(f"{match}__context__name"),
+        "round": F(f"{match}__round__number"),
+        "experience": F(f"{judge}__experience"),
+        "judge_group": F(f"{judge}__judge_group"),
+        "reason": F("ballot__reason"),
+    }
+    return _whole(_batches(choices, columns))
 
 
 def answer_frame(answers: QuerySet[BallotAnswer]) -> pd.DataFrame:

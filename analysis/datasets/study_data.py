@@ -14,12 +14,13 @@ from judging.domain.access import rights
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor
 from judging.domain.voting.counting import EXCLUSIONS, Counted
-from judging.formats.evidence import ANSWER_COLUMNS, JUDGEMENT_COLUMNS, Evidence
+from judging.formats.evidence import ANSWER_COLUMNS, CHOICE_COLUMNS, JUDGEMENT_COLUMNS, Evidence
 from judging.formats.last_tags import with_last_tags
 from judging.formats.scale_columns import with_ratings_moved
 from judging.measures import RATING
 from judging.models import Study
 from judging.models.matches import PRACTICE
+from judging.questions.specs import CHOICE
 from recordings.clips.domain.viewers import viewer_flags
 
 PILOT = "These answers come from a pilot. They serve to plan the study, and are no part of its results."
@@ -39,13 +40,14 @@ def study_facts(study: Study) -> StudyFacts:
 
 
 def study_evidence(study: Study, *, by: Actor, include_excluded: bool = False) -> Evidence:
-    """Return the judgements and hits that count, under real names. Late and replaced ballots never count."""
+    """Return the judgements, hits and choices that count, under real names. Late and replaced ballots never count."""
     rights.require(study, Right.ANALYSE, by=by)
     counted = Counted(study, include_excluded=include_excluded)
     caveats = dict.fromkeys(caveat for record in counted.imports for caveat in record.caveats)
     measures, by_player = study_questions.worded_measures(study), study_questions.asks_reasons_by_player(study)
     judgements = judgement_frames.judgement_frame(counted.judgements(), reasons_by_player=by_player)
-    answers = judgement_frames.answer_frame(counted.answers())
+    # A pick or a ranking is analysed as its choices.
+    answers = judgement_frames.answer_frame(counted.answers().exclude(key=CHOICE))
     return Evidence(
         judgements=with_ratings_moved(judgements, measures[RATING.key], RATING),
         hits=judgement_frames.hit_frame(counted.hits()),
@@ -56,6 +58,8 @@ def study_evidence(study: Study, *, by: Actor, include_excluded: bool = False) -
         states_scales=True,
         answers=answers,
         other_questions=study_questions.other_questions(study),
+        choices=judgement_frames.choice_frame(counted.choices()),
+        knows_sides=all(record.knows_sides for record in counted.imports),
     )
 
 
@@ -88,6 +92,15 @@ def judgement_table(study: Study, *, by: Actor, options: Options = NO_OPTIONS) -
         # Sort again, because rows in the order of the real names would reveal who is behind each pseudonym.
         table = table.sort_values(list(JUDGEMENT_COLUMNS), ignore_index=True)
     return judgement_export.whole(study, table)
+
+
+def choice_table(study: Study, *, by: Actor, options: Options = NO_OPTIONS) -> pd.DataFrame:
+    """Return the choices for export, without empty optional columns."""
+    evidence = study_evidence(study, by=by, include_excluded=options.include_excluded)
+    table = apply_options(ReportData(evidence), options).evidence.choices
+    if options.pseudonyms:
+        table = table.sort_values(list(CHOICE_COLUMNS), ignore_index=True)
+    return judgement_export.choices(study, table, knows_sides=evidence.knows_sides)
 
 
 def answer_table(study: Study, *, by: Actor, options: Options = NO_OPTIONS) -> pd.DataFrame:

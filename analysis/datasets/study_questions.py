@@ -19,7 +19,8 @@ def worded_measures(study: Study) -> dict[str, Measure]:
 
 def other_questions(study: Study) -> tuple[QuestionSpec, ...]:
     asked = ballot_questions.questions_of(study)
-    return tuple(_with_end_labels(each) for each in asked if not each.is_judgement and each.type != AnswerType.TEXT)
+    others = (each for each in asked if not (each.is_judgement or each.is_forced_choice))
+    return tuple(_with_end_labels(each) for each in others if each.type != AnswerType.TEXT)
 
 
 def asks_reasons_by_player(study: Study) -> bool:

@@ -25,6 +25,15 @@ DICTIONARY = {
     "reversed": "Whether the item counts backwards in its score or, outside a score, the low end is the human one.",
     "humanness": "Whether the question measures humanness.",
     "is_vote": "Whether the answer is a vote: 1 for human and 0 for bot.",
+    "trial": "The clips or players that one judge saw together, under a number. A ranking has several rows.",
+    "a": "The player who was shown first: a bot by its name, or a person under a pseudonym.",
+    "b": "The player who was shown after `a`.",
+    "a_kind": "What `a` really was: human or bot.",
+    "b_kind": "What `b` really was.",
+    "a_clip": "The clip in which `a` was shown. An empty one is shared with no other row.",
+    "b_clip": "The clip in which `b` was shown.",
+    "choice": "Which seemed the more human: a, b or tie.",
+    "sides_known": "Present when, for some rows, it is not known who was shown first.",
     "context": "The condition of play, if the study names any.",
     "round": "The round in which the match was played.",
     "experience": "The judge's experience, as a number.",
@@ -39,8 +48,8 @@ OWN_SCALES = {
     "measure": "The key of the question. settings.json has the wording.",
     "value": "The answer as it was given, from `low` to `high`.",
 }
-ANSWERS = """
-# answers.csv
+ROWS = {"judgements.csv": "One row is one judgement.", "choices.csv": "One row is one comparison of two players."}
+ANSWERS = """# answers.csv
 
 One row is one answer that is no judgement: a `number` about the whole match, the `text` of an option, or `cant_tell`.
 `question` is the question's key, and `player` is empty in an answer about the match.
@@ -49,10 +58,14 @@ The command does not read this file.
 
 
 def publication_package(study: Study, *, by: Actor) -> bytes:
-    """Return a zip of the judgement table without names or free text, a data dictionary and the analysis settings."""
+    """Return a zip of the judgements and choices without names or free text, a dictionary and the settings."""
     options = Options(pseudonyms=True)
     table = study_data.judgement_table(study, by=by, options=results.permitted(study, options))
     answers = study_data.answer_table(study, by=by, options=results.permitted(study, options))
+    choices = study_data.choice_table(study, by=by, options=results.permitted(study, options))
+    # The command refuses a file with no rows.
+    inputs = {"judgements.csv": table} if len(table) or not len(choices) else {}
+    inputs |= {"choices.csv": choices} if len(choices) else {}
     about = results.study_report(study, by=by, options=options).about
     settings = {
         "protocol": study.protocol,
@@ -62,19 +75,22 @@ def publication_package(study: Study, *, by: Actor) -> bytes:
         "simulated": about.simulated,
         "left_out": about.left_out,
         "version": about.version,
-        "command": f"botprize analyse judgements.csv --margin {about.margin:g}",
+        "command": f"botprize analyse {' '.join(inputs)} --margin {about.margin:g}",
     }
     if "low" in table or len(answers):
         settings["questions"] = [asdict(each) for each in (*about.measures.values(), *about.other_questions)]
     entries = DICTIONARY | (OWN_SCALES if "low" in table else {})
-    dictionary = "".join(f"- `{column}`: {entries[column]}\n" for column in table.columns)
+    dictionary = []
     package = io.BytesIO()
     with zipfile.ZipFile(package, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("judgements.csv", b"".join(csv_chunks(table, for_spreadsheet=True)))
+        for name, rows in inputs.items():
+            archive.writestr(name, b"".join(csv_chunks(rows, for_spreadsheet=True)))
+            columns = "".join(f"- `{column}`: {entries[column]}\n" for column in rows.columns)
+            dictionary.append(f"# {name}\n\n{ROWS[name]}\n\n{columns}")
         if len(answers):
-            dictionary += ANSWERS
+            dictionary.append(ANSWERS)
             shared = answers.drop(columns="may_quote", errors="ignore")
             archive.writestr("answers.csv", b"".join(csv_chunks(shared, for_spreadsheet=True)))
-        archive.writestr("dictionary.md", f"# judgements.csv\n\nOne row is one judgement.\n\n{dictionary}")
+        archive.writestr("dictionary.md", "\n".join(dictionary))
         archive.writestr("settings.json", json.dumps(settings, indent=2))
     return package.getvalue()

@@ -11,6 +11,7 @@ from botprize.base.progress import Progress, silent
 from judging.domain.access import rights
 from judging.domain.access.rights import Right
 from judging.domain.actors import OPERATOR, Actor
+from judging.domain.voting import ballot_questions
 from judging.measures import H
 from judging.models import Choice, Hit, Judgement, Reply, Seat, Study
 
@@ -39,6 +40,12 @@ def is_large(study: Study) -> bool:
         return True
     players = Seat.objects.filter(match__study=study).order_by().values("player").distinct().count()
     return players * (players - 1) // 2 + players * study.contexts.count() > MANY_RESULTS
+
+
+def holds_choices(study: Study) -> bool:
+    """Whether the study asks for a pick or a ranking, or has imported any."""
+    asks = any(question.is_forced_choice for question in ballot_questions.questions_of(study))
+    return asks or Choice.objects.filter(a__match__study=study).exists()
 
 
 def permitted(study: Study, options: Options) -> Options:
@@ -83,6 +90,14 @@ def study_csv(study: Study, *, by: Actor, for_spreadsheet: bool, options: Option
 
     batches = study_data.judgement_batches(study, by=by, options=permitted(study, options))
     return csv_of_batches(batches, for_spreadsheet=for_spreadsheet)
+
+
+def choices_csv(study: Study, *, by: Actor, for_spreadsheet: bool, options: Options = NO_OPTIONS) -> Iterator[bytes]:
+    from analysis.datasets import study_data
+    from judging.formats.tables.csv_writer import csv_chunks
+
+    table = study_data.choice_table(study, by=by, options=permitted(study, options))
+    return csv_chunks(table, for_spreadsheet=for_spreadsheet)
 
 
 def answers_csv(study: Study, *, by: Actor, for_spreadsheet: bool, options: Options = NO_OPTIONS) -> Iterator[bytes]:

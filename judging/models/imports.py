@@ -30,6 +30,8 @@ class Import(models.Model):
     fingerprints = models.JSONField(default=dict)
     left_out = models.JSONField(default=dict)
     caveats = models.JSONField(default=list)
+    #: False if its choices do not say which player was shown first.
+    knows_sides = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

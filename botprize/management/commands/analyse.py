@@ -26,7 +26,7 @@ QUIET_SECONDS = 1
 
 
 class Command(ReadingCommand):
-    help = "Report on files of judgements, or on a study. Files need no database."
+    help = "Report on files of judgements or choices, or on a study. Files need no database."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", nargs="*", type=Path, metavar="FILE")

@@ -12,7 +12,7 @@ from judging.domain.importing import imports
 
 
 class Command(ReadingCommand):
-    help = "Load files of judgements into a study, all or nothing."
+    help = "Load files of judgements or choices into a study, all or nothing."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
@@ -29,7 +29,7 @@ class Command(ReadingCommand):
             record = imports.import_files(
                 study, files, reading, by=OPERATOR, replace=replace, progress=progress, note=self.note
             )
-        self.note(f"Stored all {sum(imports.row_counts(record)):,} rows.")
+        self.note(f"Stored all {sum(imports.row_counts(record)) + imports.choice_count(record):,} rows.")
         self.stdout.write(imports.summary(record))
         for reason, count in record.left_out.items():
             self.stdout.write(f"Left out: {count:,} {reason}.")

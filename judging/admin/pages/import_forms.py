@@ -10,8 +10,16 @@ from django.http import QueryDict
 
 from botprize.base.errors import InputError
 from judging.formats.judgements import mappings
-from judging.formats.judgements.options import EACH_ROW, ReadOptions, parse_conditions, parse_pairs, parse_scales
-from judging.formats.judgements.synonyms import ROLES
+from judging.formats.judgements.options import (
+    EACH_ROW,
+    RANK,
+    REVERSE_RANK,
+    ReadOptions,
+    parse_conditions,
+    parse_pairs,
+    parse_scales,
+)
+from judging.formats.judgements.synonyms import CHOICE_ROLES, ROLES
 
 if TYPE_CHECKING:
     from judging.domain.importing.previews import Preview
@@ -20,8 +28,10 @@ if TYPE_CHECKING:
 MAX_COLUMNS_SHOWN = 400
 A_PLAYER, NOT_READ = "a-player", "ignore"
 _USES = [(A_PLAYER, "answers on one player"), (NOT_READ, "not read"), *((r, r.replace("_", " ")) for r in ROLES)]
+_USES += [(role, f"choices: {role}") for role in CHOICE_ROLES]
 _MEASURES = [("", "From the file"), ("rating", "Ratings"), ("fpa", "Votes by those who played (fpa)")]
-_MEASURES += [("tpa", "Votes on clips (tpa)")]
+_MEASURES += [("tpa", "Votes on clips (tpa)"), (RANK, f"Ranks, 1 the most human ({RANK})")]
+_MEASURES += [(REVERSE_RANK, f"Ranks, 1 the least human ({REVERSE_RANK})")]
 
 
 def _lines(label: str, help_text: str, placeholder: str) -> forms.CharField:

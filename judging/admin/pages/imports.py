@@ -124,17 +124,37 @@ def _preview(file: PendingFile, form: ReadingForm, replacing: list[Import]) -> t
     return options, preview_file(file, options, replacing)
 
 
+def _choice_results(evidence: "Evidence") -> dict[str, Any]:
+    import pandas as pd
+
+    from judging.formats.choices.choice_rows import by_player
+
+    choices = evidence.choices
+    sides = pd.concat(side[["player", "kind"]].astype("str") for side in by_player(choices))
+    return {
+        "count": len(choices),
+        "noun": "choice",
+        "judges": choices["judge"].nunique(),
+        "left_out": sorted(evidence.left_out.items()),
+        "players": sides.groupby(["player", "kind"], as_index=False).size().to_dict("records"),
+        "choices": choices.head(ROWS_SHOWN).to_dict("records"),
+    }
+
+
 def _results(evidence: "Evidence | None") -> dict[str, Any]:
     from judging.formats.last_tags import with_last_tags
 
     if evidence is None:
         return {}
+    if len(evidence.choices):
+        return _choice_results(evidence)
     counted = with_last_tags(evidence)
     table = counted.judgements
     # Means are not shown, because the margin can still be changed here and must not be chosen from the results.
     players = table.groupby(["measure", "player", "kind"], observed=True)["value"].agg(["size", "min", "max"])
     return {
         "count": len(table),
+        "noun": "judgement",
         "judges": table["judge"].nunique(),
         "left_out": sorted(counted.left_out.items()),
         "players": players.reset_index().to_dict("records"),

@@ -4,15 +4,16 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 import pandas as pd
-from django.db.models import Q
+from django.db.models import Model, Q, QuerySet
 
 from botprize.base.errors import InputError
 from judging.domain.importing import import_scales
 from judging.domain.importing.import_rows import appears_in
 from judging.domain.voting.counting import Counted
 from judging.formats import similar_names
+from judging.formats.choices.choice_rows import by_player
 from judging.formats.evidence import Evidence
-from judging.models import Import, Judgement, Match, Role, Study
+from judging.models import Choice, Import, Judgement, Match, Role, Study
 
 #: File names, by a hash of their bytes or of what was read from them.
 Files = Mapping[str, str]
@@ -36,7 +37,12 @@ def checked(
     _refuse_repeated_files(study, kept, {**files, **fingerprints})
     _refuse_known_matches(study, kept, evidence, source)
     _refuse_changed_kinds(roles, evidence, source)
-    caveats = (*evidence.caveats, *_near_names(study, kept, roles, evidence), *_overlap(kept, roles, evidence))
+    caveats = (
+        *evidence.caveats,
+        *_near_names(study, kept, roles, evidence),
+        *_overlap(kept, roles, evidence),
+        *_choice_overlap(kept, roles, evidence),
+    )
     return replace(evidence, caveats=caveats)
 
 
@@ -58,7 +64,7 @@ def _refuse_repeated_files(study: Study, kept: list[Import], files: Files) -> No
 def _refuse_known_matches(study: Study, kept: list[Import], evidence: Evidence, source: str) -> None:
     played_here = set(study.matches.exclude(kind=Match.Kind.IMPORTED).values_list("key", flat=True))
     logged = study.matches.filter(source__in=kept, hits__isnull=False)
-    known = (played_here & set(evidence.judgements["match"].unique())) | (
+    known = (played_here & {*evidence.judgements["match"].unique(), *evidence.choices["trial"].unique()}) | (
         set(logged.values_list("imported_name", flat=True).distinct()) & set(evidence.hits["match"].unique())
     )
     if known:
@@ -70,7 +76,7 @@ def _refuse_known_matches(study: Study, kept: list[Import], evidence: Evidence, 
 
 def _refuse_changed_kinds(roles: Mapping[str, str], evidence: Evidence, source: str) -> None:
     hits = evidence.hits
-    for pairs in (evidence.judgements[["player", "kind"]], hits[["player", "kind"]], hits[["judge", "judge_kind"]]):
+    for pairs in (*(table[["player", "kind"]] for table in _tables(evidence)), hits[["judge", "judge_kind"]]):
         for name, kind in pairs.drop_duplicates().itertuples(index=False):
             if name in roles and (known := "bot" if roles[name] == Role.BOT else "human") != kind:
                 raise InputError(
@@ -90,7 +96,7 @@ def _near_names(study: Study, kept: list[Import], roles: Mapping[str, str], evid
         ("judge", judges, similar_names.written_alike),
         ("context", set(contexts.values_list("name", flat=True).distinct()), similar_names.written_alike),
     ):
-        brought = {*evidence.judgements[column].unique(), *evidence.hits[column].unique()} - {""}
+        brought = {name for table in _tables(evidence) for name in table[column].unique()} - {""}
         new, old = brought - known, known - brought
         pairs = [pair for pair in find(new | old) if (pair[0] in new) != (pair[1] in new)] if old else []
         yield from similar_names.caveats(pairs, f"{column}s")
@@ -107,13 +113,39 @@ def _overlap(kept: list[Import], roles: Mapping[str, str], evidence: Evidence) -
         "player": "seat__player__name",
         "measure": "measure",
     }
-    stored = Judgement.objects.filter(seat__match__source__in=kept)
-    earlier = pd.DataFrame(stored.values_list(*fields.values()).distinct().iterator(), columns=list(fields)).fillna("")
-    if count := len(evidence.judgements[list(fields)].astype("str").merge(earlier.astype("str"))):
+    if count := _repeats(evidence.judgements, Judgement.objects.filter(seat__match__source__in=kept), fields):
         yield (
             f"An import repeats the judge, player and match of an earlier one in {count:,} of its judgements. Both are "
             "counted, so a later export of the same answers would count them twice."
         )
+
+
+def _choice_overlap(kept: list[Import], roles: Mapping[str, str], evidence: Evidence) -> Iterator[str]:
+    if roles.keys().isdisjoint(evidence.choices["judge"].unique()):
+        return
+    fields = {
+        "judge": "ballot__assignment__judge__name",
+        "trial": "a__match__imported_name",
+        "context": "a__match__context__name",
+        "a": "a__player__name",
+        "b": "b__player__name",
+    }
+    if count := _repeats(evidence.choices, Choice.objects.filter(a__match__source__in=kept), fields):
+        yield (
+            f"An import repeats the judge, players and trial of an earlier one in {count:,} of its choices. Both are "
+            "counted, so a later export of the same answers would count them twice."
+        )
+
+
+def _repeats(table: pd.DataFrame, stored: QuerySet[Model], fields: Mapping[str, str]) -> int:
+    """Count the table's rows that match a stored one in these columns, each given with its field."""
+    earlier = pd.DataFrame(stored.values_list(*fields.values()).distinct().iterator(), columns=list(fields)).fillna("")
+    return len(table[list(fields)].astype("str").merge(earlier.astype("str")))
+
+
+def _tables(evidence: Evidence) -> list[pd.DataFrame]:
+    """The tables that name judges, players and contexts."""
+    return [evidence.judgements, evidence.hits, *by_player(evidence.choices)]
 
 
 def _roles(study: Study, kept: list[Import]) -> dict[str, str]:

@@ -30,7 +30,7 @@ from judging.formats.judgements.reader import (
     sheets_with_layouts,
 )
 from judging.formats.tables.decoding import read_bytes
-from judging.models import Assignment, Ballot, Context, Hit, Import, Judgement, Match, Participant, Study
+from judging.models import Assignment, Ballot, Choice, Context, Hit, Import, Judgement, Match, Participant, Study
 
 
 def import_files(
@@ -116,7 +116,7 @@ def import_evidence(
 
 
 def remove_import(record: Import, *, by: Actor) -> None:
-    """Take an import's judgements out of the study, with the people and contexts that appear only in it."""
+    """Take an import's answers out of the study, with the people and contexts that appear only in it."""
     study = record.study
     with transaction.atomic():
         studies.lock_unclosed(study)
@@ -134,9 +134,16 @@ def row_counts(record: Import) -> tuple[int, int]:
     ).count()
 
 
+def choice_count(record: Import) -> int:
+    return Choice.objects.filter(a__match__source=record).count()
+
+
 def summary(record: Import) -> str:
-    judgements, hits = row_counts(record)
-    return f"Imported {judgements:,} judgements and {hits:,} hits into “{record.study.slug}”."
+    (judgements, hits), choices = row_counts(record), choice_count(record)
+    stored = [f"{choices:,} choices"] if choices else []
+    if judgements or hits or not choices:
+        stored.append(f"{judgements:,} judgements and {hits:,} hits")
+    return f"Imported {', '.join(stored)} into “{record.study.slug}”."
 
 
 def _earlier_imports_of(study: Study, files: Files) -> list[Import]:
@@ -169,7 +176,13 @@ def _begin(study: Study, evidence: Evidence, files: Files, prints: Files, replac
         if Counted(study).imports != before:
             caveats = checked(study, evidence, files, prints, replacing).caveats
         _abandon_unfinished(study)
-        return study.imports.create(files=files, fingerprints=prints, left_out=evidence.left_out, caveats=caveats)
+        return study.imports.create(
+            files=files,
+            fingerprints=prints,
+            left_out=evidence.left_out,
+            caveats=caveats,
+            knows_sides=evidence.knows_sides,
+        )
 
 
 def _abandon_unfinished(study: Study) -> None:
@@ -214,6 +227,8 @@ def _delete_rows(record: Import) -> None:
 
 
 def _likely_protocol(evidence: Evidence) -> str:
+    if evidence.judgements.empty and evidence.hits.empty and not evidence.choices.empty:
+        return "side-by-side"
     return (
         "botprize-2008" if any(not measure.is_vote for measure in evidence.used_measures.values()) else "botprize-2014"
     )

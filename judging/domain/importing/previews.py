@@ -27,6 +27,8 @@ from judging.models import Import, PendingFile, Study
 
 #: A page must answer within a request. The command takes more, and shows its progress.
 MAX_BYTES, MAX_ROWS = 20_000_000, 100_000
+#: A choice takes about six rows to store.
+MAX_CHOICES = 20_000
 _USE_THE_COMMAND = "Import it with `botprize import_judgements`, which takes larger files."
 
 
@@ -107,6 +109,8 @@ def _read(file: PendingFile, options: ReadOptions, replacing: Collection[Import]
     part = read_sheet(sheet, layout, options)
     if len(part.evidence.judgements) + len(part.evidence.hits) > MAX_ROWS:
         raise InputError(f"{file.name} has over {MAX_ROWS:,} judgements, this page's limit. {_USE_THE_COMMAND}")
+    if len(part.evidence.choices) > MAX_CHOICES:
+        raise InputError(f"{file.name} has over {MAX_CHOICES:,} choices, this page's limit. {_USE_THE_COMMAND}")
     preview.without_kind = player_kinds.of_unknown_kind(player_kinds.renamed([part], options.rename))
     if preview.without_kind and options.humans is None:
         raise InputError(f"{file.name} does not say which players are human. Tick them, or tick that none is.")

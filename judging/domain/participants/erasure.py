@@ -8,7 +8,7 @@ from django.contrib.admin.models import LogEntry
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from judging.models import Ballot, Hit, Match, Participant, Study
+from judging.models import Ballot, Hit, Match, Participant, Seat, Study
 
 
 def lock_rows(rows: QuerySet[Any]) -> None:
@@ -72,8 +72,12 @@ def own_data(person: Participant) -> dict[str, Any]:
                     {"alias": each.seat and each.seat.alias, "question": each.key, "value": each.value}
                     for each in ballot.answers.all()
                 ],
+                "choices": [
+                    {"a": each.a.position, "b": each.b.position, "choice": each.outcome}
+                    for each in ballot.choices.all()
+                ],
             }
-            for ballot in ballots.prefetch_related("judgements__seat", "answers__seat")
+            for ballot in ballots.prefetch_related("judgements__seat", "answers__seat", "choices__a", "choices__b")
         ],
         "hits": list(
             Hit.objects.filter(shooter__player=person).values("match__key", "target__alias", "voted_human", "at")
@@ -88,6 +92,7 @@ def _rename_in_notes(study: Study, name: str, new: str) -> None:
         (Study.objects.filter(pk=study.pk), "message"),
         (Match.objects.filter(study=study), "voided_because"),
         (Match.objects.filter(study=study), "imported_name"),
+        (Seat.objects.filter(match__study=study, match__kind=Match.Kind.IMPORTED), "clip_name"),
         (Participant.objects.filter(study=study), "excluded_because"),
         (Ballot.objects.filter(assignment__match__study=study), "excluded_because"),
         (Ballot.objects.filter(assignment__match__study=study), "accepted_because"),

@@ -35,7 +35,7 @@ class PairLayout(Layout):
 
     @property
     def is_choice_table(self) -> bool:
-        """Whether it has the headings of our own exports, in which `a` and `b` are sides whatever players are called."""
+        """Whether it has the headings of our exports, in which `a` and `b` are sides whatever players are called."""
         return not self.names_the_winner and _has_own_headings(self.sheet)
 
     def uses(self) -> dict[int, str]:
@@ -59,11 +59,14 @@ def holds_pairs(sheet: Sheet, options: ReadOptions) -> bool:
         return False
     if "player" in sheet.table:
         return False
+    judged = Roles(sheet, options)
+    if judged.candidates("player") and any(map(judged.candidates, ANSWER_ROLES)):
+        return False
     roles = Roles(sheet, _without_other_roles(options), CHOICE_SYNONYMS)
     if pair := _pair_columns(roles):
-        return not _are_ratings(roles, pair, options) and (
-            bool(_choice_columns(roles)) or not Roles(sheet, options).candidates("player")
-        )
+        # With no column of choices, only these headings show that one is missing. "First" could be a first name.
+        is_meant = _choice_columns(roles) or any(name in sheet.table for name in ("a_kind", "model_a", "condition_a"))
+        return bool(is_meant) and not _are_ratings(roles, pair, options)
     pair = roles.candidates("winner")[:1] + roles.candidates("loser")[:1]
     return len(pair) == 2 and not _are_ratings(roles, pair, options)
 
@@ -126,17 +129,15 @@ def _are_ratings(roles: Roles, pair: list[int], options: ReadOptions) -> bool:
     top, read = roles.sheet.table.cells.head(_SAMPLE_ROWS), answer_reader(options.values)
     first, second = (top.iloc[:, index].tolist() for index in pair)
     given = {text for text in first + second if not is_missing(text)}
-    if _has_own_headings(roles.sheet) or (given and not any(understands(read, text) for text in given)):
+    if _has_own_headings(roles.sheet) or 2 * sum(understands(read, text) for text in given) <= len(given):
         return False
-    if not _choice_columns(roles):
-        return not roles.candidates("loser")
-    if not all(understands(read, text) for text in given):
-        return False
+    if not (_choice_columns(roles) or roles.candidates("loser")):
+        return True
     # Players may be numbered. But a judge compares many pairs, and seldom a player with itself.
     has_a_row_each = any(top.iloc[:, index].is_unique for index in roles.candidates("judge"))
     alike = sum(one == other for one, other in zip(first, second, strict=True))
     are_numbers = any(character.isdigit() for text in given for character in text)
-    return bool(options.measure) or (are_numbers and (has_a_row_each or 10 * alike > len(top)))
+    return bool(options.measure or options.scale) or (are_numbers and (has_a_row_each or 10 * alike > len(top)))
 
 
 def _claim_pair(roles: Roles) -> AnswerColumn:

@@ -101,7 +101,7 @@ class ReadOptions:
 
     @property
     def ranks(self) -> bool:
-        """Whether `measure` says that the answers are ranks. With a scale of its own, "rank" is a key like any other."""
+        """Whether `measure` says that answers are ranks. With a scale of its own, "rank" is a key like any other."""
         return self.measure in (RANK, REVERSE_RANK) and self.measure not in self.own_keys
 
     def _tidy_measures(self) -> None:

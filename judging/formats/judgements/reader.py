@@ -53,7 +53,7 @@ class OpenedFile(NamedTuple):
 def read_files(
     paths: FilePath | Iterable[FilePath], options: ReadOptions = DEFAULT_OPTIONS, note: Note | None = None
 ) -> Evidence:
-    """Read any mix of judgement tables, wide sheets, survey exports, choices and the files of BotPrize 2014 as one study.
+    """Read any mix of judgement tables, wide sheets, survey exports, choices and files of BotPrize 2014 as one study.
 
     `note` is told what was decided on the way, such as which column was taken for the judge.
     Raises InputError, naming the file, the place and the fix, for anything that cannot be read with certainty.

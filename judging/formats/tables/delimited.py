@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
@@ -22,6 +23,7 @@ Counts = npt.NDArray[np.intp]
 #: A header is looked for in this many rows.
 OPENING_ROWS = 50
 _OPENING_BYTES = 65_536
+_LARGE_BYTES, _SAMPLE_ROWS = 10_000_000, 20_000
 _DELIMITERS = "\t,;"
 _SEP_LINE = re.compile(rb'"?sep=([\t,;|])"?[\t,; ]*(?=\n)', re.IGNORECASE)
 
@@ -87,7 +89,11 @@ def drop_empty_rows(grid: Grid) -> Grid:
 
 
 def _tidied(column: pd.Series, tidy: Callable[[str], str]) -> pd.Series:
-    return column if all(tidy(text) == text for text in texts_of(column)) else map_texts(column, tidy)
+    texts = texts_of(column)
+    joined = "".join(texts)
+    # Ids have nothing to trim or unescape, which one look at them all can show.
+    is_bare = joined.isascii() and joined.isprintable() and " " not in joined and "'" not in joined
+    return column if is_bare or all(tidy(text) == text for text in texts) else map_texts(column, tidy)
 
 
 def _unescaped(text: str) -> str:
@@ -174,13 +180,25 @@ def _parse(text: bytes, delimiter: str, width: int) -> pd.DataFrame:
     # A made-up header fixes the width, whatever title or blank line the file opens with. It is given again as a row,
     # since pandas 3.1 turns categories into numbers (007 into 7) unless one of them is text.
     header = delimiter.join(f"column{index}" for index in range(width)).encode() + b"\n"
-    cells = pd.read_csv(
-        io.BytesIO(header * 2 + text),
-        sep=delimiter,
-        dtype="category",
-        na_filter=False,
-        index_col=False,
-        skip_blank_lines=False,
-        skipinitialspace=True,
-    )
+    text = header * 2 + text
+
+    def read(dtype: Any, rows: int | None = None) -> pd.DataFrame:
+        return pd.read_csv(
+            io.BytesIO(text),
+            sep=delimiter,
+            dtype=dtype,
+            nrows=rows,
+            na_filter=False,
+            index_col=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+        )
+
+    # pandas sorts the categories of each chunk, which for a column of ids takes longer than all the rest.
+    top = read(object, _SAMPLE_ROWS) if len(text) > _LARGE_BYTES else pd.DataFrame()
+    ids = [name for name, column in top.items() if column.nunique() > _SAMPLE_ROWS // 20]
+    cells = read({name: object if name in ids else "category" for name in top} or "category")
+    for name in ids:
+        codes, texts = pd.factorize(cells[name].to_numpy())
+        cells[name] = pd.Categorical.from_codes(codes, pd.Index(texts, dtype="str"), validate=False)
     return cells.iloc[1:].set_axis(pd.RangeIndex(width), axis="columns")

@@ -1,0 +1,210 @@
+import random
+from itertools import combinations
+
+import pandas as pd
+import pytest
+
+import botprize
+from botprize.base.errors import InputError
+from judging.formats.choices.choice_rows import AGAINST_ITSELF
+from judging.formats.choices.pair_table import NO_JUDGES
+from judging.formats.choices.rank_layout import MAY_BE_RANKS
+from judging.formats.evidence import CHOICE_COLUMNS
+from judging.formats.judgements import advice
+from judging.formats.judgements.options import ReadOptions
+from judging.formats.judgements.reader import from_frame, read_files
+from judging.formats.tables import delimited
+from tests.judging.formats import saving
+from tests.reference import reference_file
+
+PLAYERS = ["Zoë", "ICE", "007", "Mirror bot"]
+RANKS = "Kim,1,2,3\nLee,1,3,2\nMia,2,1,3\nNoor,1,2,3\n"
+
+
+@pytest.fixture
+def read(save):
+    def read(*contents, **options):
+        return read_files([save(content) for content in contents], ReadOptions(**{"humans": ()} | options))
+
+    return read
+
+
+def rows(evidence, columns="a b choice"):
+    return [" ".join(row) for row in evidence.choices[columns.split()].to_numpy().tolist()]
+
+
+def table(header, lines):
+    return "\n".join([header, *(",".join(map(str, line)) for line in lines)])
+
+
+def wins(evidence):
+    """Who beat whom before which judge, whatever the sides."""
+    found = evidence.choices[["judge", "a", "b", "a_kind", "b_kind", "choice"]].itertuples(index=False)
+    return sorted((j, a, b, ak, bk) if choice == "a" else (j, b, a, bk, ak) for j, a, b, ak, bk, choice in found)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_layout_of_the_same_choices_reads_alike(read, seed):
+    chance = random.Random(seed)
+    orders = [(f"j{number // 2}", chance.sample(PLAYERS, k=chance.randint(2, 4))) for number in range(8)]
+    pairs = [(j, *chance.sample([won, lost], k=2), won) for j, order in orders for won, lost in combinations(order, 2)]
+    kind = {name: "human" if name == "Zoë" else "bot" for name in PLAYERS}
+    expected = [f"{j} {a} {b} {kind[a]} {kind[b]} {'ab'[won == b]}" for j, a, b, won in pairs]
+    for header, cell in {
+        "judge,a,b,choice": lambda a, b, won: "ab"[won == b],
+        "judge,model_a,model_b,winner": lambda a, b, won: ("model_a", "model_b")[won == b],
+        "Rater,Left,Right,Chosen": lambda a, b, won: ("LEFT", "Right")[won == b],
+        "viewer,left,right,chosen": lambda a, b, won: won,
+        "observer,condition_A,condition_B,is_A_selected": lambda a, b, won: int(won == a),
+        "judge,first,second,second_wins": lambda a, b, won: won == b,
+        "judge,player1,player2,response": lambda a, b, won: 1 + (won == b),
+    }.items():
+        sided = read(table(header, [(j, a, b, cell(a, b, won)) for j, a, b, won in pairs]), humans=["Zoë"])
+        assert (rows(sided, "judge a b a_kind b_kind choice"), sided.knows_sides) == (expected, True), header
+    places = [[j, *(order.index(p) + 1 if p in order else "" for p in PLAYERS)] for j, order in orders]
+    for content in (
+        table("judge,winner,loser", [(j, won, a if won == b else b) for j, a, b, won in pairs]),
+        table(",".join(["judge", *(f"rank_{name}" for name in PLAYERS)]), places),
+        table(
+            "judge,trial,player,rank",
+            [(j, trial, p, n) for trial, (j, order) in enumerate(orders) for n, p in enumerate(order, 1)],
+        ),
+    ):
+        unsided = read(content, humans=["Zoë"])
+        assert (wins(unsided), unsided.knows_sides, len(unsided.judgements)) == (wins(sided), False, 0)
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_the_tone_mapping_study_reads_as_published(named):
+    roles = {"judge": "observer", "a": "condition_A", "b": "condition_B", "choice": "is_A_selected"}
+    roles |= dict.fromkeys(("a_clip", "b_clip", "context"), "scene")
+    options = ReadOptions(humans=(), columns=roles if named else {})
+    published = read_files(reference_file("choices/tone-mapping/as-published.csv"), options)
+    tidy = pd.read_csv(reference_file("choices/tone-mapping/choices.csv"), dtype=str)
+    assert published.choices.to_numpy().tolist() == tidy.to_numpy().tolist()
+
+
+def test_ties_are_kept_and_what_is_no_choice_is_counted(read):
+    evidence = read("model_a,model_b,winner\nX,Y,tie (bothbad)\nX,X,model_a\nY,X,tie\nX,Y,\nX,Y,Not sure\nX,Y,model_b")
+    assert rows(evidence) == ["X Y tie", "Y X tie", "X Y b"]
+    assert evidence.left_out == {AGAINST_ITSELF: 1, "rows with no value": 1, "answers of “unsure”": 1}
+    assert (evidence.choices["judge"].nunique(), evidence.caveats) == (3, (NO_JUDGES,))
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("model_a,model_b,winner_model_a,winner_model_b,winner_tie\nX,Y,1,0,0\nX,Y,0,1,0\nX,Y,0,0,1", "a b tie"),
+        ("winner,loser,tie\nX,Y,no\nY,X,yes", "a tie"),
+        ("left,right,chosen\nA,B,B\nC,A,A\nC,B,C", "b b a"),
+        ("left,right,chosen\nA,B,B\nC,A,A\nC,B,A", "b a a"),
+        ("a,b,a_kind,b_kind,choice\nb,a,bot,bot,a", "a"),
+        ("judge,left,right,chosen\nKim,3,1,1\nKim,3,2,3", "b a"),
+        ("judge,left,right,chosen\nKim,human,bot,Bot\nLee,bot,human,bot", "b a"),
+    ],
+)
+def test_a_column_that_can_mean_only_one_thing_is_read(read, content, expected):
+    assert rows(read(content), "choice") == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause", "values", "expected"),
+    [
+        ("X,Y,1\nX,Y,0", "nothing says which", {"1": "b", "0": "a"}, "b a"),
+        ("X,Y,1\nY,X,1", "nothing says which", {"1": "a"}, "a a"),
+        ("X,Y,1\nX,Y,2\nX,Y,0", "0=tie", {"1": "a", "2": "b", "0": "tie"}, "a b tie"),
+        ("X,Y,yes\nX,Y,no", "yes=a", {"yes": "a", "no": "b"}, "a b"),
+        ("X,left,left\nleft,X,left", "is a player's name", {"left": "name"}, "b a"),
+        ("b,a,a\na,b,b", "is a player's name", {"a": "a", "b": "b"}, "a b"),
+        ("2,1,1\n1,2,2", "is a player's name", {"1": "name", "2": "name"}, "b b"),
+        ("X,Tie,Tie\nX,Tie,X", "is a player's name", {"Tie": "tie"}, "tie a"),
+        ("X,Y,X\nX,Y,Z", "row 3.*neither a side nor", {"Z": "NA"}, "a"),
+    ],
+)
+def test_a_column_that_could_mean_two_things_is_refused_until_it_is_explained(read, cells, cause, values, expected):
+    content = f"left,right,chosen\n{cells}"
+    with pytest.raises(InputError, match=cause):
+        read(content)
+    assert rows(read(content, values=values), "choice") == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("judge,a,b,choice\n", "no rows under its header"),
+        ("judge,a,b,choice\nKim,X,X,a", "every choice is between a player and itself"),
+        ("judge,a,b,choice\nKim,X,,a", 'row 2, column "b": The name is empty'),
+        ("judge,model_a,model_b,who\nKim,X,Y,a", "--column choice=NAME"),
+        ("a,b,a_kind,b_kind,choice\nX,Y,bot,bot,a\nY,X,bot,human,a", "cannot be both human and bot"),
+        ("judge,player,rank\nKim,X,1\nKim,Y,2\nKim,X,2\nKim,Y,1", "a second time"),
+    ],
+)
+def test_a_fault_is_named(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+def test_ranks_that_could_be_ratings_are_refused_until_the_measure_is_given(read):
+    content = f"judge,X,Y,Z\n{RANKS}"
+    for options in {}, {"scale": "1-5"}:
+        with pytest.raises(InputError, match="--measure rank if"):
+            read(content, **options)
+    assert advice.advise(content.encode(), "1.csv", ReadOptions()) is None
+    assert rows(read(content, measure="rank"))[3:6] == ["X Y a", "X Z a", "Y Z b"]
+    assert rows(read(content, measure="reverse-rank"))[3:6] == ["X Y b", "X Z b", "Y Z a"]
+    assert len(read(content, measure="rating").judgements) == 12
+
+
+def test_a_question_that_asks_for_ranks_is_enough_unless_the_bots_come_first(read):
+    def survey(question, answers=RANKS):
+        return ",".join(["Name", *(f"{question} [{name}]" for name in "XYZ")]) + "\n" + answers
+
+    assert rows(read(survey("Rank the players by humanness", "Kim,1st,1st,3rd"))) == ["X Y tie", "X Z a", "Y Z a"]
+    with pytest.raises(InputError, match="1 may not be the most human"):
+        read(survey("Rank them from least to most human"))
+    with pytest.raises(InputError, match=r"row 2.*the rank 33"):
+        read(survey("Rank the players by humanness", "Kim,1,2,33"), measure="rank")
+
+
+def test_real_ratings_stay_ratings(read):
+    assert len(read("judge,Bot A,Bot B,Preferred\nKim,1,4,Bot B\nLee,3,0,Bot A").judgements) == 4
+    assert len(read("judge,First,Second,X,Z\nKim,Kim,Park,0,4").judgements) == 2
+    assert MAY_BE_RANKS not in read(f"judge,X,Y,Z\n{RANKS}Omar,4,4,0\nPia,0,2,2").caveats
+    assert MAY_BE_RANKS in read("judge,X,Y,Z\nKim,1,2,3\nLee,1,3,2").caveats
+
+
+def test_the_options_and_checks_of_ratings_apply(read):
+    first = "judge,left,right,chosen,block\nKim,Ada,Stalker,left,main\nKim,Ada,Stlaker,Stlaker,main\nKim,X,Y,left,warm"
+    ratings = "judge,player,kind,rating,block\nKim,Ada,human,4,main\nKim,Stalker,bot,0,main"
+    evidence = read(first, ratings, where={"block": "main"}, values={"up": "a", "down": "b"})
+    assert rows(evidence, "a_kind b b_kind choice") == ["human Stalker bot a", "human Stlaker bot b"]
+    assert (len(evidence.judgements), sum(evidence.left_out.values())) == (2, 1)
+    assert '"Stalker" and "Stlaker"' in evidence.caveats[-1]
+    assert rows(read(first, rename={"Stlaker": "Stalker", "X": "Y"})) == ["Ada Stalker a", "Ada Stalker b"]
+    with pytest.raises(InputError, match="hold the same choices"):
+        read(first, "\n".join(first.replace(",", ";").splitlines()[i] for i in (0, 3, 2, 1)))
+    with pytest.raises(InputError, match="nothing says which of"):
+        read(first, humans=None)
+
+
+def test_a_workbook_and_a_data_frame_are_read(read):
+    cells = [["left", "right", "chosen"], ["X", "Y", "Y"], ["Y", "X", "left"]]
+    assert rows(read(saving.xlsx(cells))) == ["X Y b", "Y X a"]
+    ranks = pd.DataFrame({"judge": ["Kim", "Kim"], "X": [1, 2], "Y": [2, 1]}, index=[0, 0])
+    assert rows(from_frame(ranks, ReadOptions(humans=(), measure="rank")), "trial choice") == ["1 a", "2 b"]
+
+
+def test_the_python_api_gives_the_choice_table_and_keeps_unknown_sides(save):
+    choices = botprize.read_judgements(save("judge,winner,loser\nKim,X,Y\nLee,Y,X"), humans=["X"])
+    assert list(choices) == [*CHOICE_COLUMNS, "sides_known"]
+    again = from_frame(choices)
+    assert (rows(again, "a a_kind choice"), again.knows_sides) == (["X human a", "Y bot a"], False)
+
+
+def test_a_large_files_ids_are_read_as_a_small_ones(read, monkeypatch):
+    content = table("judge,trial,a,b,choice", [("Kim", f"{number:03} ", "X", "Y", "a") for number in range(30, 0, -1)])
+    small = rows(read(content), " ".join(CHOICE_COLUMNS))
+    monkeypatch.setattr(delimited, "_LARGE_BYTES", 0)
+    monkeypatch.setattr(delimited, "_SAMPLE_ROWS", 20)
+    assert rows(read(content), " ".join(CHOICE_COLUMNS)) == small
+    assert small[0].startswith("Kim 030 X")
