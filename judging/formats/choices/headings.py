@@ -51,6 +51,9 @@ CHOICE_SYNONYMS = {
 PAIRS = (("a", "b", "choice"), ("winner", "loser"))
 #: These hold the choice only where no heading says so more plainly.
 VAGUE_CHOICES = frozenset({"response", "answer", "vote", "result", "outcome", "guess", "verdict", "decision", "label"})
+#: A sheet of ratings could have a player of one of these names, and a column such as Winner, but hardly one of these.
+NAMES_OF_PLAYERS = _marked(("a", "1"), "bot player agent character system") | {"a"}
+PLAIN_CHOICES = frozenset({"choice", "chosen"})
 #: The words that mark a row as the header. "a", "left" and the like are left out, since cells hold them too.
 HEADER_WORDS = frozenset({"choice", "loser", "akind", "bkind", "aclip", "bclip", "isaselected", *_CHOICES.split()})
 

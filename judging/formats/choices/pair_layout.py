@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from botprize.base.errors import InputError
-from judging.formats.choices.headings import CHOICE_SYNONYMS, VAGUE_CHOICES, flagged_side
+from judging.formats.choices.headings import (
+    CHOICE_SYNONYMS,
+    NAMES_OF_PLAYERS,
+    PLAIN_CHOICES,
+    VAGUE_CHOICES,
+    flagged_side,
+)
 from judging.formats.judgements.answer_cells import answer_reader, understands
 from judging.formats.judgements.layouts.column_roles import Roles, column_named
 from judging.formats.judgements.layouts.layout import AnswerColumn, Layout
@@ -53,7 +59,7 @@ class PairLayout(Layout):
 
 def holds_pairs(sheet: Sheet, options: ReadOptions) -> bool:
     """Whether the options or the headings say that each row compares two players."""
-    if not options.columns.keys().isdisjoint(set(CHOICE_ROLES) - {*options.own_keys}):
+    if not options.columns.keys().isdisjoint(set(CHOICE_ROLES) - {"trial", *options.own_keys}):
         return True
     if options.players or options.questions or not options.columns.keys().isdisjoint({"player", *ANSWER_ROLES}):
         return False
@@ -131,13 +137,17 @@ def _are_ratings(roles: Roles, pair: list[int], options: ReadOptions) -> bool:
     given = {text for text in first + second if not is_missing(text)}
     if _has_own_headings(roles.sheet) or 2 * sum(understands(read, text) for text in given) <= len(given):
         return False
-    if not (_choice_columns(roles) or roles.candidates("loser")):
+    if not ((chosen := _choice_columns(roles)) or roles.candidates("loser")):
         return True
+    is_plain = any(roles.free[index] & PLAIN_CHOICES or any(map(flagged_side, roles.free[index])) for index in chosen)
+    could_be_names = roles.sheet.keywords(pair[0]) & NAMES_OF_PLAYERS and not is_plain
     # Players may be numbered. But a judge compares many pairs, and seldom a player with itself.
     has_a_row_each = any(top.iloc[:, index].is_unique for index in roles.candidates("judge"))
     alike = sum(one == other for one, other in zip(first, second, strict=True))
     are_numbers = any(character.isdigit() for text in given for character in text)
-    return bool(options.measure or options.scale) or (are_numbers and (has_a_row_each or 10 * alike > len(top)))
+    return bool(options.measure or options.scale) or (
+        are_numbers and bool(could_be_names or has_a_row_each or 10 * alike > len(top))
+    )
 
 
 def _claim_pair(roles: Roles) -> AnswerColumn:

@@ -45,8 +45,10 @@ class RankLayout(Layout):
             yield f"Read as ranks, with 1 for the {'least' if self.is_reversed else 'most'} human."
 
 
-def with_rank_column(sheet: Sheet, options: ReadOptions) -> ReadOptions:
-    """Take a column called Rank for the answers of a table that has a row for each player, and no other answers."""
+def with_rank_columns(sheet: Sheet, options: ReadOptions) -> ReadOptions:
+    """Take a trial for a match, and a column called Rank for the answers of a table that has no other answers."""
+    if "trial" not in options.own_keys:
+        options = replace(options, columns={"match" if r == "trial" else r: c for r, c in options.columns.items()})
     words = {word for index in range(len(sheet.table.header)) for word in sheet.keywords(index)}
     has_answers = any(role in options.columns or words & {role, *SYNONYMS[role]} for role in ANSWER_ROLES)
     has_players = "player" in options.columns or words & {"player", *SYNONYMS["player"]}
@@ -67,7 +69,7 @@ def as_ranks(layout: Layout, options: ReadOptions) -> Layout:
         return layout
     headings = [layout.sheet.table.header[column.column_index].replace("_", " ") for column in layout.answers]
     if all(map(_ON_RANKS.search, headings)):
-        fitting = sum(map(_is_ranking, rows)) / len(rows)
+        fitting = sum(_is_ranking(row, len(layout.answers)) for row in rows) / len(rows)
         if fitting == 1 and not any(map(_puts_bots_first, headings)):
             return _ranked(layout)
         if fitting >= 0.5 or all(map(_is_order, rows)) or not layout.is_wide:
@@ -123,9 +125,11 @@ def _is_order(numbers: Sequence[float]) -> bool:
     return list(numbers) == list(range(start, start + len(numbers)))
 
 
-def _is_ranking(numbers: Sequence[float]) -> bool:
+def _is_ranking(numbers: Sequence[float], columns: int) -> bool:
     """Whether these are places from 1, with any ties written as 1 1 3, as 1 1 2 or as 1.5 1.5 3."""
     distinct = sorted(set(numbers))
+    if len(distinct) == len(numbers) and set(distinct) <= set(range(1, columns + 1)):
+        return True  # Some places may have been left empty.
     firsts = [numbers.index(number) + 1 for number in distinct]
     middles = [first + (numbers.count(number) - 1) / 2 for first, number in zip(firsts, distinct, strict=True)]
     return distinct in (firsts, middles, list(range(1, len(distinct) + 1)))

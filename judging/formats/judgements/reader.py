@@ -117,7 +117,7 @@ def find_layout(sheet: Sheet, options: ReadOptions) -> Layout | None:
         return None
     if holds_pairs(sheet, options):
         return pair_layout(sheet, options)
-    options = rank_layout.with_rank_column(sheet, options)
+    options = rank_layout.with_rank_columns(sheet, options)
     roles, read = Roles(sheet, options), answer_reader(options.values)
     layout = wide_layout(roles, options, read) if is_wide(roles, options, read) else long_layout(roles, options)
     return rank_layout.as_ranks(layout, options)

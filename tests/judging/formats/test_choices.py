@@ -160,6 +160,7 @@ def test_a_question_that_asks_for_ranks_is_enough_unless_the_bots_come_first(rea
         return ",".join(["Name", *(f"{question} [{name}]" for name in "XYZ")]) + "\n" + answers
 
     assert rows(read(survey("Rank the players by humanness", "Kim,1st,1st,3rd"))) == ["X Y tie", "X Z a", "Y Z a"]
+    assert rows(read(survey("Rank the players by humanness", "Kim,,3,2"))) == ["Y Z b"]
     with pytest.raises(InputError, match="1 may not be the most human"):
         read(survey("Rank them from least to most human"))
     with pytest.raises(InputError, match=r"row 2.*the rank 33"):
