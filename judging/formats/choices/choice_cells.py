@@ -105,15 +105,18 @@ class _Cells:
         return _MEANT[SIDE_WORDS.get(word.removesuffix("isbetter"), "name")]
 
     def _numbering(self) -> tuple[dict[float, Outcome], str]:
-        """Return what each number means, or else why that is not certain."""
+        """Return what the numbers mean, and what to say of one whose meaning is not certain."""
         texts = [text for text in used_texts(self.column) if spelling(text) not in self.given and not is_missing(text)]
         written = {number: text for text in texts if (number := _number(text)) is not None}
         written.pop(_number(self.layout.sheet.tool.missing) or np.nan, None)
         side = max(map(flagged_side, self.layout.sheet.keywords(self.index)))
-        if side and written.keys() <= {0, 0.5, 1}:
-            return {1: _MEANT[side], 0: Outcome(1 - _MEANT[side]), 0.5: Outcome.TIE}, ""
+        if side:
+            flags = {1: _MEANT[side], 0: Outcome(1 - _MEANT[side]), 0.5: Outcome.TIE}
+            stray = listed([text for number, text in written.items() if number not in flags])
+            fix = "Correct the cell, or give the meaning of each number, as with --value 1=a --value 2=b."
+            return flags, stray and f"The heading asks for 1 or 0, but the column holds {stray}. {fix}"
         are_digits = all(keyword(text) not in TRUTHS for text in written.values())
-        if not side and are_digits and written.keys() == {1, 2}:
+        if are_digits and written.keys() == {1, 2}:
             return {1: Outcome.A, 2: Outcome.B}, ""
         if not written:
             return {}, ""

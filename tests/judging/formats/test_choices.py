@@ -131,6 +131,7 @@ def test_a_column_that_could_mean_two_things_is_refused_until_it_is_explained(re
 @pytest.mark.parametrize(
     ("content", "message"),
     [
+        ("a,b,is_a_selected\nX,Y,1\nX,Y,2", "row 3.*asks for 1 or 0"),
         ("judge,a,b,choice\n", "no rows under its header"),
         ("judge,a,b,choice\nKim,X,X,a", "every choice is between a player and itself"),
         ("judge,a,b,choice\nKim,X,,a", 'row 2, column "b": The name is empty'),
