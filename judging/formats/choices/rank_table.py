@@ -32,7 +32,7 @@ def read_ranks(layout: RankLayout, options: ReadOptions) -> Evidence:
     ranks = read.judgements
     rankings = _ranking_numbers(ranks, layout)
     sizes = np.bincount(rankings)
-    _check(ranks, rankings, source)
+    _check(ranks, rankings, layout)
     if (pairs := int((sizes * (sizes - 1) // 2).sum())) > MAX_ROWS:
         raise InputError(f"{source}: its rankings make {pairs:,} pairs, and the limit is {MAX_ROWS:,}. Give fewer.")
     if not pairs:
@@ -90,8 +90,10 @@ def _ranking_numbers(ranks: pd.DataFrame, layout: RankLayout) -> npt.NDArray[np.
     return np.asarray(keys.groupby(list(keys.columns), observed=True, sort=False).ngroup(), dtype=np.int64)
 
 
-def _check(ranks: pd.DataFrame, rankings: npt.NDArray[np.int64], source: str) -> None:
-    players = ranks["player"].nunique()
+def _check(ranks: pd.DataFrame, rankings: npt.NDArray[np.int64], layout: RankLayout) -> None:
+    source = layout.sheet.table.source
+    # A player's column may be empty throughout.
+    players = max(ranks["player"].nunique(), len(layout.answers))
     if (beyond := ranks["value"].to_numpy() > players).any():
         row = ranks.iloc[position := int(beyond.argmax())]
         raise InputError(
