@@ -48,6 +48,12 @@ class ReportForm(forms.Form):
                 del self.fields[name]
 
 
+class StudyField(forms.ModelChoiceField[Study]):
+    def label_from_instance(self, obj: Study) -> str:
+        # A copy can have the name of its original.
+        return f"{obj.name} ({obj.slug})"
+
+
 class PlanForm(forms.Form):
     effect = forms.FloatField(
         label="An effect size", required=False, help_text="A gap between two players, in SDs: 0.5 is medium."
@@ -58,7 +64,7 @@ class PlanForm(forms.Form):
         required=False,
         help_text="The share of the humans' score that a bot must exceed, such as 0.8.",
     )
-    pilot = forms.ModelChoiceField(
+    pilot = StudyField(
         Study.objects.order_by("name"),
         to_field_name="slug",
         required=False,
