@@ -107,6 +107,15 @@ IMPORTS_C47EFAF = {
     ],
 }  # fmt: skip
 IMPORTS_C11805A = {"judging.models": ["Invitation", "LinkHolder"]}
+IMPORTS_D076E11 = {
+    "botprize": [
+        "Action", "Body", "Bot", "Client", "ClientError", "Edit", "Example", "Factor", "Format", "Level", "Observation",
+        "Opponent", "Parameter", "Point", "Report", "Tag", "Vote", "encode_clip", "gaze_at", "middle_of", "points_at",
+        "standard_factors", "steer",
+        "Tagger(factors=, examples=, *, language=, built_in=, progress=, progress_with_fraction=)",
+    ],
+    "recordings.models": ["FileRequest"],
+}  # fmt: skip
 
 #: By command, its flags. The values that a flag accepts follow its "=".
 COMMANDS_C47EFAF = {
@@ -150,6 +159,12 @@ COMMANDS_C47EFAF = {
     "arena evolve": "--seconds --jobs --generations --at-review=wait,stop --no-clips --url --token --certificate",
 }  # fmt: skip
 COMMANDS_C11805A = {"import_judgements": "--replace"}
+COMMANDS_D076E11 = {
+    **dict.fromkeys(("analyse", "import_judgements", "plan"), "--where --mapping --save-mapping"),
+    "fetch_models": "--language",
+    "tag": "--language",
+    "transcribe": "--track",
+}
 
 #: By prefix, the addresses of pages and files. "*" is any slug, key or number, and "." is the prefix itself.
 PAGES_C47EFAF = {
@@ -275,8 +290,8 @@ def merged(*releases):
     return words
 
 
-IMPORTS = merged(IMPORTS_C47EFAF, IMPORTS_C11805A)
-COMMANDS = merged(COMMANDS_C47EFAF, COMMANDS_C11805A)
+IMPORTS = merged(IMPORTS_C47EFAF, IMPORTS_C11805A, IMPORTS_D076E11)
+COMMANDS = merged(COMMANDS_C47EFAF, COMMANDS_C11805A, COMMANDS_D076E11)
 
 
 def parameters_of(function):
@@ -319,8 +334,8 @@ def test_released_names_import_and_accept_the_same_calls(module):
 
 
 def test_the_reading_options_keep_their_keywords():
-    unset = dict.fromkeys(("humans", "measure", "scale", "encoding"))
-    empty = {name: {} for name in ("columns", "players", "questions", "ignore", "values", "rename", "sheets")}
+    unset = dict.fromkeys(("humans", "measure", "scale", "encoding", "mapping"))
+    empty = {name: {} for name in ("columns", "where", "players", "questions", "ignore", "values", "rename", "sheets")}
     assert len(botprize.read_judgements(FORMAT_1 / "judgements.csv", **unset, **empty)) > 0
 
 
