@@ -22,6 +22,7 @@ from analysis.stats.mark_events import mark_events
 from analysis.stats.questions.item_scores import with_scores
 from botprize.base.errors import InputError
 from botprize.base.progress import Progress, silent
+from judging.formats.choices.pair_table import NO_JUDGES
 from judging.formats.evidence import CHOICE_COLUMNS, Evidence
 from judging.formats.last_tags import with_last_tags
 from judging.measures import in_order
@@ -147,6 +148,7 @@ def _choice_facts(evidence: Evidence, sample: ChoiceSample, study: StudyFacts | 
         has_clips=protocol.has_clips if protocol else any((choices[name] != "").any() for name in ("a_clip", "b_clip")),
         shares_clips=sample.pairs.shares_clips,
         knows_sides=evidence.knows_sides,
+        knows_judges=NO_JUDGES not in evidence.caveats,
     )
 
 

@@ -85,15 +85,20 @@ def on_unranked(strengths: pd.DataFrame, pairs: pd.DataFrame) -> Iterator[str]:
 def _on_separated(players: list[str], pairs: pd.DataFrame) -> Iterator[str]:
     scored = {*pairs.loc[pairs["share"] > 0, "a"], *pairs.loc[pairs["share"] < 1, "b"]}
     conceded = {*pairs.loc[pairs["share"] < 1, "a"], *pairs.loc[pairs["share"] > 0, "b"]}
+    with_ranked = pairs[pairs["a"].isin(players) != pairs["b"].isin(players)]
+    above = {*with_ranked.loc[with_ranked["share"] == 1, "a"], *with_ranked.loc[with_ranked["share"] == 0, "b"]}
+    below = {*with_ranked["a"], *with_ranked["b"]} - above
     causes = {
-        "won every comparison": [name for name in players if name not in conceded],
-        "lost every comparison": [name for name in players if name not in scored],
-        "met the ranked players, directly or through others, only in comparisons that all went one way": [
-            name for name in players if name in scored and name in conceded
-        ],
+        "won every comparison": set(players) - conceded,
+        "lost every comparison": set(players) - scored,
+        "won every comparison with a ranked player": above & conceded,
+        "lost every comparison with a ranked player": below & scored,
+        "met the ranked players only through others, in comparisons that all went one way": (
+            scored & conceded - above - below
+        ),
     }
-    for cause, names in causes.items():
-        if names:
+    for cause, affected in causes.items():
+        if names := [name for name in players if name in affected]:
             yield f"{listed(names)} {cause}, and so {_is(names)} separated, with no finite strength and no rank."
 
 

@@ -37,6 +37,8 @@ class ChoiceFacts:
     #: Two judges saw one clip, so the variances are clustered by clip too.
     shares_clips: bool
     knows_sides: bool
+    #: If not, each trial was counted as another judge's.
+    knows_judges: bool
 
 
 @dataclass(frozen=True)

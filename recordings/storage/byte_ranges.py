@@ -27,9 +27,7 @@ def media_response(request: HttpRequest, file: FieldFile, media_type: str) -> Ht
     return file_response(request, opened, media_type, max_body=MAX_BODY)
 
 
-def file_response(
-    request: HttpRequest, opened: File[Any], media_type: str, *, max_body: int
-) -> HttpResponseBase:
+def file_response(request: HttpRequest, opened: File[Any], media_type: str, *, max_body: int) -> HttpResponseBase:
     """Send an open file, and close it. An open-ended range is cut to `max_body` bytes."""
     headers, size = {"Accept-Ranges": "bytes", "Cache-Control": "private, no-store"}, opened.size
     wanted = _wanted(request.headers.get("Range", ""), size, max_body)

@@ -86,14 +86,14 @@ class _Cells:
 
     def _could_be_numbered_sides(self) -> bool:
         named = Outcome.UNKNOWN in self.given.values()
-        return not named and {_number(text) for text in used_texts(self.column) if text} <= {0, 1}
+        return not named and {number_in(text) for text in used_texts(self.column) if text} <= {0, 1}
 
     def _word(self, text: str) -> Outcome:
         if (given := self.given.get(spelling(text))) is not None:
             return given
         if is_missing(text) or text == self.layout.sheet.tool.missing:
             return Outcome.MISSING
-        if (number := _number(text)) is not None:
+        if (number := number_in(text)) is not None:
             return self.numbers.get(number, Outcome.UNKNOWN)
         word = keyword(without_full_width(text))
         if word in UNSURE_WORDS or text == "?":
@@ -107,8 +107,8 @@ class _Cells:
     def _numbering(self) -> tuple[dict[float, Outcome], str]:
         """Return what the numbers mean, and what to say of one whose meaning is not certain."""
         texts = [text for text in used_texts(self.column) if spelling(text) not in self.given and not is_missing(text)]
-        written = {number: text for text in texts if (number := _number(text)) is not None}
-        written.pop(_number(self.layout.sheet.tool.missing) or np.nan, None)
+        written = {number: text for text in texts if (number := number_in(text)) is not None}
+        written.pop(number_in(self.layout.sheet.tool.missing) or np.nan, None)
         side = max(map(flagged_side, self.layout.sheet.keywords(self.index)))
         if side:
             flags = {1: _MEANT[side], 0: Outcome(1 - _MEANT[side]), 0.5: Outcome.TIE}
@@ -158,7 +158,7 @@ class _Cells:
             f"{quoted(text)} is neither a side nor one of this row's players, {a} and {b}. Write a, b, tie or a "
             f"player's name, or say what it means, as with --value {quoted(f'{text}=a')}."
         )
-        return self.table.cell_error(position, self.index, (_number(text) is not None and self.doubt) or message)
+        return self.table.cell_error(position, self.index, (number_in(text) is not None and self.doubt) or message)
 
 
 def _meant(meaning: str) -> Outcome | None:
@@ -169,7 +169,7 @@ def _meant(meaning: str) -> Outcome | None:
     return Outcome.UNSURE if word in UNSURE_WORDS else _MEANT.get(CHOICE_MEANINGS.get(word, ""))
 
 
-def _number(text: str) -> float | None:
+def number_in(text: str) -> float | None:
     if keyword(text) in TRUTHS:
         return float(TRUTHS[keyword(text)])
     try:

@@ -7,7 +7,7 @@ from judging.formats.judgements.synonyms import SYNONYMS
 
 _MARKS = {"a": ("a", "1", "left", "first"), "b": ("b", "2", "right", "second")}
 _PLAYERS = "model player condition cond system agent bot option item stimulus stim method algorithm character witness"
-_CLIPS = "clip video clipid videoid"
+_CLIPS = "clip video clipid videoid file filename clipfile videofile"
 _CHOICES = "chosen winner selected selection preferred preference pick picked choose chose morehuman"
 _WON = "(?:chosen|chose|choose|selected|select|picked|pick|preferred|prefer|wins?|won|winner|better|morehuman|human)"
 
@@ -37,7 +37,7 @@ CHOICE_SYNONYMS = {
     "choice": frozenset(_CHOICES.split()),
     "winner": frozenset({"won", "chosen", "preferred", "selected", *_marked(["winner", "winning"], _PLAYERS)}),
     "loser": frozenset({"lost", "notchosen", "unchosen", "rejected", *_marked(["loser", "losing"], _PLAYERS)}),
-    "tie": frozenset({"draw", "tied", "istie", "isdraw", "winnertie"}),
+    "tie": frozenset({"draw", "tied", "istie", "isdraw", "winnertie", "equal", "nopreference"}),
     "trial": frozenset(
         word + ending for word in ("trial", "match", "game", "battle") for ending in ("", "id", "no", "number")
     )
@@ -51,6 +51,10 @@ CHOICE_SYNONYMS = {
 PAIRS = (("a", "b", "choice"), ("winner", "loser"))
 #: These hold the choice only where no heading says so more plainly.
 VAGUE_CHOICES = frozenset({"response", "answer", "vote", "result", "outcome", "guess", "verdict", "decision", "label"})
+#: One such column names the clips of both players.
+BOTH_CLIPS = frozenset(_CLIPS.split())
+#: Such a column says that its row stands for several comparisons.
+COUNTS = frozenset({"count", "counts", "frequency", "freq", "times", "wins", "nwins", "ncomparisons"})
 #: A sheet of ratings could have a player of one of these names, and a column such as Winner, but hardly one of these.
 NAMES_OF_PLAYERS = _marked(("a", "1"), "bot player agent character system") | {"a"}
 PLAIN_CHOICES = frozenset({"choice", "chosen"})
@@ -70,8 +74,29 @@ _FLAGS = {
     for side in _MARKS
     for names in ["|".join(sorted(_players(side)))]
 }
+_ASKS_WHO = re.compile(r"(?:which|who).*(?:human|person|bot|machine|computer|artificial)")
+_FOR_THE_BOT = re.compile(
+    r"\b(?:is|was) (?:the |an? )(?:(?:ro)?bot|machine|computer|ai|npc)\b|\b(?:less|least|not(?: a| the)?) human"
+    r"|\b(?:more|most) (?:(?:ro)?bot.?like|machine.?like|robotic|artificial|like an? (?:(?:ro)?bot|machine|computer))",
+    re.IGNORECASE,
+)
 
 
 def flagged_side(heading: str) -> str:
     """Return the side that 1 stands for under a keyword such as "isaselected" or "rightwins", or else ""."""
     return next((side for side, pattern in _FLAGS.items() if pattern.fullmatch(heading)), "")
+
+
+def may_be_answer_key(heading: str) -> bool:
+    """Whether a keyword such as "leftishuman" may say who was the human, and not whom the judge chose."""
+    return bool(flagged_side(heading)) and "human" in heading and "morehuman" not in heading
+
+
+def may_hold_choices(heading: str) -> bool:
+    """Whether a keyword is a vague word for the answer, or a question such as "Which is the human?"."""
+    return heading in VAGUE_CHOICES or bool(_ASKS_WHO.match(heading))
+
+
+def asks_for_the_bot(heading: str) -> bool:
+    """Whether the judges chose the less human player. It takes a heading as written."""
+    return bool(_FOR_THE_BOT.search(heading.replace("_", " ")))

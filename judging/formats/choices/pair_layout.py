@@ -5,11 +5,17 @@ from dataclasses import dataclass, replace
 
 from botprize.base.errors import InputError
 from judging.formats.choices.headings import (
+    BOTH_CLIPS,
     CHOICE_SYNONYMS,
+    COUNTS,
     NAMES_OF_PLAYERS,
     PLAIN_CHOICES,
+    TIE_WORDS,
     VAGUE_CHOICES,
+    asks_for_the_bot,
     flagged_side,
+    may_be_answer_key,
+    may_hold_choices,
 )
 from judging.formats.judgements.answer_cells import answer_reader, understands
 from judging.formats.judgements.layouts.column_roles import Roles, column_named
@@ -20,11 +26,14 @@ from judging.formats.judgements.options import ReadOptions
 from judging.formats.judgements.synonyms import ANSWER_ROLES, CHOICE_ROLES
 from judging.formats.names import keyword, listed, quoted
 from judging.formats.tables.cell_parsing import is_missing
+from judging.formats.tables.text_columns import used_texts
 
 #: One column may have several of these roles, as when both clips are named after their scene.
 _SHARED = ("a_clip", "b_clip", "context", "trial")
 _OPTIONAL = [role for role in CHOICE_SYNONYMS if role not in ("a", "b", "choice", "winner", "loser")]
 _SAMPLE_ROWS = 200
+#: Columns that show a tie in their own way: the 1 or 0 of the other side, and a word beside a winner and a loser.
+OTHER_SIDE, RESULT = "other side's wins", "result"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +47,10 @@ class PairLayout(Layout):
     @property
     def names_the_winner(self) -> bool:
         return self.answers[0].role == "winner"
+
+    @property
+    def picks_the_bot(self) -> bool:
+        return not self.names_the_winner and asks_for_the_bot(self.sheet.table.title(self.answers[0].column_index))
 
     @property
     def is_choice_table(self) -> bool:
@@ -91,7 +104,11 @@ def pair_layout(sheet: Sheet, options: ReadOptions) -> PairLayout:
         roles.give(role, index)
     answer = _claim_pair(roles) if _pair_columns(roles) or named.keys() & {"a", "b"} else _claim_winner(roles)
     roles.claim(*_OPTIONAL)
+    _claim_signs_of_ties(roles, answer)
+    _refuse_counts(roles)
     column_of = roles.column_of
+    if len(clips := [index for index, words in roles.free.items() if words & BOTH_CLIPS]) == 1:
+        column_of = {**dict.fromkeys(("a_clip", "b_clip"), clips[0]), **column_of}
     column_of.pop("scene", None)
     if scenes:
         # A player has one clip of a scene, so the scene's name is that of both clips.
@@ -124,10 +141,35 @@ def _pair_columns(roles: Roles) -> list[int]:
 
 
 def _choice_columns(roles: Roles) -> list[int]:
-    flags = {side: [i for i, words in roles.free.items() if side in map(flagged_side, words)] for side in ("a", "b")}
-    # Beside a column of ties, the second player's wins are all that is left, so their column says nothing new.
-    flagged = flags["a"] if flags["a"] and roles.candidates("tie") else flags["a"] + flags["b"]
-    return roles.candidates("choice") or flagged or [i for i, words in roles.free.items() if words & VAGUE_CHOICES]
+    # Where each side has a column of 1 and 0, the second only shows the ties.
+    flagged = _flag_columns(roles, "a") or _flag_columns(roles, "b")
+    vague = [index for index, words in roles.free.items() if any(map(may_hold_choices, words))]
+    keys = [index for index, words in roles.free.items() if any(map(may_be_answer_key, words))]
+    return roles.candidates("choice") or flagged or vague + keys
+
+
+def _flag_columns(roles: Roles, side: str) -> list[int]:
+    flagged = (index for index, words in roles.free.items() if side in map(flagged_side, words))
+    return [index for index in flagged if not any(map(may_be_answer_key, roles.free[index]))]
+
+
+def _claim_signs_of_ties(roles: Roles, answer: AnswerColumn) -> None:
+    if answer.role == "winner":
+        for index in [index for index, words in roles.free.items() if words & VAGUE_CHOICES]:
+            if not TIE_WORDS.isdisjoint(map(keyword, used_texts(roles.sheet.table.column(index)))):
+                roles.give(RESULT, index)
+    elif side := max(map(flagged_side, roles.sheet.keywords(answer.column_index))):
+        for index in _flag_columns(roles, "b" if side == "a" else "a")[:1]:
+            roles.give(OTHER_SIDE, index)
+
+
+def _refuse_counts(roles: Roles) -> None:
+    if counts := [index for index, words in roles.free.items() if words & COUNTS]:
+        raise InputError(
+            f"{roles.sheet.table.source}: {roles.shown(counts[:1])} seems to count comparisons, but the intervals need "
+            "to know who made each. Give a row for each comparison or, if it holds something else, pass over it with "
+            "--ignore."
+        )
 
 
 def _are_ratings(roles: Roles, pair: list[int], options: ReadOptions) -> bool:
@@ -153,8 +195,15 @@ def _are_ratings(roles: Roles, pair: list[int], options: ReadOptions) -> bool:
 def _claim_pair(roles: Roles) -> AnswerColumn:
     if "winner" in roles.column_of and "choice" not in roles.column_of:
         roles.give("choice", roles.column_of.pop("winner"))
-    for role in ("a", "b", "choice"):
-        _claim_one(roles, role, _choice_columns(roles) if role == "choice" else _side_columns(roles, role))
+    for role in ("a", "b"):
+        _claim_one(roles, role, _side_columns(roles, role))
+    found = _choice_columns(roles)
+    if len(found) == 1 and any(map(may_be_answer_key, roles.free.get(found[0], ()))):
+        raise InputError(
+            f"{roles.sheet.table.source}: {roles.shown(found)} may say who really was the human, and not whom the "
+            "judge chose. Name the column of the judges' choices with --column choice=NAME."
+        )
+    _claim_one(roles, "choice", found)
     for role in ("winner", "loser"):
         roles.column_of.pop(role, None)
     index = roles.column_of.pop("choice")

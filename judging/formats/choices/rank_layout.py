@@ -23,7 +23,15 @@ _RANK_WORD = r"(?<![^\W_])(?:rank(?:s|ed|ing)?|rang|rangfolge|classement|ordena|
 _ON_RANKS = re.compile(rf"{_RANK_WORD}|\bin order\b(?! to)|\b(order|sort) the|\bfrom (the )?(most|least)\b", re.I)
 _AROUND_NAME = re.compile(rf"^(?:{_RANK_WORD})(?: of)?[\W_]*|[\W_]*(?:{_RANK_WORD})[)\]]?$", re.IGNORECASE)
 _LEAST_FIRST = re.compile(r"\b(?:(most|best)|(least|worst))\b", re.IGNORECASE)
+#: "4 = most human", "most human (4)" and "higher is better": the numbers may grow towards the human end.
+_COUNTS_UP = re.compile(
+    r"\b(?:[2-9]|\d\d)\W*(?:is|being|for|means|as)?\W*(?:the )?(?:most|best|more|human)\b"
+    r"|\b(?:most|best)(?: human\S*)? ?[=:(] ?(?:[2-9]|\d\d)\b|\b(?:high|larg|bigg|great)(?:er|est)\b",
+    re.IGNORECASE,
+)
 _SAMPLE_ROWS = 500
+#: Fewer rows than this might all look like rankings with ties by chance.
+_ENOUGH_ROWS = 10
 #: Ratings that would look like rankings more often than this are left as ratings.
 _BY_CHANCE = 0.02
 _SETTLE = (
@@ -52,7 +60,7 @@ def with_rank_columns(sheet: Sheet, options: ReadOptions) -> ReadOptions:
     words = {word for index in range(len(sheet.table.header)) for word in sheet.keywords(index)}
     has_answers = any(role in options.columns or words & {role, *SYNONYMS[role]} for role in ANSWER_ROLES)
     has_players = "player" in options.columns or words & {"player", *SYNONYMS["player"]}
-    ranks = sheet.columns_called("rank", "ranking")
+    ranks = sheet.columns_called("rank", "ranking", "place")
     if has_answers or options.own_keys or options.players or not (has_players and ranks):
         return options
     return replace(options, columns={**options.columns, "value": f"#{ranks[0] + 1}"})
@@ -75,12 +83,9 @@ def as_ranks(layout: Layout, options: ReadOptions) -> Layout:
         if fitting >= 0.5 or all(map(_is_order, rows)) or not layout.is_wide:
             cause = "but 1 may not be the most human" if fitting == 1 else "but not every row is a ranking from 1"
             return _ranked(layout, doubt=f"the headings speak of ranks, {cause}. {_SETTLE}")
-    elif len(orders := list(filter(_is_order, rows))) < 0.8 * len(rows):
-        return layout
-    elif len(orders) > 2 and math.prod(math.factorial(k) / k**k for k in map(len, orders)) < _BY_CHANCE:
-        cause = f"{len(orders)} of the first {len(rows)} sets of answers use each place once, as rankings do"
+    elif cause := _why_they_look_like_ranks(rows):
         return _ranked(layout, doubt=f"{cause}, but nothing says that they are ranks. {_SETTLE}")
-    elif max(map(len, orders)) < 3 or len(orders) < 2:
+    elif len(orders := list(filter(_is_order, rows))) < max(2, 0.8 * len(rows)) or max(map(len, orders)) < 3:
         return layout
     return replace(layout, sheet=replace(layout.sheet, caveats=(*layout.sheet.caveats, MAY_BE_RANKS)))
 
@@ -135,8 +140,19 @@ def _is_ranking(numbers: Sequence[float], columns: int) -> bool:
     return distinct in (firsts, middles, list(range(1, len(distinct) + 1)))
 
 
+def _why_they_look_like_ranks(rows: Sequence[Sequence[float]]) -> str:
+    orders = list(filter(_is_order, rows))
+    by_chance = math.prod(math.factorial(k) / k**k for k in map(len, orders))
+    if len(orders) >= max(3, 0.8 * len(rows)) and by_chance < _BY_CHANCE:
+        return f"{len(orders)} of the first {len(rows)} sets of answers use each place once, as rankings do"
+    has_third_place = any(row[-1] >= 3 for row in rows)
+    if len(rows) >= _ENOUGH_ROWS and has_third_place and all(_is_ranking(row, columns=0) for row in rows):
+        return f"the first {len(rows)} sets of answers all count up from 1, as rankings with ties do"
+    return ""
+
+
 def _puts_bots_first(heading: str) -> bool:
     if ends := stated_ends(heading):
         return ends[0] < ends[1]
     first = _LEAST_FIRST.search(heading)
-    return bool(first and first[2]) or asks_how_botlike(heading)
+    return bool(first and first[2]) or bool(_COUNTS_UP.search(heading)) or asks_how_botlike(heading)

@@ -15,6 +15,7 @@ from analysis.reports.formats import render
 from analysis.reports.options import Options
 from analysis.reports.outline import describe
 from analysis.reports.report_data import ReportData, StudyFacts
+from judging.formats.choices.pair_table import NO_JUDGES
 from judging.formats.evidence import ANSWER_COLUMNS, Evidence
 from judging.measures import CONFIDENCE
 from judging.models import Study
@@ -95,6 +96,11 @@ def test_the_margin_moves_the_verdict():
     [
         (choices({("A", "H"): MIXED, ("B", "H"): "aaa"}), "B won every comparison, and so is separated"),
         (choices({("A", "H"): MIXED, ("B", "H"): "bbb"}), "B lost every comparison, and so is separated"),
+        (
+            choices({("A", "B"): MIXED, ("A", "C"): MIXED, ("X", "H"): MIXED, ("X", "A"): "aaa"}),
+            "X won every comparison with a ranked player",
+        ),
+        (replace(choices({("A", "H"): MIXED}), caveats=(NO_JUDGES,)), "an unknown number of judges answered 10 trials"),
         (choices({("A", "H"): "aaaa"}), "There is no ranking, because the players are separated"),
         (choices({("A", "H"): MIXED, ("B", "C"): MIXED}), "B and C are disconnected"),
         (choices({("A", "H"): MIXED, ("A", "B"): MIXED}), "No human was compared with B"),

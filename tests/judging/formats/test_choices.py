@@ -7,7 +7,7 @@ import pytest
 import botprize
 from botprize.base.errors import InputError
 from judging.formats.choices.choice_rows import AGAINST_ITSELF
-from judging.formats.choices.pair_table import NO_JUDGES
+from judging.formats.choices.pair_table import NO_JUDGES, PICKS_THE_BOT
 from judging.formats.choices.rank_layout import MAY_BE_RANKS
 from judging.formats.evidence import CHOICE_COLUMNS
 from judging.formats.judgements import advice
@@ -210,3 +210,64 @@ def test_a_large_files_ids_are_read_as_a_small_ones(read, monkeypatch):
     monkeypatch.setattr(delimited, "_SAMPLE_ROWS", 20)
     assert rows(read(content), " ".join(CHOICE_COLUMNS)) == small
     assert small[0].startswith("Kim 030 X")
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Rank the players (4 = most human)",
+        "Rank (higher = more human)",
+        "Rank them with 3 being the most human",
+        "Rank them: most human = 3",
+        "Rank them; highest number for the most human",
+    ],
+)
+def test_ranks_that_may_count_towards_the_human_are_refused(read, question):
+    header = ",".join(["judge", *(f'"{question} [{player}]"' for player in "XYZ")])
+    with pytest.raises(InputError, match="1 may not be the most human"):
+        read(f"{header}\n{RANKS}")
+
+
+def test_tied_ranks_are_not_taken_for_ratings(read):
+    sheet = table("judge,W,X,Y,Z", [(f"j{n}", *random.Random(n).sample([1, 2, 3, 3], k=4)) for n in range(10)])
+    with pytest.raises(InputError, match="rankings with ties"):
+        read(sheet)
+    assert len(read(sheet + "\nlast,2,2,4,4").judgements) == 44
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "judge,model_a,model_b,winner_model_a,winner_model_b\nKim,X,Y,1,0\nKim,X,Y,0,0\nKim,X,Y,1,1",
+        "judge,left,right,left_won,equal\nKim,X,Y,1,0\nKim,X,Y,0,1\nKim,X,Y,0,yes",
+        "judge,winner,loser,result\nKim,X,Y,win\nKim,X,Y,tie\nKim,X,Y,Draw",
+    ],
+)
+def test_a_tie_in_another_column_is_no_win(read, content):
+    assert rows(read(content), "choice") == ["a", "tie", "tie"]
+
+
+@pytest.mark.parametrize(
+    ("question", "choices"),
+    [("Which is the human?", "a b tie"), ("Which is the bot?", "b a tie"), ("Who seemed less human", "b a tie")],
+)
+def test_a_choice_of_the_bot_is_a_win_for_the_other(read, question, choices):
+    evidence = read(f"judge,left,right,{question}\nKim,X,Y,left\nKim,X,Y,Y\nKim,X,Y,tie")
+    assert (rows(evidence, "choice"), PICKS_THE_BOT in evidence.caveats) == (choices.split(), choices[0] == "b")
+
+
+def test_an_answer_key_is_not_taken_for_the_choice(read):
+    with pytest.raises(InputError, match='each of "response", "left_is_human"'):
+        read("judge,left,right,left_is_human,response\nKim,X,Y,1,right")
+    alone = "judge,left,right,left_is_human\nKim,X,Y,1"
+    with pytest.raises(InputError, match="who really was the human"):
+        read(alone)
+    assert rows(read(alone, columns={"choice": "left_is_human"})) == ["X Y a"]
+
+
+def test_clips_counts_and_repeats_are_not_passed_over(read):
+    assert rows(read("left,right,chosen,left_file,right_file\nX,Y,X,x1,y2"), "a_clip b_clip") == ["x1 y2"]
+    assert rows(read("left,right,chosen,clip\nX,Y,X,s1"), "a_clip b_clip") == ["s1 s1"]
+    with pytest.raises(InputError, match="seems to count comparisons"):
+        read("winner,loser,count\nX,Y,60\nY,X,40")
+    assert "twice, first in row 4" in read("judge,trial,a,b,choice\n" + "Kim,1,X,Y,a\nLee,1,X,Y,b\n" * 2).caveats[-1]

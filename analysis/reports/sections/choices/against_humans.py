@@ -24,12 +24,15 @@ def blocks(results: Results) -> Iterator[Block]:
         for finding, names in findings.items()
         if names
     ]
-    if len(bots) > sum(map(len, findings.values())):
+    if lone := [row["player"] for row in bots if row["status"] == Status.ONE_CLIP]:
+        sentences.append(f"For {listed(lone)}, one side had only one clip, so the share holds for that clip alone.")
+    if len(told) > sum(map(len, findings.values())):
         sentences.append(
             "An interval that includes 50% does not show a bot to be as good as the humans. The verdict asks whether "
             f"it lies above {phrases.bar(results)}."
         )
-    yield Paragraph(" ".join(sentences))
+    if sentences:
+        yield Paragraph(" ".join(sentences))
     yield IntervalFigure(
         "Each bot's share against the humans, with its 95% interval.",
         axis="Share of choices won against a human",

@@ -16,6 +16,8 @@ def blocks(results: Results) -> Iterator[Block]:
 
 def _on_shares(results: Results, facts: ChoiceFacts) -> Iterator[str]:
     yield f"In the forced choices, {phrases.design(results, facts)}."
+    if not facts.knows_judges:
+        yield f"Each trial was counted as another {phrases.judge(facts)}'s, so the intervals may be too narrow."
     if facts.contexts > 1:
         yield f"The {facts.contexts:,} contexts were pooled."
     ties = ", with a tie as half a win" if facts.ties else ""

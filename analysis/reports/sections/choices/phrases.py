@@ -15,7 +15,8 @@ def design(results: Results, facts: ChoiceFacts) -> str:
     players = listed(counted(int(kinds[kind]), kind) for kind in ("bot", "human") if kind in kinds)
     if "human" not in kinds:
         players = counted(len(results.strengths), "player")
-    text = f"{counted(facts.judges, judge(facts))} answered {counted(facts.trials, 'trial')} of {players}"
+    who = counted(facts.judges, judge(facts)) if facts.knows_judges else f"an unknown number of {judge(facts)}s"
+    text = f"{who} answered {counted(facts.trials, 'trial')} of {players}"
     if facts.comparisons > facts.trials:
         text += f", which gave {facts.comparisons:,} comparisons of two players"
     return text

@@ -28,12 +28,14 @@ def _on_shares(bots: list[Record]) -> Iterator[str]:
     won = f"{phrases.share(best['share'])} of {counted(best['n'], 'comparison')}"
     if best["ci_low"] is not None:
         won += f" (95% interval {phrases.share_interval(best)})"
-    more = "Asked who was the more human, "
+    found = f"Asked who was the more human, people chose {best['player']} over a human in {won}"
+    if best["ties"]:
+        found = f"With a tie as half a win, {best['player']} seemed more human than a human in {won}"
     if len(bots) == 1:
-        yield f"{more}people chose {best['player']} over a human in {won}."
+        yield f"{found}."
     else:
         which = "as much as any" if bots[1]["share"] == best["share"] else "the highest share"
-        yield f"{more}people chose {best['player']} over a human in {won}, {which} of the {len(bots)} bots."
+        yield f"{found}, {which} of the {len(bots)} bots."
     yield "A bot that cannot be told from the humans would get 50%."
 
 
