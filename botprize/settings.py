@@ -53,7 +53,7 @@ INSTALLED_APPS = [
     "analysis",
     "recordings",
     "judging",
-    "django.contrib.admin",
+    "botprize.admin_site.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -144,6 +144,7 @@ WHISPER_MODEL = os.environ.get("BOTPRIZE_WHISPER_MODEL") or "small"
 
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = LOGIN_URL
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},

@@ -10,10 +10,6 @@ from botprize.archives import views as archive_views
 from botprize.privacy import views as own_data_views
 from judging.views import confederate, projector
 
-admin.site.site_header = admin.site.site_title = "botprize"
-admin.site.index_title = "Home"
-admin.site.site_url = None
-
 # Swagger UI sets styles inline.
 api_page = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularSwaggerSplitView.as_view())
 

@@ -19,5 +19,5 @@ def health(request: HttpRequest) -> HttpResponse:
 
 def home(request: HttpRequest) -> HttpResponse:
     if request.user.is_staff:
-        return redirect("admin:judging_study_changelist")
+        return redirect("admin:index")
     return redirect("review:worklist" if request.user.is_authenticated else "review:login")

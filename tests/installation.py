@@ -118,7 +118,7 @@ class Installation:
         page.fill("[name=new_password1]", PASSWORD)
         page.fill("[name=new_password2]", PASSWORD)
         page.press("[name=new_password2]", "Enter")
-        page.wait_for_url("**/admin/judging/study/")
+        page.wait_for_url("**/admin/")
 
     def _new_token(self):
         return self.run("token", "tests").stdout.splitlines()[-1]

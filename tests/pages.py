@@ -46,6 +46,12 @@ def go_to(page, url):
     return page
 
 
+def open_from_menu(page, phase, label):
+    """Go to one of a study's pages as a user does, by way of its phase."""
+    page.locator(".phases").get_by_role("link", name=phase).click()
+    page.locator(".tabs").get_by_role("link", name=label).click()
+
+
 def fits_its_window(page):
     page.wait_for_load_state()
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -1,1 +1,1 @@
-"""The first organiser's account, and the pages on which someone chooses a password."""
+"""The first organiser's account, and the pages on which someone signs in or chooses a password."""

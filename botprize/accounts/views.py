@@ -1,14 +1,15 @@
-"""The pages at which someone chooses a password."""
+"""The pages at which someone signs in, or chooses a password."""
 
-from typing import cast
+from typing import Any, cast
+from urllib.parse import urlsplit
 
 from django.contrib.auth import login
-from django.contrib.auth.forms import SetPasswordForm
+from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm
 from django.contrib.auth.models import User
-from django.contrib.auth.views import PasswordResetConfirmView, redirect_to_login
+from django.contrib.auth.views import LoginView, PasswordResetConfirmView, redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse_lazy
+from django.urls import reverse, reverse_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -19,7 +20,30 @@ from judging.domain.access import invitations
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
 TEMPLATE = "botprize/welcome.html"
-HEADINGS = {"title": "Welcome to botprize", "site_header": "botprize", "site_title": "botprize"}
+HEADINGS = {"title": "Welcome to botprize"}
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = {
+        **AuthenticationForm.error_messages,
+        "invalid_login": "That user name and password do not match. Capital letters count in both.",
+    }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].label = "User name"
+
+
+class SignIn(LoginView):
+    template_name = "botprize/sign_in.html"
+    authentication_form = SignInForm
+    extra_context = {"title": "Sign in"}
+
+    def get_success_url(self) -> str:
+        wanted = super().get_success_url()
+        # The admin would send a coder straight back here.
+        is_shut_out = urlsplit(wanted).path.startswith(reverse("admin:index")) and not self.request.user.is_staff
+        return reverse("home") if is_shut_out else wanted
 
 
 class Welcome(PasswordResetConfirmView):

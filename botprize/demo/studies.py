@@ -8,10 +8,11 @@ import pandas as pd
 from django.db import transaction
 from django.urls import reverse
 
+from botprize.admin_site import tour
 from botprize.base.fixture_files import fixture_path
 from botprize.demo.clips import play_clip_study
 from botprize.demo.remarks import add_remarks
-from judging.domain import links, studies
+from judging.domain import studies
 from judging.domain.actors import OPERATOR
 from judging.domain.contest_day import rounds
 from judging.domain.importing import imports
@@ -56,19 +57,9 @@ def install_demo() -> dict[str, str]:
         with transaction.atomic():
             if not Study.objects.filter(slug=demo.slug).exists():
                 _simulate(demo)
-    # A real study may have taken one of the slugs, and its links must not be printed.
-    demos = Study.objects.filter(slug__in=[demo.slug for demo in planned], simulated=True)
-    paths = {}
-    if newest := demos.exclude(closed_at=None).first():
-        paths["A report (simulated)"] = reverse("analysis:report", args=[newest.slug])
-    if due := next((due for study in demos for due in rounds.owed(study).filter(match__round__state="open")), None):
-        paths["A judge's ballot (simulated)"] = reverse("judge:home", args=[due.judge.link_token])
-    if spoken := demos.filter(recordings__isnull=False).first():
-        paths["Remarks to review (simulated)"] = f"{reverse('review:worklist')}?study={spoken.slug}"
-    for protocol, label in ("third-person", "Clips for a crowd"), ("side-by-side", "Clips side by side"):
-        if watched := demos.filter(protocol=protocol).first():
-            paths[f"{label} (simulated)"] = reverse("viewer:start", args=[links.crowd_token(watched)])
-    return paths
+    stops = tour.stops(Study.objects.all())
+    start = {"The demo's tour (simulated)": f"{reverse('admin:index')}#tour"} if stops else {}
+    return start | {f"{stop.label} (simulated)": stop.path for stop in stops}
 
 
 def _simulate(demo: DemoStudy) -> None:

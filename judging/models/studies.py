@@ -134,6 +134,10 @@ class Study(models.Model):
             return "released"
         return "draft" if self.schedule_options else "preparing"
 
+    @property
+    def state_label(self) -> str:
+        return {"draft": "Draft schedule", "released": "Ready to run"}.get(self.state, self.state.capitalize())
+
 
 class Context(models.Model):
     """A condition of play, such as a map or low gravity."""

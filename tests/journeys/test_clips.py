@@ -9,7 +9,7 @@ import httpx
 from playwright.sync_api import expect
 
 from tests.installation import wait_until
-from tests.pages import PHONE, filled_ballot, fits_its_window, soup, watched_page
+from tests.pages import PHONE, filled_ballot, fits_its_window, open_from_menu, soup, watched_page
 from tests.recordings.video.making import make_video
 
 S = "studies/clips/"
@@ -36,14 +36,14 @@ def test_a_viewer_from_prolific_votes_marks_leaves_returns_and_gets_the_code(ins
     api = set_up_study(installation)
     admin = watched_page(browser, complaints)
     installation.sign_in(admin)
-    admin.get_by_role("link", name="Clips").click()
+    open_from_menu(admin, "Design", "Clips")
     admin.get_by_role("link", name="Upload clips").click()
     for count, player in enumerate(["Zoë", "Alpha"], start=1):
         admin.get_by_label("Player").select_option(label=player)
         admin.set_input_files("[name=file]", {"name": f"{player}.mp4", "mimeType": "", "buffer": make_video(seconds=3)})
         admin.get_by_role("button", name="Upload").click()
         expect(admin.locator("#clips .badge.open")).to_have_count(count)
-    admin.get_by_role("link", name="Viewers", exact=True).click()
+    open_from_menu(admin, "People", "Viewers")
     admin.get_by_label("Each clip must be seen through").check()
     admin.get_by_role("button", name="Save the rules").click()
     admin.get_by_label("Completion code").fill("C0DE42")
@@ -121,20 +121,20 @@ def test_an_organiser_sets_up_a_prolific_study_of_pairs_and_a_viewer_on_a_phone_
     complaints = []
     admin = watched_page(browser, complaints)
     installation.serve().sign_in(admin)
-    admin.get_by_role("link", name="Add study").first.click()
+    admin.get_by_role("link", name="New study").first.click()
     admin.get_by_label("Name").press_sequentially("Clips")
     admin.get_by_label("Protocol").select_option("side-by-side")
     admin.get_by_role("button", name="Save").click()
     admin.get_by_role("link", name="Add to the roster").first.click()
     admin.get_by_label("Paste or type").fill("Zoë, human\nAlpha, bot")
     admin.get_by_role("button", name="Add to the roster").click()
-    admin.get_by_role("link", name="Viewers", exact=True).click()
+    open_from_menu(admin, "People", "Viewers")
     admin.get_by_label("Picture").select_option("360")
     admin.get_by_label("Each clip must be seen through").check()
     admin.get_by_label("Completion code").fill("C0DE42")
     admin.get_by_role("button", name="Save the rules").click()
     link = admin.inner_text("#crowd-url") + "?PROLIFIC_PID=5f1pid"
-    admin.locator(".tabs").get_by_role("link", name="Clips").click()
+    open_from_menu(admin, "Design", "Clips")
     for count, (player, seconds) in enumerate([("Zoë", 1), ("Alpha", 2)], start=1):
         admin.get_by_label("Player").select_option(label=player)
         admin.get_by_label("Take each clip's scene").check()

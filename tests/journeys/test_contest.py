@@ -4,14 +4,14 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.pages import PHONE, fits_its_window, watched_page
+from tests.pages import PHONE, fits_its_window, open_from_menu, watched_page
 
 ROSTER = "Ada, judge\nBen, judge\nCy, judge\nZoë, human\nNA, human\n007, human\nAlpha, bot, 1.2\nBeta, bot\n=1+1, bot"
 RATINGS = {"Zoë": 4, "NA": 3, "007": 4, "Alpha": 2, "Beta": 1, "=1+1": 0}
 
 
 def set_up_study(admin):
-    admin.get_by_role("link", name="Add study").first.click()
+    admin.get_by_role("link", name="New study").first.click()
     admin.get_by_label("Name").press_sequentially("Winter Cup")
     admin.get_by_label("Protocol").select_option("botprize-2008")
     admin.get_by_label("Judges' instructions").fill("Play as you always do.")
@@ -27,7 +27,7 @@ def set_up_study(admin):
 
 def read_crew_sheet(admin):
     """For each round, each judge's opponents in alias order."""
-    admin.get_by_role("link", name="Crew sheet", exact=True).click()
+    open_from_menu(admin, "Run", "Crew sheet")
     expect(admin.locator(".sheet")).to_have_count(3)
     return [
         {

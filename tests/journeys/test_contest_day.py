@@ -6,7 +6,7 @@ import random
 
 from playwright.sync_api import expect
 
-from tests.pages import PHONE, fits_its_window, go_to, watched_page
+from tests.pages import PHONE, fits_its_window, go_to, open_from_menu, watched_page
 
 S = "studies/cup/"
 ROLES = {"judge": ["Ada", "Ben", "Cyd", "Dot"], "human": ["Hal", "Ida", "Jon"], "bot": ["Alpha", "Beta"]}
@@ -90,7 +90,7 @@ def test_a_day_of_mishaps_gives_the_report_of_the_ballots_that_should_count(inst
     admin.locator("[id^=accept-]").get_by_label("Reason").fill("The Wi-Fi failed.")
     day.press("Accept")
 
-    admin.get_by_role("link", name="Absences").click()
+    open_from_menu(admin, "Run", "Absences")
     admin.locator("tr", has_text=absentee).get_by_role("button", name="Mark absent").click()
     admin.get_by_role("link", name="Propose a plan").click()
     expect(admin.get_by_text("cannot be played")).to_be_visible()

@@ -8,7 +8,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages import PHONE, filled_ballot, fits_its_window, watched_page
+from tests.pages import PHONE, filled_ballot, fits_its_window, open_from_menu, watched_page
 
 S = "studies/cup/"
 ITEMS, BACKWARDS = ["decides", "slips", "scripted", "responds", "mechanical"], {"scripted", "mechanical"}
@@ -39,14 +39,14 @@ def test_a_study_is_previewed_piloted_changed_run_and_copied(installation, brows
     def press(label):
         admin.get_by_role("button", name=label).or_(admin.get_by_role("link", name=label)).first.click()
 
-    press("Add study")
+    press("New study")
     admin.get_by_label("Name").press_sequentially("Cup")
     admin.get_by_label("Protocol").select_option("botprize-2008")
     press("Save")
     press("Add to the roster")
     admin.get_by_label("Paste or type").fill("Ada, judge\nBen, judge\nZoë, human\nYan, human\nAlpha, bot\nBeta, bot")
     press("Add to the roster")
-    press("Questions")
+    open_from_menu(admin, "Design", "Questions")
     for preset in "Humanness on 7 points", "Humanness on a 0–100 slider", "Humanness as a score of five items":
         press(preset)
 
@@ -72,7 +72,7 @@ def test_a_study_is_previewed_piloted_changed_run_and_copied(installation, brows
     admin.goto(overview)
     press("End the pilot")
 
-    press("Questions")
+    open_from_menu(admin, "Design", "Questions")
     admin.locator(".question-list").get_by_role("link").first.click()
     admin.get_by_label("The question").fill("Was that a person?")
     press("Save the question")

@@ -1,4 +1,5 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib import admin
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from recordings.coding.views import changes, review
@@ -6,7 +7,7 @@ from recordings.coding.views import changes, review
 app_name = "review"
 urlpatterns = [
     path("", review.worklist, name="worklist"),
-    path("login/", LoginView.as_view(template_name="recordings/review/login.html", next_page="home"), name="login"),
+    path("login/", admin.site.login, name="login"),
     path("logout/", LogoutView.as_view(next_page="review:login"), name="logout"),
     path("<slug:key>/", review.review, name="review"),
     path("<slug:key>/sheet/", review.refresh, name="sheet"),
