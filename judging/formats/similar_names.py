@@ -10,6 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from judging.formats.names import keyword, quoted
+from judging.formats.option_names import Option
 
 #: The opening words of each caveat about similar names. Such caveats hold real names, and can be found by this text.
 NEARLY_THE_SAME = "Names that nearly match"
@@ -59,7 +60,7 @@ def caveats(pairs: Sequence[Pair], plural: str) -> Iterator[str]:
     if pairs:
         shown = "; ".join(f"{quoted(one)} and {quoted(other)}" for one, other in pairs[:_MOST_SHOWN])
         more = f"; and {len(pairs) - _MOST_SHOWN:,} more pairs" if len(pairs) > _MOST_SHOWN else ""
-        option = "" if plural == "contexts" else " or join them with --rename"
+        option = "" if plural == "contexts" else f" or join them with {Option.RENAME}"
         yield (
             f"{NEARLY_THE_SAME} are kept apart, as different {plural}: {shown}{more}. "
             f"If two are one, correct the spelling{option}."

@@ -1,25 +1,26 @@
 """The import page's forms, which turn what the analyst chose into options for the reader."""
 
-import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
+from django.utils.text import capfirst
 
 from botprize.base.errors import InputError
+from judging.field_groups import FieldGroup
 from judging.formats.judgements import mappings
 from judging.formats.judgements.options import (
     EACH_ROW,
-    RANK,
-    REVERSE_RANK,
     ReadOptions,
     parse_conditions,
     parse_pairs,
     parse_scales,
 )
 from judging.formats.judgements.synonyms import CHOICE_ROLES, ROLES
+from judging.formats.option_names import MEASURE_LABELS, ROLE_LABELS, Option, role_name
+from judging.measures import Measure
 
 if TYPE_CHECKING:
     from judging.domain.importing.previews import Preview
@@ -27,53 +28,64 @@ if TYPE_CHECKING:
 #: Django takes at most 1,000 fields in a request.
 MAX_COLUMNS_SHOWN = 400
 A_PLAYER, NOT_READ = "a-player", "ignore"
-_USES = [(A_PLAYER, "answers on one player"), (NOT_READ, "not read"), *((r, r.replace("_", " ")) for r in ROLES)]
-_USES += [(role, f"choices: {role}") for role in CHOICE_ROLES]
-_MEASURES = [("", "From the file"), ("rating", "Ratings"), ("fpa", "Votes by those who played (fpa)")]
-_MEASURES += [("tpa", "Votes on clips (tpa)"), (RANK, f"Ranks, 1 the most human ({RANK})")]
-_MEASURES += [(REVERSE_RANK, f"Ranks, 1 the least human ({REVERSE_RANK})")]
+_COMMON_ROLES = ("judge", "player", "rating", "vote", "kind", "match", "context")
+_USES = [
+    (NOT_READ, Option.IGNORE.label),
+    *((role, ROLE_LABELS[role]) for role in _COMMON_ROLES),
+    ("If each player has a column", [(A_PLAYER, Option.PLAYER.label)]),
+    ("If each row compares two players", [(role, ROLE_LABELS[role]) for role in CHOICE_ROLES]),
+    ("Less common", [(role, ROLE_LABELS[role]) for role in ROLES if role not in _COMMON_ROLES]),
+]
+_MEASURES = [("", "Work it out from the file"), *MEASURE_LABELS.items()]
 
 
-def _lines(label: str, help_text: str, placeholder: str) -> forms.CharField:
-    widget = forms.Textarea({"rows": 2, "placeholder": placeholder})
-    return forms.CharField(label=label, help_text=help_text, required=False, widget=widget)
+def _lines(option: Option, help_text: str) -> forms.CharField:
+    return forms.CharField(label=option.label, help_text=help_text, required=False, widget=forms.Textarea({"rows": 2}))
 
 
 class UploadForm(forms.Form):
     file = forms.FileField(
-        label="A table: CSV, TSV, Excel, ODS, JSON, SPSS or Stata", allow_empty_file=True, max_length=255
+        label="Your file", help_text="CSV, TSV, Excel, ODS, JSON, SPSS or Stata.", allow_empty_file=True, max_length=255
     )
 
 
 class ReadingForm(forms.Form):
-    """Labels carry the command's options, since the reader's messages name those."""
+    """The labels come from `Option`, by which the reader's messages name these fields."""
 
-    sheet = forms.ChoiceField(label="Sheet (--sheet)", required=False)
-    humans = forms.MultipleChoiceField(label="The humans", required=False, widget=forms.CheckboxSelectMultiple)
-    no_humans = forms.BooleanField(label="None of the players is human", required=False)
-    measure = forms.ChoiceField(label="Measure (--measure)", required=False, choices=_MEASURES)
-    scale = forms.CharField(
-        label="Rating scale (--scale)", required=False, help_text="The bot's end first, as 1-5. Left empty, it is 0-4."
-    )
-    scales = _lines(
-        "Other measures (--scale)", "Each is a column, or a value of the measure column. One to a line.", "fun = 1-7"
-    )
-    scores = _lines(
-        "Scores of several items (--score)",
-        "One to a line. Reverse an item above, as 7-1.",
-        "impression = decides, slips",
-    )
-    humanness = _lines("Which of those measure humanness (--humanness)", "They get a verdict.", "impression")
-    questions = _lines("Survey questions (--question)", "Words from each grid question to read.", "How human")
-    where = _lines("Only rows where (--where)", "A column and its value, one to a line.", "trial_type = rating")
-    values = _lines("What answers mean (--value)", "One to a line.", "Surely human = 4")
-    rename = _lines("Other names (--rename)", "One to a line.", "name in the file = name to use")
-    each_row = forms.BooleanField(label=f"Each row is another judge (judge={EACH_ROW})", required=False)
-    encoding = forms.CharField(label="Encoding (--encoding)", required=False, help_text="Only if letters are garbled.")
-    mapping_file = forms.FileField(
-        label="A saved mapping (--mapping)",
+    _GROUPS = {
+        "Rows, names and answers in words": ("questions", "where", "values", "rename", "encoding"),
+        "Questions other than the rating": ("scales", "scores", "humanness"),
+        "Use the choices saved from another file": ("mapping_file",),
+    }
+
+    sheet = forms.ChoiceField(label=Option.SHEET.label, required=False)
+    humans = forms.MultipleChoiceField(label=Option.HUMAN.label, required=False, widget=forms.CheckboxSelectMultiple)
+    no_humans = forms.BooleanField(label=Option.NO_HUMANS.label, required=False)
+    measure = forms.ChoiceField(label=Option.MEASURE.label, required=False, choices=_MEASURES)
+    scale = forms.CharField(label=Option.SCALE.label, required=False)
+    each_row = forms.BooleanField(
+        label=Option.EACH_ROW.label,
         required=False,
-        help_text="Its choices fill in this form at the next preview.",
+        help_text="For an anonymous survey, where no column names the judge.",
+    )
+    scales = _lines(Option.SCALES, "A question's column and its scale, one to a line, such as “fun = 1-7”.")
+    scores = _lines(
+        Option.SCORE,
+        "The score's name and its questions, such as “impression = decides, slips”. "
+        "For a question that counts backwards, give its scale above as 7-1.",
+    )
+    humanness = _lines(Option.HUMANNESS, "One to a line, such as “impression”. Each bot gets a verdict on these.")
+    questions = _lines(Option.QUESTION, "If the survey has several grids: a few words of each, such as “How human”.")
+    where = _lines(Option.WHERE, "A column and the value to keep, one to a line, such as “trial_type = rating”.")
+    values = _lines(Option.VALUE, "One to a line, such as “Surely human = 4”, “yes = bot” or “99 = NA” for no answer.")
+    rename = _lines(Option.RENAME, "The name in the file and the name to use, one to a line, such as “Adda = Ada”.")
+    encoding = forms.CharField(
+        label=Option.ENCODING.label, required=False, help_text="Only if letters are garbled. For example shift_jis."
+    )
+    mapping_file = forms.FileField(
+        label="A saved mapping",
+        required=False,
+        help_text="A file from “Save these choices as a mapping”. It fills in this page when you update the preview.",
     )
     #: What a saved mapping says of sheets and columns. It names them as no field can, so each preview hands it on.
     mapping = forms.CharField(required=False, widget=forms.HiddenInput)
@@ -110,11 +122,11 @@ class ReadingForm(forms.Form):
             questions=tuple(lines["questions"]),
             ignore=tuple(column for column, use in uses.items() if use == NOT_READ),
             humans=tuple(humans) if humans or text["no_humans"] else None,
-            values=parse_pairs(lines["values"], "What answers mean", "Surely human = 4"),
-            rename=parse_pairs(lines["rename"], "Other names", "Xenjia = Xenija"),
-            where=parse_conditions(lines["where"], "Only rows where"),
+            values=parse_pairs(lines["values"], Option.VALUE, "Surely human = 4"),
+            rename=parse_pairs(lines["rename"], Option.RENAME, "Adda = Ada"),
+            where=parse_conditions(lines["where"], Option.WHERE),
             scales=parse_scales(lines["scales"]),
-            scores=parse_conditions(lines["scores"], "Scores of several items", "impression = decides, slips"),
+            scores=parse_conditions(lines["scores"], Option.SCORE, "impression = decides, slips"),
             humanness=tuple(lines["humanness"]),
             **given,
         )
@@ -136,36 +148,67 @@ class ReadingForm(forms.Form):
             self.posted[name] = "\n".join(mappings.as_texts(given.pop(name)))
         self.posted["mapping"] = mappings.to_json(ReadOptions(**given)).decode()
 
-    def mapping_in_use(self) -> str:
-        """The saved mapping's options, spelt as on the command line."""
+    def mapping_in_use(self) -> list[str]:
+        """What the saved mapping says that no field shows."""
         try:
-            return shlex.join(mappings.as_arguments(self._saved_options()))
+            saved = self._saved_options()
         except InputError:
-            return ""
+            return []
+        return [
+            *(f"The sheet “{sheet}” is read." for sheet in saved.sheets),
+            *(
+                f"{Option.EACH_ROW.label}." if column == EACH_ROW else f"“{column}” is read as {role_name(role)}."
+                for role, column in saved.columns.items()
+            ),
+            *(f"“{column}” holds the answers on {name or 'one player'}." for column, name in saved.players.items()),
+            *(f"“{column}” is ignored." for column in saved.ignore),
+        ]
 
-    def fit_to(self, preview: "Preview") -> None:
-        """Offer the sheets, players and columns that the file turned out to have, and no field that is of no use."""
+    def suggest(self, roles: Mapping[int | str, str]) -> None:
+        """Fill in guesses, which count only once the analyst has sent them back."""
+        for column, role in roles.items():
+            if isinstance(column, int):
+                self.posted[f"column-{column + 1}"] = role
+            else:
+                self.posted["each_row"] = "on"
+
+    @property
+    def field_groups(self) -> list[FieldGroup]:
+        """A group stays open while any of its fields is in use."""
+        return [
+            FieldGroup(heading, names, is_folded=not any(str(self.posted.get(name, "")).strip() for name in names))
+            for heading, names in self._GROUPS.items()
+        ]
+
+    def fit_to(self, preview: "Preview", rating: Measure) -> None:
+        """Offer the sheets and players that the file turned out to have, and no field that is of no use."""
         own = [line.partition("=")[0].strip() for line in str(self.posted.get("scales", "")).splitlines()]
         self._offer("measure", [*_MEASURES, *_same([key for key in own if key and key not in dict(_MEASURES)])])
         sheets = list(dict.fromkeys([*preview.sheets, *filter(None, self.posted.getlist("sheet"))]))
-        self._offer("sheet", [("", "From the file"), *_same(sheets)] if len(sheets) > 1 or self["sheet"].data else [])
+        self._offer(
+            "sheet",
+            [("", "The one that holds judgements"), *_same(sheets)] if len(sheets) > 1 or self["sheet"].data else [],
+        )
         self._offer("humans", _same(list(dict.fromkeys([*preview.without_kind, *self.posted.getlist("humans")]))))
         if "humans" not in self.fields and not self["no_humans"].data:
             del self.fields["no_humans"]
+        self.fields["scale"].help_text = (
+            "The number for a bot, then the number for a human, such as 1-5 or 7-1. If you leave this empty and the "
+            f"file does not say, it is the study's own: {rating.ends[0]}-{rating.ends[1]}."
+        )
+
+    def column_choices(self, preview: "Preview") -> list[forms.BoundField]:
+        """The choice above each column. Its first entry is what was detected, and leaves the reader to decide."""
+        above = forms.Form(self.posted)
         for number, column in enumerate(preview.columns[:MAX_COLUMNS_SHOWN], start=1):
             name = f"column-{number}"
-            found = column.use or ("not read" if preview.layout else "not settled")
-            self.fields[name] = forms.ChoiceField(
+            detected = "Detect it" if self.posted.get(name) else _label_of(column.use, is_settled=bool(preview.layout))
+            above.fields[name] = forms.ChoiceField(
                 required=False,
-                choices=[("", "Automatic" if self.posted.get(name) else f"Automatic: {found}"), *_USES],
+                choices=[("", detected), *_USES],
                 widget=forms.Select({"aria-label": f"Read column {number}, {column.heading}, as"}),
             )
-
-    def settings(self) -> list[forms.BoundField]:
-        return [field for field in self.visible_fields() if not field.name.startswith("column-")]
-
-    def columns(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name.startswith("column-")]
+        return list(above)
 
     def _offer(self, name: str, choices: list[tuple[str, str]]) -> None:
         field = self.fields[name]
@@ -179,6 +222,12 @@ class ReadingForm(forms.Form):
         return {column: str(use) for column, use in uses.items() if use}
 
 
+def _label_of(use: str, *, is_settled: bool) -> str:
+    if not use:
+        return Option.IGNORE.label if is_settled else "Choose…"
+    return ROLE_LABELS.get(use) or capfirst(use)
+
+
 def _same(names: Sequence[str]) -> list[tuple[str, str]]:
     return [(name, name) for name in names]
 
@@ -187,5 +236,8 @@ def _by_role(uses: dict[str, str]) -> dict[str, str]:
     columns: dict[str, str] = {}
     for column, use in uses.items():
         if use not in (A_PLAYER, NOT_READ) and columns.setdefault(use, column) != column:
-            raise InputError(f"Both {columns[use]} and {column} are chosen as the {use}. Choose one.")
+            if EACH_ROW in (column, columns[use]):
+                raise InputError(f"A column is chosen as {role_name(use)}, and {Option.EACH_ROW} is ticked. Keep one.")
+            numbers = f"{columns[use].lstrip('#')} and {column.lstrip('#')}"
+            raise InputError(f"Columns {numbers} are both chosen as {role_name(use)}. Choose it for one of them.")
     return columns

@@ -13,15 +13,18 @@ from django.shortcuts import get_object_or_404, redirect
 
 from botprize.base.errors import BotprizeError, InputError
 from judging.admin.pages.access import back, landing_path, show, study_page
-from judging.admin.pages.import_forms import ReadingForm, UploadForm
+from judging.admin.pages.import_forms import MAX_COLUMNS_SHOWN, ReadingForm, UploadForm
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor
 from judging.domain.importing import import_states, pending_files
 from judging.domain.importing.pending_files import NO_LONGER_WAITING
+from judging.domain.voting.ballot_questions import measures_of
 from judging.domain.voting.counting import Counted
 from judging.downloads import attachment
 from judging.formats.judgements import mappings
 from judging.formats.judgements.options import ReadOptions
+from judging.formats.option_names import worded_for_the_page
+from judging.measures import RATING
 from judging.models import Import, PendingFile, Study
 from judging.slow_views import slow
 
@@ -58,6 +61,7 @@ def import_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
 
 @slow
 @study_page("GET", "POST", right=Right.IMPORT)
+@worded_for_the_page()
 def preview_page(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
     from judging.domain.importing import imports, previews
 
@@ -82,10 +86,13 @@ def preview_page(request: HttpRequest, study: Study, by: Actor, pk: int) -> Http
             messages.success(request, " ".join([summary, *(f"They replace those of {old}." for old in replacing)]))
             return redirect(landing_path(study, by))
         messages.warning(request, "Nothing is imported yet, as the settings changed. Check this preview first.")
-    form.fit_to(preview)
+    guesses = previews.guess_columns(file, preview) if request.method == "GET" else {}
+    form.suggest(guesses)
+    form.fit_to(preview, measures_of(study)[RATING.key])
     context = {"file": file, "form": form, "preview": preview, "stamp": stamp, **_results(preview.evidence)}
-    context |= {"earlier": earlier, "replacing": replacing}
-    context["columns"] = list(zip(preview.columns, form.columns(), strict=False))
+    context |= {"earlier": earlier, "replacing": replacing, "has_guesses": bool(guesses)}
+    context["max_columns"] = MAX_COLUMNS_SHOWN
+    context["columns"] = list(zip(preview.columns, form.column_choices(preview), strict=False))
     return show(request, study, "judging/admin/import_preview.html", "Check the file", **context)
 
 

@@ -13,6 +13,7 @@ from judging.domain.voting.counting import Counted
 from judging.formats import similar_names
 from judging.formats.choices.choice_rows import by_player
 from judging.formats.evidence import Evidence
+from judging.formats.option_names import either
 from judging.models import Choice, Import, Judgement, Match, Role, Study
 
 #: File names, by a hash of their bytes or of what was read from them.
@@ -57,7 +58,10 @@ def _refuse_repeated_files(study: Study, kept: list[Import], files: Files) -> No
             raise RepeatedImportError(
                 f"{files[key]} was imported into “{study.slug}” on {earlier.created_at:%Y-%m-%d}, as "
                 f"{(earlier.files | earlier.fingerprints)[key]}, and its judgements would count twice. "
-                "Leave it out, or have it replace that import (--replace)."
+                + either(
+                    "Leave it out, or have it replace that import (--replace).",
+                    page="Discard the file, or choose below that it replaces that import.",
+                )
             )
 
 

@@ -1,7 +1,9 @@
 """Fits the measures of files to a study's questions: which scale each is stored on, and which the study gains."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
@@ -13,6 +15,13 @@ from judging.domain.voting import ballot_questions
 from judging.domain.voting.ballot_questions import Questions
 from judging.domain.voting.counting import Counted
 from judging.formats.evidence import Evidence
+from judging.formats.judgements.layouts.layout import Layout
+from judging.formats.judgements.layouts.sheets import Sheet
+from judging.formats.judgements.measures_and_scales import stated_ends
+from judging.formats.judgements.merging import SourceEvidence
+from judging.formats.judgements.options import ReadOptions, Scale
+from judging.formats.judgements.reader import read_sheet
+from judging.formats.option_names import Option, either
 from judging.formats.scale_columns import described, with_ratings_moved
 from judging.measures import RATING, Measure, in_order
 from judging.models import Import, Judgement, Match, Study
@@ -52,9 +61,35 @@ def fit(study: Study, evidence: Evidence, source: str, replacing: Collection[Imp
         raise InputError(
             f"{source}: some answers to “{rows.loc[between, 'measure'].iloc[0]}” fall between the points, and a study "
             "stores whole ones. `botprize analyse` takes the file as it is. To import it, give each answer a whole "
-            "value with --value."
+            f"value with {Option.VALUE}."
         )
     return found
+
+
+def read_for_study(study: Study | None, sheet: Sheet, layout: Layout | None, options: ReadOptions) -> SourceEvidence:
+    """Read a sheet. Ratings whose scale nothing states are taken to be on the study's own, if they fit it."""
+    own = ballot_questions.measures_of(study)[RATING.key] if study else RATING
+    if own.is_standard or options.scale or layout is None or _states_another_scale(layout, own):
+        return read_sheet(sheet, layout, options)
+    as_usual = partial(read_sheet, sheet, layout, options)
+    # Our own exports name the measure, and state every scale but 0–4.
+    if "measure" in layout.column_of:
+        with suppress(InputError):
+            return as_usual()
+    try:
+        return read_sheet(sheet, replace(layout, assumed_scale=Scale(*own.ends)), options)
+    except InputError:
+        # Ratings from 0 to 4 fit any other scale of five points.
+        if own.span == RATING.span:
+            with suppress(InputError):
+                return as_usual()
+        raise
+
+
+def _states_another_scale(layout: Layout, own: Measure) -> bool:
+    header = layout.sheet.table.header
+    ends = {stated_ends(each.question) or stated_ends(header[each.column_index]) for each in layout.answers}
+    return bool(layout.scale_columns or ends - {None, own.ends})
 
 
 def take_rating_scale(study: Study, evidence: Evidence, *, by: Actor) -> None:
@@ -119,8 +154,10 @@ def _imported(measure: Measure) -> QuestionSpec:
 
 
 def _conflict(study: Study, source: str, brought: Measure, known: Measure) -> InputError:
+    others = f"{Option.SCALES}, {Option.SCORE} and {Option.HUMANNESS}"
+    way = either(others, page=str(Option.SCALE) if brought.key == RATING.key else others)
     return InputError(
         f"{source}: “{brought.key}” is read {described(brought)}, but in “{study.slug}” it runs {described(known)}. "
-        "A study has one scale for each question. If the file was misread, state its scale with --scale, --score and "
-        "--humanness. Otherwise import it into a new study."
+        f"A study has one scale for each question. If the file was misread, state its scale with {way}. "
+        "Otherwise import it into a new study."
     )

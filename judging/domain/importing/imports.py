@@ -26,7 +26,6 @@ from judging.formats.judgements.reader import (
     DEFAULT_OPTIONS,
     Note,
     apply_names_and_kinds,
-    read_sheet,
     sheets_with_layouts,
 )
 from judging.formats.tables.decoding import read_bytes
@@ -50,11 +49,12 @@ def import_files(
     files: fingerprints.Files = {}
     prints: fingerprints.Files = {}
     parts = []
+    existing = Study.objects.filter(slug=slug).first()
     for path in paths:
         content = read_bytes(path)
         files |= fingerprints.of_file(content, path.name, options)
         for sheet, layout in sheets_with_layouts(content, str(path), options, note):
-            parts.append(read_sheet(sheet, layout, options))
+            parts.append(import_scales.read_for_study(existing, sheet, layout, options))
             prints |= fingerprints.of_answer_columns(sheet, layout)
     parts = apply_names_and_kinds(parts, options)
     evidence, prints = merge(parts), prints | fingerprints.of_judgements(parts)

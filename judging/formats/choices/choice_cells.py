@@ -16,6 +16,7 @@ from judging.formats.judgements.measures_and_scales import NO_VALUE, UNSURE
 from judging.formats.judgements.synonyms import CHOICE_MEANINGS, TRUTHS
 from judging.formats.judgements.synonyms import UNSURE as UNSURE_WORDS
 from judging.formats.names import keyword, listed, quoted
+from judging.formats.option_names import Option
 from judging.formats.tables.cell_parsing import is_missing, parse_number, without_full_width
 from judging.formats.tables.text_columns import Mask, codes_of, texts_of, used_texts
 
@@ -78,7 +79,8 @@ class _Cells:
             raise self._not_understood(int(unknown.argmax()))
         self._refuse_both(is_both & (by_word == Outcome.TIE) if can_be_names and not can_be_sides else is_both)
         if self.doubt and can_be_names and self._could_be_numbered_sides():
-            raise self.table.cell_error(0, self.index, f"{self.doubt} If they are players, give --value 1=name.")
+            fix = f"If they are players, give {Option.VALUE.set_to('1=name')}."
+            raise self.table.cell_error(0, self.index, f"{self.doubt} {fix}")
         return as_names
 
     def _is_settled(self, text: str) -> bool:
@@ -113,7 +115,7 @@ class _Cells:
         if side:
             flags = {1: _MEANT[side], 0: Outcome(1 - _MEANT[side]), 0.5: Outcome.TIE}
             stray = listed([text for number, text in written.items() if number not in flags])
-            fix = "Correct the cell, or give the meaning of each number, as with --value 1=a --value 2=b."
+            fix = f"Correct the cell, or give the meaning of each number, as with {Option.VALUE.set_to('1=a', '2=b')}."
             return flags, stray and f"The heading asks for 1 or 0, but the column holds {stray}. {fix}"
         are_digits = all(keyword(text) not in TRUTHS for text in written.values())
         if are_digits and written.keys() == {1, 2}:
@@ -125,7 +127,7 @@ class _Cells:
         return {}, (
             f"The choices are {listed([written[number] for number in sorted(written)])}, and nothing says which stands "
             f"for {first} (a) and which for {second} (b). Give the meaning of each, as with "
-            f"--value {' --value '.join(example)}."
+            f"{Option.VALUE.set_to(*example)}."
         )
 
     def _by_name(self) -> Outcomes:
@@ -147,8 +149,8 @@ class _Cells:
             raise self.table.cell_error(
                 position,
                 self.index,
-                f"{quoted(text)} is a player's name, but could also be the answer “{meaning}”. Say which with --value "
-                f"{quoted(f'{text}=name')} or --value {quoted(f'{text}={meaning}')}.",
+                f"{quoted(text)} is a player's name, but could also be the answer “{meaning}”. Say which with "
+                f"{Option.VALUE.set_to(quoted(f'{text}=name'))} or {Option.VALUE.set_to(quoted(f'{text}={meaning}'))}.",
             )
 
     def _not_understood(self, position: int) -> InputError:
@@ -156,7 +158,7 @@ class _Cells:
         a, b = (quoted(players.iloc[position]) for players in self.players)
         message = (
             f"{quoted(text)} is neither a side nor one of this row's players, {a} and {b}. Write a, b, tie or a "
-            f"player's name, or say what it means, as with --value {quoted(f'{text}=a')}."
+            f"player's name, or say what it means, as with {Option.VALUE.set_to(quoted(f'{text}=a'))}."
         )
         return self.table.cell_error(position, self.index, (number_in(text) is not None and self.doubt) or message)
 

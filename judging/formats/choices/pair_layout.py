@@ -25,6 +25,7 @@ from judging.formats.judgements.layouts.sheets import Sheet
 from judging.formats.judgements.options import ReadOptions
 from judging.formats.judgements.synonyms import ANSWER_ROLES, CHOICE_ROLES
 from judging.formats.names import keyword, listed, quoted
+from judging.formats.option_names import Option, columns_as, either, role_name
 from judging.formats.tables.cell_parsing import is_missing
 from judging.formats.tables.text_columns import used_texts
 
@@ -94,10 +95,10 @@ def pair_layout(sheet: Sheet, options: ReadOptions) -> PairLayout:
     named = {"trial" if role == "match" else role: name for role, name in options.columns.items()}
     if misplaced := [role for role in named if role not in CHOICE_SYNONYMS]:
         raise InputError(
-            f"{sheet.table.source}: a table of choices has no {misplaced[0]} column. Give --column one of "
-            f"{', '.join(CHOICE_SYNONYMS)}."
+            f"{sheet.table.source}: a table of choices has no {role_name(misplaced[0])} column. "
+            f"{either(f'Give {Option.COLUMN}', page='Choose')} one of {', '.join(map(role_name, CHOICE_SYNONYMS))}."
         )
-    shared = {role: column_named(sheet, named.pop(role), "--column") for role in _SHARED if role in named}
+    shared = {role: column_named(sheet, named.pop(role), Option.COLUMN) for role in _SHARED if role in named}
     roles = Roles(sheet, replace(options, columns=named), CHOICE_SYNONYMS)
     scenes = roles.candidates("scene")
     for role, index in shared.items():
@@ -168,7 +169,7 @@ def _refuse_counts(roles: Roles) -> None:
         raise InputError(
             f"{roles.sheet.table.source}: {roles.shown(counts[:1])} seems to count comparisons, but the intervals need "
             "to know who made each. Give a row for each comparison or, if it holds something else, pass over it with "
-            "--ignore."
+            f"{Option.IGNORE}."
         )
 
 
@@ -201,7 +202,7 @@ def _claim_pair(roles: Roles) -> AnswerColumn:
     if len(found) == 1 and any(map(may_be_answer_key, roles.free.get(found[0], ()))):
         raise InputError(
             f"{roles.sheet.table.source}: {roles.shown(found)} may say who really was the human, and not whom the "
-            "judge chose. Name the column of the judges' choices with --column choice=NAME."
+            f"judge chose. Name the column of the judges' choices with {columns_as('choice')}."
         )
     _claim_one(roles, "choice", found)
     for role in ("winner", "loser"):
@@ -226,6 +227,6 @@ def _claim_one(roles: Roles, role: str, found: list[int]) -> None:
     if not found:
         raise InputError(
             f"{table.source} is read as choices, but has no column {quoted(role)}. Its header holds "
-            f"{listed([name for name in table.header if name])}. Say which is meant with --column {role}=NAME."
+            f"{listed([name for name in table.header if name])}. Say which is meant with {columns_as(role)}."
         )
     roles.give(role, found[0])

@@ -19,14 +19,12 @@ from judging.formats.judgements.layouts.row_filters import mixed_row_types
 from judging.formats.judgements.options import ReadOptions
 from judging.formats.judgements.synonyms import FLAGS
 from judging.formats.names import keyword
+from judging.formats.option_names import columns_as
 from judging.formats.tables.cell_parsing import is_missing, one_of
 from judging.formats.tables.table_reader import Table
 from judging.formats.tables.text_columns import Mask, codes_of, constant, from_codes, matches, texts_of
 
-NO_JUDGES = (
-    "No column names the judges, so each trial counts as another judge's. If a judge made several choices, the "
-    "intervals are too narrow: name that column with --column judge=NAME."
-)
+NO_JUDGES = "No column names the judges, so each trial counts as another judge's."
 PICKS_THE_BOT = (
     "The heading of the choices asks for the bot, so the player who was not chosen counts as the more human."
 )
@@ -119,7 +117,10 @@ def _says(table: Table, index: int, answer: str) -> Mask:
 def _judge_caveats(layout: PairLayout, table: Table, judges: pd.Series, options: ReadOptions) -> Iterator[str]:
     if "judge" not in layout.column_of:
         if "judge" not in options.columns:
-            yield NO_JUDGES
+            yield (
+                f"{NO_JUDGES} If a judge made several choices, the intervals are too narrow: name that column with "
+                f"{columns_as('judge')}."
+            )
     elif not layout.is_choice_table:
         yield from respondents.judges(layout, table, judges, options)[1]
 

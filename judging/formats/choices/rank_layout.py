@@ -14,10 +14,11 @@ from judging.formats.judgements.measures_and_scales import asks_how_botlike, sta
 from judging.formats.judgements.options import RANK, REVERSE_RANK, ReadOptions
 from judging.formats.judgements.synonyms import ANSWER_ROLES, SYNONYMS
 from judging.formats.names import keyword
+from judging.formats.option_names import Option, either, give_measure, measure_as
 
 #: Ranks as forms spell them.
 ORDINALS = {f"{n}{dict(enumerate(('st', 'nd', 'rd'), 1)).get(n, 'th')}": str(n) for n in range(1, 21)}
-MAY_BE_RANKS = "These answers are read as ratings, though they could be ranks. If they are, give --measure rank."
+MAY_BE_RANKS = "These answers are read as ratings, though they could be ranks."
 
 _RANK_WORD = r"(?<![^\W_])(?:rank(?:s|ed|ing)?|rang|rangfolge|classement|ordena|ordene)(?![^\W_])|順位"
 _ON_RANKS = re.compile(rf"{_RANK_WORD}|\bin order\b(?! to)|\b(order|sort) the|\bfrom (the )?(most|least)\b", re.I)
@@ -34,10 +35,6 @@ _SAMPLE_ROWS = 500
 _ENOUGH_ROWS = 10
 #: Ratings that would look like rankings more often than this are left as ratings.
 _BY_CHANCE = 0.02
-_SETTLE = (
-    f"Give --measure {RANK} if they are ranks and 1 is the most human, --measure {REVERSE_RANK} if 1 is the least, or "
-    "--measure rating if they are ratings."
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,12 +79,21 @@ def as_ranks(layout: Layout, options: ReadOptions) -> Layout:
             return _ranked(layout)
         if fitting >= 0.5 or all(map(_is_order, rows)) or not layout.is_wide:
             cause = "but 1 may not be the most human" if fitting == 1 else "but not every row is a ranking from 1"
-            return _ranked(layout, doubt=f"the headings speak of ranks, {cause}. {_SETTLE}")
+            return _ranked(layout, doubt=f"the headings speak of ranks, {cause}. {_how_to_settle()}")
     elif cause := _why_they_look_like_ranks(rows):
-        return _ranked(layout, doubt=f"{cause}, but nothing says that they are ranks. {_SETTLE}")
+        return _ranked(layout, doubt=f"{cause}, but nothing says that they are ranks. {_how_to_settle()}")
     elif len(orders := list(filter(_is_order, rows))) < max(2, 0.8 * len(rows)) or max(map(len, orders)) < 3:
         return layout
-    return replace(layout, sheet=replace(layout.sheet, caveats=(*layout.sheet.caveats, MAY_BE_RANKS)))
+    caveat = f"{MAY_BE_RANKS} If they are, {give_measure(RANK)}."
+    return replace(layout, sheet=replace(layout.sheet, caveats=(*layout.sheet.caveats, caveat)))
+
+
+def _how_to_settle() -> str:
+    return either(
+        f"Give {measure_as(RANK)} if they are ranks and 1 is the most human, {measure_as(REVERSE_RANK)} if 1 is the "
+        f"least, or {measure_as('rating')} if they are ratings.",
+        page=f"Under {Option.MEASURE}, choose ratings or ranks, and which way round the ranks run.",
+    )
 
 
 def _ranked(layout: Layout, *, is_reversed: bool = False, doubt: str = "") -> RankLayout:

@@ -16,6 +16,7 @@ from judging.formats.judgements.judgement_table import no_judgements, read_judge
 from judging.formats.judgements.options import RANK, ReadOptions, Scale
 from judging.formats.limits import MAX_PLAYERS, MAX_ROWS
 from judging.formats.names import quoted
+from judging.formats.option_names import columns_as, give_measure
 from judging.formats.tables.text_columns import as_text, constant, from_codes, matches
 
 RANKED_ALONE = "ranks with no other to be compared with"
@@ -98,11 +99,11 @@ def _check(ranks: pd.DataFrame, rankings: npt.NDArray[np.int64], layout: RankLay
         row = ranks.iloc[position := int(beyond.argmax())]
         raise InputError(
             f"{source}, row {ranks.index[position]}: {quoted(row['player'])} has the rank {row['value']:g}, but there "
-            f"are only {players} players. Correct it or, if these are ratings, give --measure rating."
+            f"are only {players} players. Correct it or, if these are ratings, {give_measure('rating')}."
         )
     if (again := ranks[["player"]].assign(ranking=rankings).duplicated().to_numpy()).any():
         row = ranks.iloc[position := int(again.argmax())]
         raise InputError(
             f"{source}, row {ranks.index[position]}: {quoted(row['judge'])} ranks {quoted(row['player'])} a second "
-            "time. Name the column that tells their rankings apart, with --column match=NAME."
+            f"time. Name the column that tells their rankings apart, with {columns_as('match')}."
         )

@@ -103,7 +103,7 @@ def _completed(sheet: Sheet, options: ReadOptions, added: ReadOptions) -> tuple[
         except InputError:
             continue
         # With no 0 among them, ratings more likely begin at 1 than at 0.
-        if not (scales and NO_ZERO in part.evidence.caveats):
+        if not (scales and any(caveat.startswith(NO_ZERO) for caveat in part.evidence.caveats)):
             break
     else:
         raise InputError("No scale or measure fits.")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from botprize.base.errors import InputError
 from judging.formats.judgements.synonyms import CHOICE_MEANINGS, KINDS, TRUTHS, UNSURE
 from judging.formats.names import keyword, quoted
+from judging.formats.option_names import Option
 from judging.formats.tables.cell_parsing import check_calculated, is_missing, parse_number, without_full_width
 
 # A point of a scale with its label, as survey tools export it: "4 - Surely human", "Surely human (4)".
@@ -55,7 +56,7 @@ def answer_reader(meanings: Mapping[str, str]) -> AnswerReader:
             known[spelling(written)] = _parse(meant)
         except InputError:
             raise InputError(
-                f"--value: {quoted(meant)} is not understood. Write a number, human, bot, unsure or NA. For a "
+                f"{Option.VALUE}: {quoted(meant)} is not understood. Write a number, human, bot, unsure or NA. For a "
                 "choice, write a, b, tie or name."
             ) from None
     return lambda text: known.get(spelling(text)) or _parse(text)
@@ -131,5 +132,5 @@ def _number(text: str) -> Answer:
     except InputError:
         raise InputError(
             f"{quoted(text)} is not a number or a vote. Write a rating, human, bot or unsure, leave the cell empty, "
-            f"or say what it means with --value {quoted(text + '=…')}."
+            f"or say what it means with {Option.VALUE.set_to(quoted(text + '=…'))}."
         ) from None

@@ -18,6 +18,7 @@ from judging.formats.judgements.options import ReadOptions
 from judging.formats.judgements.synonyms import FLAGS, KINDS
 from judging.formats.limits import MAX_NAME_LENGTH
 from judging.formats.names import clean_label, clean_name, clean_prose, keyword, quoted
+from judging.formats.option_names import Option, either, role_name
 from judging.formats.tables.cell_parsing import SPSS_MISSING, check_calculated, is_missing, one_of, parse_number
 from judging.formats.tables.table_reader import Table
 from judging.formats.tables.text_columns import (
@@ -131,7 +132,10 @@ def _named_by_file(players: pd.Series, named: Collection[str]) -> tuple[pd.Serie
     are_distinct = len({names.get(text, text) for text in written}) == len(written)
     if not (names and are_distinct and names.keys().isdisjoint(named)):
         return players, []
-    caveat = "Each player is named after their clip's file. If several clips show one player, join them with --rename."
+    caveat = (
+        "Each player is named after their clip's file. "
+        f"If several clips show one player, join them with {Option.RENAME}."
+    )
     return map_texts(players, lambda text: names.get(text, text)), [caveat]
 
 
@@ -142,7 +146,11 @@ def cleaned_column(
         try:
             return table.numbers(index, parse_number)
         except InputError as error:
-            raise InputError(f"{error} Or read the column as judge_group with --column, or --ignore it.") from None
+            fix = either(
+                f"read the column as judge_group with {Option.COLUMN}, or {Option.IGNORE} it",
+                page=f"choose {role_name('judge_group')} or {Option.IGNORE} above the column",
+            )
+            raise InputError(f"{error} Or {fix}.") from None
     if role == "match" and (plain := _plain_labels(table.labelled(index).column(index))) is not None:
         return plain
     by_header = _KIND_FLAGS.get(keyword(table.header[index])) if role == "kind" else None
@@ -195,7 +203,7 @@ def _repeats(judgements: pd.DataFrame, layout: Layout) -> Iterator[str]:
     elif (again := _trials_repeated_by_all(judgements, keys, has_trials="match" in layout.column_of)).any():
         yield (
             f"Every judge answered a trial twice, first in row {judgements.index[again][0]}, and both answers count. "
-            "If one is an interim value or answers another question, choose the rows to read with --where."
+            f"If one is an interim value or answers another question, choose the rows to read with {Option.WHERE}."
         )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from botprize.base.errors import InputError
 from judging.formats.judgements.options import ReadOptions
 from judging.formats.names import listed, quoted
+from judging.formats.option_names import either
 
 MAX_BYTES = 100_000
 _DEFAULTS = vars(ReadOptions())
@@ -44,9 +45,8 @@ def from_json(content: bytes | str, source: str) -> ReadOptions:
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
     except (ValueError, TypeError, AttributeError, RecursionError):
-        raise InputError(
-            f"{source} is not a saved mapping. Make one with --save-mapping, or on the Import page."
-        ) from None
+        how = either("with --save-mapping, or on the Import page", page="with “Save these choices as a mapping”")
+        raise InputError(f"{source} is not a saved mapping. Make one {how}.") from None
 
 
 def combined(saved: ReadOptions, added: ReadOptions) -> ReadOptions:

@@ -22,13 +22,14 @@ from judging.formats.judgements.options import STANDARD_SCALE, ReadOptions, Scal
 from judging.formats.judgements.synonyms import THIRD_PERSON
 from judging.formats.limits import MAX_ROWS
 from judging.formats.names import quoted
+from judging.formats.option_names import Option, either, measure_as
 from judging.formats.tables.text_columns import Mask, codes_of, from_codes, matches, used_texts
 from judging.measures import FPA, RATING, STANDARD_MEASURES, TPA, Measure
 
 NO_VALUE = "rows with no value"
 EMPTY_CELLS = "cells with no value"
 UNSURE = "answers of “unsure”"
-NO_ZERO = "No rating is 0. They are read as 0–4: if their scale began at 1, state it with --scale."
+NO_ZERO = "No rating is 0. They are read as 0–4"
 
 #: On a longer scale, or among fewer ratings, points go unused by chance.
 _LONGEST_CHECKED_SCALE, _FEWEST_CHECKED_RATINGS = 20, 10
@@ -76,15 +77,21 @@ class Answers:
 
     def caveats(self, measures: pd.Series) -> Iterator[str]:
         ratings = self.numbers[matches(measures, RATING.key.__eq__)]
-        scale = self.options.scale
+        scale = self.options.scale or self.layout.assumed_scale
         says_its_scale = "measure" in self.layout.column_of or self.layout.scale_columns
-        if len(ratings) and scale and scale != STANDARD_SCALE:
+        if len(ratings) and scale and self.layout.assumed_scale:
+            yield (
+                f"The file does not state its scale, so the study's own is assumed: {scale.bot} (bot) to "
+                f"{scale.human} (human). Its ratings run from {ratings.min():g} to {ratings.max():g}. If they were "
+                f"given on another scale, state it with {Option.SCALE}."
+            )
+        elif len(ratings) and scale and scale != STANDARD_SCALE:
             yield f"Ratings ran from {scale.bot} (bot) to {scale.human} (human), and are mapped linearly onto 0–4."
         elif len(ratings) and not scale and not says_its_scale:
             if ratings.min() > 0:
-                yield NO_ZERO
+                yield f"{NO_ZERO}: if their scale began at 1, state it with {Option.SCALE}."
             elif ratings.max() == 1 and not self.options.measure:
-                yield "Every rating is 0 or 1. They are read as 0–4: if they are votes, say so with --measure."
+                yield f"Every rating is 0 or 1. They are read as 0–4: if they are votes, say so with {Option.MEASURE}."
         if scale or not says_its_scale:
             yield from _unused_points(ratings, scale or STANDARD_SCALE)
 
@@ -131,7 +138,10 @@ class Answers:
             return RATING.key
         raise InputError(
             f"{self._where(column)}: the answers run from {bottom:g} to {top:g}, so they could be ratings or votes. "
-            "Say which with --measure rating, fpa (votes by those who played) or tpa (votes on clips)."
+            + either(
+                f"Say which with {Option.MEASURE} rating, fpa (votes by those who played) or tpa (votes on clips).",
+                page=f"Say which under {Option.MEASURE}.",
+            )
         )
 
     def _vote_measure(self, column: AnswerColumn) -> str:
@@ -139,8 +149,12 @@ class Answers:
         if any(sheet.keywords(column_of[role]) & THIRD_PERSON for role in ("match", "judge") if role in column_of):
             return TPA.key
         raise InputError(
-            f"{self._where(column)}: these are votes, but no measure says who cast them. Give --measure fpa if the "
-            "judges played in the match or --measure tpa if they watched, or add a measure column."
+            f"{self._where(column)}: these are votes, but no measure says who cast them. "
+            + either(
+                f"Give {measure_as(FPA.key)} if the judges played in the match or {measure_as(TPA.key)} if they "
+                "watched, or add a measure column.",
+                page=f"Under {Option.MEASURE}, say whether the judges played or watched.",
+            )
         )
 
     def _check_votes(self, votes: Mask, measures: pd.Series) -> None:
@@ -148,34 +162,37 @@ class Answers:
         if (wrong := votes & (labelled | ((self.numbers != 0) & (self.numbers != 1)))).any():
             measure = measures.iloc[int(wrong.argmax())]
             raise self._cell_error(
-                wrong, f"is off the {measure} scale. Write {_VOTE_SCALE}, or give its meaning with --value."
+                wrong, f"is off the {measure} scale. Write {_VOTE_SCALE}, or give its meaning with {Option.VALUE}."
             )
         on_bots = np.array([asks_if_bot(column.question) for column in self.layout.answers])
         if on_bots.any() and (wrong := votes & on_bots[self.columns] & (self.forms != Form.VERDICT)).any():
-            fix = 'Say what each answer means, as with --value "yes=bot" --value "no=human".'
+            fix = f"Say what each answer means, as with {Option.VALUE.set_to(quoted('yes=bot'), quoted('no=human'))}."
             raise self._cell_error(wrong, f"could mean either vote, as the question is about bots. {fix}")
 
     def _check_ratings(self, rated: Mask, measure: Measure) -> None:
         stated = bool(self.options.scale or self.layout.scale_columns) or not measure.is_standard
         scale, numbers = Scale(*measure.ends), self.numbers
-        option = "--scale " if measure.key == RATING.key else f"--scale {measure.key}="
         if (wrong := rated & (self.forms >= Form.YES_OR_NO)).any():
-            raise self._cell_error(wrong, "is a vote among ratings. Write a number, or give its meaning with --value.")
+            raise self._cell_error(
+                wrong, f"is a vote among ratings. Write a number, or give its meaning with {Option.VALUE}."
+            )
         for column in np.flatnonzero(np.bincount(self.columns[rated])).tolist() if measure.has_verdict else ():
-            self._check_direction(column, scale, option)
+            self._check_direction(column, scale, measure.key)
         wrong = (numbers < measure.low) | (numbers > measure.high)
         if (wrong := rated & (wrong if stated else wrong | (numbers != numbers.round()))).any():
-            other = "" if stated else ", or state another scale, as with --scale 1-5"
+            is_open = not stated or (self.layout.assumed_scale and measure.key == RATING.key)
+            other = f", or state another scale, as with {_scale_option(RATING.key, '1-5')}" if is_open else ""
             number = "number" if stated else "whole number"
             raise self._cell_error(wrong, f"is off the {measure.key} scale. Write a {number} from {scale}{other}.")
         towards_human = (numbers - sum(scale) / 2) * (scale.human - scale.bot)
         wrong = np.where(towards_human < 0, self.forms == Form.LABELLED_HUMAN, self.forms == Form.LABELLED_BOT)
         if measure.humanness and (wrong := rated & wrong & (towards_human != 0)).any():
-            raise self._cell_error(wrong, f"runs against the scale. Reverse it with {option}{scale.human}-{scale.bot}.")
+            fix = _scale_option(measure.key, f"{scale.human}-{scale.bot}")
+            raise self._cell_error(wrong, f"runs against the scale. Reverse it with {fix}.")
         if not stated:
             self._check_scale_is_evident(rated)
 
-    def _check_direction(self, number: int, scale: Scale, option: str) -> None:
+    def _check_direction(self, number: int, scale: Scale, key: str) -> None:
         """Refuse a scale that runs against its heading, even a stated one: people give --scale for the range alone."""
         column = self.layout.answers[number]
         rising = scale.human > scale.bot
@@ -185,13 +202,13 @@ class Answers:
             cause, fix = f"the heading says that {ends[0]} means a bot and {ends[1]} human", f"{ends[0]}-{ends[1]}"
         elif rising and asks_how_botlike(column.question):
             cause = "a high rating seems to mean a bot"
-            fix = f"{scale.human}-{scale.bot}" if self.options.scale else "5-1"
+            fix = f"{scale.human}-{scale.bot}" if self.options.scale or self.layout.assumed_scale else "5-1"
         else:
             return
         if self._depends_on_heading(number):
             raise InputError(
                 f"{self._where(column)}: {cause}. State the bot's end of the scale and then the human's, as with "
-                f"{option}{fix}. If the ratings have been turned round already, reword the heading."
+                f"{_scale_option(key, fix)}. If the ratings have been turned round already, reword the heading."
             )
 
     def _depends_on_heading(self, number: int) -> bool:
@@ -209,7 +226,7 @@ class Answers:
         if tool.is_survey and "measure" not in self.layout.column_of and self.numbers[rated].min() > 0:
             raise InputError(
                 f"{self.table.source}: no rating is 0, and {tool.name} counts from 1 unless told otherwise. State the "
-                "scale, as with --scale 1-5 or --scale 0-4."
+                f"scale, as with {Option.SCALE.set_to('1-5')} or {either(Option.SCALE.set_to('0-4'), page='0-4')}."
             )
 
     def _cell_error(self, wrong: Mask, message: str) -> InputError:
@@ -220,10 +237,14 @@ class Answers:
 
     def _ignore_hint(self, column: AnswerColumn) -> str:
         guessed = column.player and not column.question and not self.options.players
-        return " If the column is no player's, pass over it with --ignore." if guessed else ""
+        return f" If the column is no player's, pass over it with {Option.IGNORE}." if guessed else ""
 
     def _where(self, column: AnswerColumn) -> str:
         return f"{self.table.source}, column {quoted(self.table.title(column.column_index))}"
+
+
+def _scale_option(key: str, ends: str) -> str:
+    return Option.SCALE.set_to(ends) if key == RATING.key else Option.SCALES.set_to(f"{key}={ends}")
 
 
 def _unused_points(ratings: npt.NDArray[np.float64], scale: Scale) -> Iterator[str]:
@@ -237,10 +258,10 @@ def _unused_points(ratings: npt.NDArray[np.float64], scale: Scale) -> Iterator[s
     if unused and all(rating.is_integer() for rating in used):
         *others, last = unused
         finding = f"{', '.join(others)} and {last} never occur" if others else f"{last} never occurs"
+        example = Option.VALUE.set_to(quoted(f"{high}={high - len(unused)}"))
         yield (
             f"Among the ratings, {finding}, although lower and higher ones do. If the file holds the choices' ids and "
-            f'not their points, give each id its point, as with --value "{high}={high - len(unused)}", and give the '
-            "scale of those points."
+            f"not their points, give each id its point, as with {example}, and give the scale of those points."
         )
 
 

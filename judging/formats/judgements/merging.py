@@ -15,6 +15,7 @@ from judging.formats.choices.choice_rows import AGAINST_ITSELF, by_player, choic
 from judging.formats.evidence import JUDGEMENT_COLUMNS, Evidence
 from judging.formats.limits import MAX_PLAYERS, MAX_ROWS
 from judging.formats.names import quoted
+from judging.formats.option_names import Option
 from judging.formats.scale_columns import described
 from judging.formats.tables.text_columns import as_text, map_texts, stack, texts_of
 from judging.measures import STANDARD_MEASURES, Measure
@@ -54,7 +55,7 @@ def merge(parts: Sequence[SourceEvidence]) -> Evidence:
     if against_itself and not len(judgements) + len(hits) + len(choices):
         raise InputError(
             f"{', '.join(part.source for part in parts)}: every choice is between a player and itself. Check which "
-            "columns name the two players, and any --rename."
+            f"columns name the two players, and any {Option.RENAME}."
         )
     if len(judgements) + len(hits) + len(choices) > MAX_ROWS:
         raise InputError(f"The files have more than {MAX_ROWS:,} rows, which is the limit. Analyse fewer at once.")

@@ -10,6 +10,7 @@ from botprize.base.errors import InputError
 from judging.formats.judgements.measure_keys import key_of
 from judging.formats.judgements.synonyms import CHOICE_ROLES, ROLES
 from judging.formats.names import clean_name, keyword, quoted, trim
+from judging.formats.option_names import Option
 from judging.measures import RATING, STANDARD_MEASURES
 from judging.questions.fields import MAX_END
 
@@ -73,22 +74,23 @@ class ReadOptions:
         """Check the options, and take the looser forms that come naturally in Python: "1-5", a list, one string."""
         tidied: dict[str, Any] = {name: _several(getattr(self, name)) for name in ("sheets", "questions", "ignore")}
         players = self.players if isinstance(self.players, Mapping) else dict.fromkeys(_several(self.players), "")
-        where = self.where if isinstance(self.where, Mapping) else parse_conditions(_several(self.where), "--where")
+        where = self.where if isinstance(self.where, Mapping) else parse_conditions(_several(self.where), Option.WHERE)
         self._tidy_measures()
         tidied |= {
             "columns": {self._role(role): str(column) for role, column in self.columns.items()},
-            "players": {column: name and _name(name, "--player") for column, name in players.items()},
-            "humans": None if self.humans is None else tuple(_name(n, "--human") for n in _several(self.humans)),
+            "players": {column: name and _name(name, Option.PLAYER) for column, name in players.items()},
+            "humans": None if self.humans is None else tuple(_name(n, Option.HUMAN) for n in _several(self.humans)),
             "values": {trim(str(written)): trim(str(meant)) for written, meant in self.values.items()},
             "where": {str(column): tuple(map(trim, _several(values))) for column, values in where.items()},
-            "rename": {_name(old, "--rename"): _name(new, "--rename") for old, new in self.rename.items()},
+            "rename": {_name(old, Option.RENAME): _name(new, Option.RENAME) for old, new in self.rename.items()},
         }
         for name, value in tidied.items():
             object.__setattr__(self, name, value)
         if self.measure not in (None, *STANDARD_MEASURES, RANK, REVERSE_RANK, *self.own_keys):
             raise InputError(
-                f"--measure: {quoted(str(self.measure))} is no measure. Write rating, fpa or tpa, or give a key of "
-                f"your own its scale, as with --scale fun=1-7. For ranks, write {RANK} or {REVERSE_RANK}."
+                f"{Option.MEASURE}: {quoted(str(self.measure))} is no measure. Write rating, fpa or tpa, or give a "
+                f"key of your own its scale, as with {Option.SCALES.set_to('fun=1-7')}. For ranks, write {RANK} or "
+                f"{REVERSE_RANK}."
             )
         if self.encoding:
             _check_encoding(self.encoding)
@@ -106,15 +108,15 @@ class ReadOptions:
 
     def _tidy_measures(self) -> None:
         scale = None if self.scale is None else parse_scale(self.scale)
-        scales = {_key(key, "--scale"): parse_scale(ends) for key, ends in self.scales.items()}
+        scales = {_key(key, Option.SCALES): parse_scale(ends, Option.SCALES) for key, ends in self.scales.items()}
         if (of_ratings := scales.pop(RATING.key, scale)) != scale and scale:
-            raise InputError("--scale: the ratings are given two scales. Keep one.")
-        scores = {_key(score, "--score"): _keys(items, "--score") for score, items in self.scores.items()}
+            raise InputError(f"{Option.SCALE}: the ratings are given two scales. Keep one.")
+        scores = {_key(score, Option.SCORE): _keys(items, Option.SCORE) for score, items in self.scores.items()}
         tidied = {
             "scale": of_ratings,
             "scales": scales,
             "scores": scores,
-            "humanness": _keys(self.humanness, "--humanness"),
+            "humanness": _keys(self.humanness, Option.HUMANNESS),
         }
         for name, value in tidied.items():
             object.__setattr__(self, name, value)
@@ -122,13 +124,14 @@ class ReadOptions:
         for key in [*self.own_keys, *scores]:
             if key in STANDARD_MEASURES:
                 raise InputError(
-                    f"{quoted(key)} is a standard measure, so it takes no --score, --humanness or scale of its own."
+                    f"{quoted(key)} is a standard measure, so it takes no {Option.SCORE}, {Option.HUMANNESS} or "
+                    "scale of its own."
                 )
             if items.count(key) + (key in scores) > 1:
-                raise InputError(f"--score: {quoted(key)} is named twice. An item belongs to one score.")
+                raise InputError(f"{Option.SCORE}: {quoted(key)} is named twice. An item belongs to one score.")
             if key in scores and key in scales:
                 raise InputError(
-                    f"--scale: {quoted(key)} is a score, which has the scale of its items. Give them the scale."
+                    f"{Option.SCALES}: {quoted(key)} is a score, which has the scale of its items. Give them the scale."
                 )
 
     def _role(self, text: str) -> str:
@@ -136,12 +139,12 @@ class ReadOptions:
             if keyword(role) == keyword(text):
                 return role
         raise InputError(
-            f"--column: {quoted(text)} is nothing that a column can hold. Write one of {', '.join(ROLES)}. "
+            f"{Option.COLUMN}: {quoted(text)} is nothing that a column can hold. Write one of {', '.join(ROLES)}. "
             f"A table of choices has {', '.join(CHOICE_ROLES)}."
         )
 
 
-def parse_pairs(texts: Iterable[str], option: str, example: str, *, at_first: bool = False) -> dict[str, str]:
+def parse_pairs(texts: Iterable[str], option: Option | str, example: str, *, at_first: bool = False) -> dict[str, str]:
     """Read settings such as `Xenjia=Xenija`. They divide at the last "=", or `at_first`."""
     pairs: dict[str, str] = {}
     for text in texts:
@@ -154,7 +157,7 @@ def parse_pairs(texts: Iterable[str], option: str, example: str, *, at_first: bo
 
 
 def parse_conditions(
-    texts: Iterable[str], option: str, example: str = "trial_type=rating"
+    texts: Iterable[str], option: Option | str, example: str = "trial_type=rating"
 ) -> dict[str, tuple[str, ...]]:
     """Read conditions such as `trial_type=rating`, of which several may name one column."""
     where: dict[str, tuple[str, ...]] = {}
@@ -166,7 +169,7 @@ def parse_conditions(
 
 def parse_scales(texts: Iterable[str]) -> dict[str, Scale]:
     """Read scales such as `fun=1-7`."""
-    return {key: parse_scale(ends) for key, ends in parse_pairs(texts, "--scale", "fun=1-7").items()}
+    return {key: parse_scale(ends, Option.SCALES) for key, ends in parse_pairs(texts, Option.SCALES, "fun=1-7").items()}
 
 
 def _several(given: object) -> tuple[str, ...]:
@@ -175,32 +178,32 @@ def _several(given: object) -> tuple[str, ...]:
     return (str(given),)
 
 
-def _name(text: str, option: str) -> str:
+def _name(text: str, option: Option) -> str:
     try:
         return clean_name(str(text))
     except InputError as error:
         raise InputError(f"{option}: {error}") from None
 
 
-def _key(text: str, option: str) -> str:
+def _key(text: str, option: Option) -> str:
     try:
         return key_of(str(text))
     except InputError as error:
         raise InputError(f"{option}: {error}") from None
 
 
-def _keys(given: object, option: str) -> tuple[str, ...]:
+def _keys(given: object, option: Option) -> tuple[str, ...]:
     """Keys may be given one by one, or with commas between them."""
     return tuple(dict.fromkeys(_key(key, option) for text in _several(given) for key in text.split(",") if key.strip()))
 
 
-def parse_scale(given: object) -> Scale:
+def parse_scale(given: object, option: Option = Option.SCALE) -> Scale:
     text = " to ".join(map(str, given)) if isinstance(given, tuple | list) else str(given)
     ends = _SCALE.fullmatch(trim(text).replace("−", "-"))
     if not ends or int(ends[1]) == int(ends[2]):
-        raise InputError(f"--scale: {quoted(text)} is no scale. Write the bot's end, then the human's, as in 1-7.")
+        raise InputError(f"{option}: {quoted(text)} is no scale. Write the bot's end, then the human's, as in 1-7.")
     if max(abs(int(ends[1])), abs(int(ends[2]))) > MAX_END:
-        raise InputError(f"--scale: {quoted(text)} is no scale. Its ends must lie between -{MAX_END} and {MAX_END}.")
+        raise InputError(f"{option}: {quoted(text)} is no scale. Its ends must lie between -{MAX_END} and {MAX_END}.")
     return Scale(int(ends[1]), int(ends[2]))
 
 
@@ -209,4 +212,6 @@ def _check_encoding(name: str) -> None:
         codecs.lookup(name)
         "a".encode(name)  # Some codecs, such as zip, are not for text.
     except (LookupError, ValueError):
-        raise InputError(f"--encoding: {quoted(name)} is unknown. Write a name such as shift_jis or cp1250.") from None
+        raise InputError(
+            f"{Option.ENCODING}: {quoted(name)} is unknown. Write a name such as shift_jis or cp1250."
+        ) from None

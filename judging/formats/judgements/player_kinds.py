@@ -12,6 +12,7 @@ from judging.formats.choices.choice_rows import by_player
 from judging.formats.judgements.layouts.layout import TRANSPOSE
 from judging.formats.judgements.merging import SourceEvidence
 from judging.formats.names import listed, quoted
+from judging.formats.option_names import Option, either
 from judging.formats.tables.text_columns import codes_of, from_codes, map_texts, matches, texts_of, used_texts
 
 #: Each column of players, in the judgement table and the choice table, with the column of their kinds.
@@ -21,7 +22,7 @@ _KIND_COLUMNS = {"player": "kind", "a": "a_kind", "b": "b_kind"}
 def renamed(parts: Sequence[SourceEvidence], names: Mapping[str, str]) -> list[SourceEvidence]:
     if not names:
         return list(parts)
-    _check_known(names, _names(parts, "player") | _names(parts, "judge"), parts, "--rename", "player or judge")
+    _check_known(names, _names(parts, "player") | _names(parts, "judge"), parts, Option.RENAME, "player or judge")
 
     def rename(frame: pd.DataFrame) -> pd.DataFrame:
         columns = [] if frame.empty else [role for role in ("judge", *_KIND_COLUMNS) if role in frame]
@@ -52,12 +53,15 @@ def with_kinds(parts: Sequence[SourceEvidence], humans: Collection[str] | None) 
         column = '"kind"' if lacking[0].evidence.choices.empty else '"a_kind" or "b_kind"'
         raise InputError(
             f"{_sources(lacking)} has no column {column}, so nothing says which of {listed(unknown)} "
-            "are human. Name each human with --human, give --no-humans if all are bots, or add that column."
+            f"are human. Name each human with {Option.HUMAN}, give {Option.NO_HUMANS} if all are bots, "
+            "or add that column."
         )
     _check_not_judges(humans or (), parts)
-    _check_known(humans or (), _names(parts, "player"), parts, "--human", "player")
+    _check_known(humans or (), _names(parts, "player"), parts, Option.HUMAN, "player")
     if bots := [name for name in humans or () if stated.get(name) == "bot"]:
-        raise InputError(f"{_sources(parts)}: {quoted(bots[0])} is a bot there, but --human names it. Correct one.")
+        raise InputError(
+            f"{_sources(parts)}: {quoted(bots[0])} is a bot there, but {Option.HUMAN} names it. Correct one."
+        )
     kinds = {name: "human" if name in (humans or ()) else "bot" for name in unknown} | stated
     return [_filled(part, kinds) if _lacks_kinds(part) else part for part in parts]
 
@@ -103,21 +107,22 @@ def _check_not_judges(humans: Collection[str], parts: Sequence[SourceEvidence]) 
     players = _names(parts, "player")
     if humans and players.isdisjoint(humans) and _names(parts, "judge").issuperset(humans):
         raise InputError(
-            f"{_sources(parts)} has no player {listed(sorted(humans))}, which --human names, but has such a judge. "
-            f"{TRANSPOSE} Otherwise, name the humans among {listed(sorted(players))}."
+            f"{_sources(parts)} has no player {listed(sorted(humans))}, which {Option.HUMAN} names, but has such a "
+            f"judge. {TRANSPOSE} Otherwise, name the humans among {listed(sorted(players))}."
         )
 
 
 def _check_known(
-    given: Iterable[str], known: set[str], parts: Sequence[SourceEvidence], option: str, what: str
+    given: Iterable[str], known: set[str], parts: Sequence[SourceEvidence], option: Option, what: str
 ) -> None:
     """Refuse a name that is in no file, since a misspelt one would leave a human among the bots."""
     for name in given:
         if name not in known:
             alike = [other for other in known if other.casefold() == name.casefold()] or get_close_matches(name, known)
             raise InputError(
-                f"{_sources(parts)} has no {what} {quoted(name)}, which {option} names. Give the option once for each "
-                f"name, spelt as in the file: {listed(alike or sorted(known))}."
+                f"{_sources(parts)} has no {what} {quoted(name)}, which {option} names. "
+                f"{either('Give the option once for each name', page='Give each name')}, spelt as in the file: "
+                f"{listed(alike or sorted(known))}."
             )
 
 

@@ -27,6 +27,7 @@ from judging.formats.judgements.layouts.wide_layout import is_wide, wide_layout
 from judging.formats.judgements.merging import SourceEvidence, merge
 from judging.formats.judgements.options import ReadOptions
 from judging.formats.names import keyword, listed
+from judging.formats.option_names import Option, either
 from judging.formats.tables.decoding import read_bytes
 from judging.formats.tables.delimited import Grid
 from judging.formats.tables.file_types import likeliest_sheet, read_contents
@@ -105,7 +106,9 @@ def open_file(content: bytes, source: str, options: ReadOptions) -> OpenedFile:
     contents = read_contents(content, source, header_words, options.sheets, options.encoding)
     chosen = tuple(contents.grids)
     if not options.sheets:
-        fix = "Choose with --sheet, once for each sheet to read."
+        fix = either(
+            f"Choose with {Option.SHEET}, once for each sheet to read.", page=f"Choose one under {Option.SHEET}."
+        )
         chosen = (likeliest_sheet(contents, source, lambda grid: _may_hold_judgements(grid, header_words), fix),)
     found = [sheets.sheet_of(contents.grids[name], header_words) for name in chosen]
     return OpenedFile(found, chosen, contents.sheets, tuple(name for name in contents.grids if name not in chosen))

@@ -10,9 +10,10 @@ import pandas as pd
 
 from botprize.base.errors import InputError
 from judging.formats.judgements.layouts.layout import Layout
-from judging.formats.judgements.options import EACH_ROW, ReadOptions
+from judging.formats.judgements.options import ReadOptions
 from judging.formats.judgements.synonyms import RESPONDENT
 from judging.formats.names import keyword, listed, quoted
+from judging.formats.option_names import columns_as, give_each_row
 from judging.formats.tables.cell_parsing import is_missing
 from judging.formats.tables.table_reader import Table
 from judging.formats.tables.text_columns import codes_of, from_codes, matches, texts_of, used_texts
@@ -53,8 +54,8 @@ def judges(
         return separated, [f"{UNNAMED_JUDGES}{finding}. Each of those rows is taken as a judge of its own."]
     if unknown.all() and "judge" not in options.columns:
         raise InputError(
-            f"{table.source}: {finding}, which names no judge. Give the column that does with --column "
-            f"judge=NAME, or --column {quoted(f'judge={EACH_ROW}')} if each row is another judge."
+            f"{table.source}: {finding}, which names no judge. Give the column that does with {columns_as('judge')}, "
+            f"or {give_each_row()} if each row is another judge."
         )
     return written, [f"{UNNAMED_JUDGES}{finding}. They count as one judge's. If they are not, give each a name."]
 
@@ -65,7 +66,7 @@ def _one_name_caveat(layout: Layout, table: Table, written: pd.Series) -> Iterat
     if has_one_sitting and len(written) > 2 and len(names := used_texts(written)) == 1:
         yield (
             f"{ONE_JUDGE}the column {quoted(table.title(layout.column_of['judge']))} says {listed(names)} in all of "
-            f"them. If each row is another judge, give --column {quoted(f'judge={EACH_ROW}')}."
+            f"them. If each row is another judge, {give_each_row()}."
         )
 
 

@@ -14,6 +14,7 @@ from judging.formats.judgements.merging import SourceEvidence
 from judging.formats.judgements.options import ReadOptions
 from judging.formats.judgements.synonyms import FLAGS
 from judging.formats.names import listed, quoted
+from judging.formats.option_names import Option
 from judging.formats.tables.cell_parsing import is_missing, one_of, parse_number
 from judging.formats.tables.table_reader import Table
 from judging.formats.tables.text_columns import Codes, codes_of, texts_of
@@ -37,7 +38,7 @@ def measure_cleaner(layout: Layout, options: ReadOptions) -> Callable[[str], str
             return key
         raise InputError(
             f"{quoted(text)} is not understood. Write rating, fpa or tpa. If it is a measure of your own, give its "
-            f"scale, as with --scale {key}=1-7, or in the columns low and high."
+            f"scale, as with {Option.SCALES.set_to(f'{key}=1-7')}, or in the columns low and high."
         )
 
     return clean
@@ -47,6 +48,8 @@ def measures_in(layout: Layout, rows: Codes, keys: pd.Series, options: ReadOptio
     """`rows` has the place in the sheet of each answer, and `keys` its measure."""
     stated = _from_columns(layout, rows, keys)
     source = layout.sheet.table.source
+    if assumed := layout.assumed_scale:
+        stated[RATING.key] = {"low": min(assumed), "high": max(assumed), "reversed": assumed.bot > assumed.human}
     return {key: _measure(key, stated.get(key, {}), options, source) for key in texts_of(keys)}
 
 
@@ -60,7 +63,7 @@ def caveats(measures: Mapping[str, Measure], layout: Layout, options: ReadOption
         elif not layout.scale_columns:
             yield (
                 f"{quoted(key)} is read as a measure of its own, from {measure.low} to {measure.high}, and gets no "
-                f"verdict. If it measures humanness, say so with --humanness {key}."
+                f"verdict. If it measures humanness, say so with {Option.HUMANNESS.set_to(key)}."
             )
 
 
@@ -88,7 +91,8 @@ def _measure(key: str, stated: Mapping[str, Any], options: ReadOptions, source: 
     fields = {**given, **stated}
     if standard is None and not fields.keys() >= {"low", "high"}:
         raise InputError(
-            f"{where} has no scale. Give it one, as with --scale {key}=1-7, or in the columns low and high."
+            f"{where} has no scale. Give it one, as with {Option.SCALES.set_to(f'{key}=1-7')}, "
+            "or in the columns low and high."
         )
     is_vote = fields.pop("is_vote", bool(standard and standard.is_vote))
     measure = replace(standard or Measure(key=key), **fields)
@@ -177,6 +181,6 @@ def _score(text: str) -> str:
     if not key or key in STANDARD_MEASURES:
         raise InputError(
             f"{quoted(text)} cannot be the name of a score. Beside low and high, this column names the score that a "
-            "measure is an item of. If it holds something else, pass over it with --ignore."
+            f"measure is an item of. If it holds something else, pass over it with {Option.IGNORE}."
         )
     return key

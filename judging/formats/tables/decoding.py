@@ -8,6 +8,7 @@ import charset_normalizer
 
 from botprize.base.errors import InputError
 from judging.formats.limits import MAX_BYTES
+from judging.formats.option_names import Option
 
 _SAVE_AS = 'Save the table as "CSV UTF-8".'
 _SIGNATURES = {
@@ -52,7 +53,7 @@ def decode_as(content: bytes, encoding: str, source: str) -> str:
         return content.decode(encoding)
     except UnicodeError as error:
         row = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(f"{source}, row {row}: the text is not {encoding}. Check --encoding.") from None
+        raise InputError(f"{source}, row {row}: the text is not {encoding}. Check {Option.ENCODING}.") from None
 
 
 def check_size(size: int, source: str) -> None:
@@ -72,7 +73,7 @@ def _decode(content: bytes, source: str) -> str:
     if match is None:
         raise InputError(
             f"{source} is binary, damaged, or in an encoding other than UTF-8, UTF-16 and Windows-1252. "
-            'Name its encoding with --encoding, or save the table as "CSV UTF-8".'
+            f'Name its encoding with {Option.ENCODING}, or save the table as "CSV UTF-8".'
         )
     return str(match)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from botprize.base.errors import InputError
 from judging.formats.names import listed, quoted
+from judging.formats.option_names import Option
 from judging.formats.tables import data_files, zip_files
 from judging.formats.tables.decoding import check_size, decode_as, to_utf8
 from judging.formats.tables.delimited import Grid, read_grid
@@ -104,7 +105,7 @@ def _read_sheets(book: Workbook, wanted: Sequence[str]) -> Contents:
     names = [_sheet_called(book, name) for name in wanted] or book.visible
     grids = {name: grid for name in names if (grid := book.grid(name))}
     if wanted and (empty := [name for name in names if name not in grids]):
-        raise InputError(f"{book.source}: the sheet {quoted(empty[0])} is empty. Choose another with --sheet.")
+        raise InputError(f"{book.source}: the sheet {quoted(empty[0])} is empty. Choose another with {Option.SHEET}.")
     if not grids:
         raise InputError(f"{book.source} is empty. Check that it is the right one, and that it was saved.")
     return Contents(grids, tuple(book.names))
@@ -114,4 +115,4 @@ def _sheet_called(book: Workbook, wanted: str) -> str:
     for name in book.names:
         if name.strip().casefold() == wanted.strip().casefold():
             return name
-    raise InputError(f"{book.source} has no sheet {quoted(wanted)}. Give --sheet one of {listed(book.names)}.")
+    raise InputError(f"{book.source} has no sheet {quoted(wanted)}. Give {Option.SHEET} one of {listed(book.names)}.")

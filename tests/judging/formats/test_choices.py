@@ -88,7 +88,8 @@ def test_ties_are_kept_and_what_is_no_choice_is_counted(read):
     evidence = read("model_a,model_b,winner\nX,Y,tie (bothbad)\nX,X,model_a\nY,X,tie\nX,Y,\nX,Y,Not sure\nX,Y,model_b")
     assert rows(evidence) == ["X Y tie", "Y X tie", "X Y b"]
     assert evidence.left_out == {AGAINST_ITSELF: 1, "rows with no value": 1, "answers of “unsure”": 1}
-    assert (evidence.choices["judge"].nunique(), evidence.caveats) == (3, (NO_JUDGES,))
+    assert (evidence.choices["judge"].nunique(), len(evidence.caveats)) == (3, 1)
+    assert evidence.caveats[0].startswith(NO_JUDGES)
 
 
 @pytest.mark.parametrize(
@@ -171,8 +172,8 @@ def test_a_question_that_asks_for_ranks_is_enough_unless_the_bots_come_first(rea
 def test_real_ratings_stay_ratings(read):
     assert len(read("judge,Bot A,Bot B,Preferred\nKim,1,4,Bot B\nLee,3,0,Bot A").judgements) == 4
     assert len(read("judge,First,Second,X,Z\nKim,Kim,Park,0,4").judgements) == 2
-    assert MAY_BE_RANKS not in read(f"judge,X,Y,Z\n{RANKS}Omar,4,4,0\nPia,0,2,2").caveats
-    assert MAY_BE_RANKS in read("judge,X,Y,Z\nKim,1,2,3\nLee,1,3,2").caveats
+    assert MAY_BE_RANKS not in str(read(f"judge,X,Y,Z\n{RANKS}Omar,4,4,0\nPia,0,2,2").caveats)
+    assert MAY_BE_RANKS in str(read("judge,X,Y,Z\nKim,1,2,3\nLee,1,3,2").caveats)
 
 
 def test_the_options_and_checks_of_ratings_apply(read):

@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from botprize.base.errors import InputError
-from judging.formats.judgements.layouts.row_filters import NOT_SELECTED
 from judging.formats.judgements.measures_and_scales import NO_VALUE, UNSURE
 from tests.judging.formats import saving
 from tests.judging.formats.test_layouts import BOTS, read, said
@@ -52,7 +51,7 @@ def test_every_format_gives_the_selected_rows_as_written_and_counts_the_rest(row
         content = write([["judge", "player", "rating", "part"], *map(list, rows)])
         evidence = read(content, where={"part": rows[0][3]}, **BOTS)
         assert evidence.judgements[["judge", "player", "value"]].to_numpy().tolist() == chosen
-        assert evidence.left_out.get(NOT_SELECTED, 0) == len(rows) - len(chosen)
+        assert evidence.left_out.get("rows that --where does not select", 0) == len(rows) - len(chosen)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from judging.formats.judgements.layouts.survey_tools import fits
 from judging.formats.judgements.options import EACH_ROW, ReadOptions
 from judging.formats.judgements.synonyms import SYNONYMS
 from judging.formats.names import keyword, listed, quoted
+from judging.formats.option_names import Option, columns_as, either
 
 _NUMBER = re.compile(r"#(\d{1,5})", re.ASCII)
 
@@ -20,14 +21,14 @@ class Roles:
         self.sheet, self._synonyms = sheet, synonyms
         self.each_row = options.columns.get("judge") == EACH_ROW
         named = {role: name for role, name in options.columns.items() if (role, name) != ("judge", EACH_ROW)}
-        self.column_of = {role: column_named(sheet, name, "--column") for role, name in named.items()}
-        self.players = {column_named(sheet, column, "--player"): name for column, name in options.players.items()}
-        ignored = {column_named(sheet, name, "--ignore") for name in options.ignore}
+        self.column_of = {role: column_named(sheet, name, Option.COLUMN) for role, name in named.items()}
+        self.players = {column_named(sheet, column, Option.PLAYER): name for column, name in options.players.items()}
+        ignored = {column_named(sheet, name, Option.IGNORE) for name in options.ignore}
         taken = [*self.column_of.values(), *self.players, *ignored]
         if twice := [index for index in taken if taken.count(index) > 1]:
             raise InputError(f"{sheet.table.source}: the options name {self.shown(twice[:1])} twice. Give it one use.")
         #: The columns by which rows were selected. They may have a role, but hold no player's answers.
-        self.selecting = {column_named(sheet, name, "--where") for name in options.where}
+        self.selecting = {column_named(sheet, name, Option.WHERE) for name in options.where}
         # Whoever names the players' column among Mechanical Turk's inputs is left to name the other inputs too.
         if "player" in named:
             taken += [index for index, code in sheet.codes.items() if fits(sheet.tool.own_headings, code)]
@@ -59,16 +60,17 @@ class Roles:
         table, (first, second, *_) = self.sheet.table, indexes
         if keyword(table.header[first]) == keyword(table.header[second]):
             return table.duplicate_heading_error(first, second)
+        way = either(Option.COLUMN.set_to(quoted(f"{role}={table.header[first]}")), page=columns_as(role))
         return InputError(
-            f"{table.source}: each of {self.shown(indexes)} could hold the {role}. Say which with --column "
-            f"{quoted(f'{role}={table.header[first]}')}, or pass over the others with --ignore."
+            f"{table.source}: each of {self.shown(indexes)} could hold the {role}. Say which with {way}, "
+            f"or pass over the others with {Option.IGNORE}."
         )
 
     def shown(self, indexes: Sequence[int]) -> str:
         return listed([self.sheet.table.title(index) for index in indexes])
 
 
-def column_named(sheet: Sheet, name: str, option: str) -> int:
+def column_named(sheet: Sheet, name: str, option: Option) -> int:
     """Find the column that an option names."""
     table = sheet.table
     indexes = range(len(table.header))
@@ -77,14 +79,16 @@ def column_named(sheet: Sheet, name: str, option: str) -> int:
         found = [index for index in indexes if index + 1 == int(number[1])]
     elif not found and keyword(name):
         found = [index for index in indexes if keyword(name) in sheet.keywords(index)]
+    # Above the page's table a column is chosen by its place, so a name for it came from a saved mapping.
+    named_by = str(option) if option is Option.WHERE else either(option.flag, page="the saved mapping")
     if not found:
         raise InputError(
-            f"{table.source} has no column {quoted(name)}, which {option} names. Its header holds "
+            f"{table.source} has no column {quoted(name)}, which {named_by} names. Its header holds "
             f"{listed([table.title(index) for index in indexes])}. Give one of those, or a number such as #2."
         )
     if len(found) > 1:
         raise InputError(
             f"{table.source}: columns {found[0] + 1} and {found[1] + 1} are both called {quoted(name)}. "
-            f"Give {option} the number of one, as #{found[0] + 1}."
+            f"Give {named_by} the number of one, as #{found[0] + 1}."
         )
     return found[0]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from judging.formats.judgements.layouts.row_filters import checks_caveat
 from judging.formats.judgements.layouts.sheets import Sheet
+from judging.formats.judgements.options import Scale
 from judging.formats.names import keyword, listed, quoted
 
 COLUMNS_NOT_READ = "Columns not read: "
@@ -39,6 +40,8 @@ class Layout:
     checks: tuple[AnswerColumn, ...] = ()
     #: The index of each column that describes the scales, such as `low` and `high`.
     scale_columns: Mapping[str, int] = field(default_factory=dict)
+    #: The scale that ratings are taken to be on, in place of 0–4, where neither the sheet nor an option states one.
+    assumed_scale: Scale | None = field(default=None, kw_only=True)
 
     @property
     def is_wide(self) -> bool:

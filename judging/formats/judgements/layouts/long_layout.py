@@ -5,9 +5,10 @@ from judging.formats.judgements.layouts.column_roles import Roles
 from judging.formats.judgements.layouts.layout import TRANSPOSE, AnswerColumn, Layout
 from judging.formats.judgements.layouts.row_filters import without_attention_rows
 from judging.formats.judgements.layouts.summary_rows import without_summaries
-from judging.formats.judgements.options import EACH_ROW, ReadOptions
+from judging.formats.judgements.options import ReadOptions
 from judging.formats.judgements.synonyms import ANSWER_ROLES, ROLES
 from judging.formats.names import keyword, listed, quoted
+from judging.formats.option_names import Option, columns_as, either, give_each_row
 from judging.formats.scale_columns import SCALE_COLUMNS
 
 
@@ -39,7 +40,7 @@ def _own_columns(roles: Roles, options: ReadOptions) -> list[AnswerColumn]:
     if unused := [role for role in roles.column_of if role not in ROLES]:
         raise InputError(
             f"{roles.sheet.table.source} has a column of measures, so {quoted(unused[0])} is a value there. "
-            "Give it no --column."
+            + either(f"Give it no {Option.COLUMN}.", page="Choose no column for it.")
         )
     return own
 
@@ -76,13 +77,13 @@ def _answer_columns(roles: Roles, options: ReadOptions) -> tuple[AnswerColumn, .
 
 def _missing_columns_error(roles: Roles, missing: list[str]) -> InputError:
     table = roles.sheet.table
-    fix = f"Rename a column, or say which is meant with --column {missing[0]}=NAME."
+    fix = f"Rename a column, or say which is meant with {columns_as(missing[0])}."
     if missing == ["judge"]:
-        fix += f" If each row is another judge, give --column {quoted(f'judge={EACH_ROW}')}."
+        fix += f" If each row is another judge, {give_each_row()}."
     elif missing == ["judge", "value"]:
-        fix = f"{TRANSPOSE} Otherwise, say which column is meant with --column judge=NAME --column value=NAME."
+        fix = f"{TRANSPOSE} Otherwise, say which column is meant with {columns_as('judge', 'value')}."
     elif "player" in missing:
-        fix += " If each player has a column, name those with --player."
+        fix += f" If each player has a column, name those with {Option.PLAYER}."
     found = listed([name for name in table.header if name])
     return InputError(
         f"{table.source} has no column {' or '.join(map(quoted, missing))}. Its header holds {found}. {fix}"

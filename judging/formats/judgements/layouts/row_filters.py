@@ -11,12 +11,12 @@ from judging.formats.judgements.layouts.sheets import Sheet
 from judging.formats.judgements.options import ReadOptions
 from judging.formats.judgements.synonyms import ROW_TYPES
 from judging.formats.names import keyword, listed, quoted
+from judging.formats.option_names import Option, either
 from judging.formats.tables.text_columns import Mask, matches, used_texts
 
-NOT_SELECTED = "rows that --where does not select"
 ATTENTION_CHECKS = "answers to attention checks"
 CHECKS_NOT_READ = "Not read, as attention checks: "
-VALUES_NOT_FOUND = "Not found in every file, though --where asks for them: "
+VALUES_NOT_FOUND = "Not found in every file, though "
 
 _ATTENTION = re.compile(
     r"(attention|attn)[\W_]{0,2}(check|test|question|item|trial)|catch[\W_]?trial|paying attention"
@@ -39,22 +39,28 @@ def selected(sheet: Sheet, where: Mapping[str, Collection[str]]) -> Sheet:
     for name, values in where.items():
         # A heading is matched without its punctuation, so "block!=practice" would select the very rows to be dropped.
         if name.rstrip().endswith(tuple("!<>~^")) and name not in sheet.table.header:
-            raise InputError(f"--where cannot test {quoted(f'{name}=')}. Give COLUMN=VALUE for each value to keep.")
-        index = column_named(sheet, name, "--where")
+            raise InputError(
+                f"{Option.WHERE} cannot test {quoted(f'{name}=')}. Give COLUMN=VALUE for each value to keep."
+            )
+        index = column_named(sheet, name, Option.WHERE)
         found = {value: _spellings(whole, index, value) for value in values}
         if not any(found.values()):
             held = sorted(used_texts(whole.table.labelled(index).column(index)))
             raise InputError(
                 f"{sheet.table.source}: no row has {' or '.join(map(quoted, values))} in the column {quoted(name)}, "
-                f"which --where asks for. That column holds {listed(held)}."
+                f"which {Option.WHERE} asks for. That column holds {listed(held)}."
             )
         # This is no error, since another file may have them.
         if absent := [value for value, texts in found.items() if not texts]:
-            sheet = replace(sheet, caveats=(*sheet.caveats, f"{VALUES_NOT_FOUND}{listed(absent)}."))
+            caveat = f"{VALUES_NOT_FOUND}{Option.WHERE} asks for them: {listed(absent)}."
+            sheet = replace(sheet, caveats=(*sheet.caveats, caveat))
         wanted = {text for texts in found.values() for text in texts}
-        sheet = sheet.without(~matches(sheet.table.column(index), wanted.__contains__), NOT_SELECTED)
+        sheet = sheet.without(
+            ~matches(sheet.table.column(index), wanted.__contains__), f"rows that {Option.WHERE} does not select"
+        )
     if where and not len(sheet.table):
-        raise InputError(f"{sheet.table.source}: no row meets every --where at once. Leave one of them out.")
+        every = either(f"every {Option.WHERE}", page=f"every line of {Option.WHERE}")
+        raise InputError(f"{sheet.table.source}: no row meets {every} at once. Leave one of them out.")
     return sheet
 
 
@@ -66,7 +72,7 @@ def is_attention_check(text: str, options: ReadOptions, *, short: bool = True) -
 
 
 def checks_caveat(names: Sequence[str]) -> str:
-    return f"{CHECKS_NOT_READ}{listed(names)}. If one is a player, give it another name with --rename."
+    return f"{CHECKS_NOT_READ}{listed(names)}. If one is a player, give it another name with {Option.RENAME}."
 
 
 def without_attention_rows(sheet: Sheet, column_of: Mapping[str, int], options: ReadOptions) -> Sheet:
@@ -84,13 +90,13 @@ def without_attention_rows(sheet: Sheet, column_of: Mapping[str, int], options: 
 
 def mixed_row_types(sheet: Sheet, answered: Mask, where: Collection[str]) -> Iterator[str]:
     """Warn if a log's answers come from several kinds of row, such as trials and instruction screens."""
-    chosen = {column_named(sheet, name, "--where") for name in where}
+    chosen = {column_named(sheet, name, Option.WHERE) for name in where}
     for index in set(sheet.columns_called(*sheet.tool.row_types)[:1]) - chosen:
         if len(types := used_texts(sheet.table.column(index)[answered])) > 1:
             yield (
                 f"This log of {sheet.tool.name} has answers in several kinds of row, and all of them count: "
-                f"{listed(types)}. If only one kind holds judgements, choose it, as with --where "
-                f"{quoted(f'{sheet.table.title(index)}={likeliest_row_type(sheet, types)}')}."
+                f"{listed(types)}. If only one kind holds judgements, choose it, as with "
+                f"{Option.WHERE.set_to(quoted(f'{sheet.table.title(index)}={likeliest_row_type(sheet, types)}'))}."
             )
 
 

@@ -29,6 +29,7 @@ from judging.formats.judgements.synonyms import (
     VALUE_HINTS,
 )
 from judging.formats.names import clean_label, clean_name, keyword, listed, quoted
+from judging.formats.option_names import Option, columns_as, either, give_columns, give_each_row, role_name
 from judging.formats.tables.cell_parsing import is_missing, one_of
 from judging.formats.tables.text_columns import codes_of, matches, used_texts
 
@@ -51,8 +52,7 @@ _NEARLY_AN_ANSWER = re.compile(
 #: Where chance would have judges repeat a rating this often, they never do so less than once in a hundred tables.
 _EXPECTED_REPEATS = 5
 _SEVERAL_ROWS = (
-    "Most judges have several rows, and no column tells them apart. Each row is read as answers on every player. If "
-    "the table has a row for each judgement, give --column player=NAME --column value=NAME."
+    "Most judges have several rows, and no column tells them apart. Each row is read as answers on every player."
 )
 
 
@@ -79,7 +79,9 @@ def is_wide(roles: Roles, options: ReadOptions, read: AnswerReader) -> bool:
 def wide_layout(roles: Roles, options: ReadOptions, read: AnswerReader) -> Layout:
     source = roles.sheet.table.source
     if misplaced := [role for role in options.columns if role not in _ROW_ROLES]:
-        raise InputError(f"{source}: a sheet with a column for each player has no {misplaced[0]} column. Leave it out.")
+        raise InputError(
+            f"{source}: a sheet with a column for each player has no {role_name(misplaced[0])} column. Leave it out."
+        )
     roles.claim(*_ROW_ROLES)
     _find_respondent(roles)
     sheet, kinds = _without_special_rows(roles)
@@ -96,7 +98,8 @@ def wide_layout(roles: Roles, options: ReadOptions, read: AnswerReader) -> Layou
         sheet = replace(sheet, left_out=sheet.left_out | {ATTENTION_CHECKS: answered})
     is_surely_wide = roles.players or sheet.tool.is_survey or _names_a_player(answers, options)
     if not is_surely_wide and _has_several_rows(roles, sheet):
-        sheet = replace(sheet, caveats=(*sheet.caveats, _SEVERAL_ROWS))
+        caveat = f"{_SEVERAL_ROWS} If the table has a row for each judgement, {give_columns('player', 'value')}."
+        sheet = replace(sheet, caveats=(*sheet.caveats, caveat))
     return Layout(sheet, roles.column_of, answers, tuple(checks))
 
 
@@ -152,9 +155,14 @@ def _find_respondent(roles: Roles) -> None:
     if found := [index for word in RESPONDENT for index in filled if word in roles.free[index]]:
         roles.give("judge", min(found, key=lambda p: all(map(is_placeholder, used_texts(sheet.table.column(p))))))
     elif not sheet.tool.is_survey:
+        fix = either(
+            f'Say which names the judge, as with {Option.COLUMN} "judge=#1" for the first, or {Option.COLUMN} '
+            f'"judge={EACH_ROW}" if none does.',
+            page=f"Choose {role_name('judge')} above the column that names the judge or, if none does, "
+            f"{give_each_row()}.",
+        )
         raise InputError(
-            f'{sheet.table.source} has no column "judge". Its header holds {roles.shown(list(roles.free))}. Say which '
-            f'names the judge, as with --column "judge=#1" for the first, or --column "judge={EACH_ROW}" if none does.'
+            f'{sheet.table.source} has no column "judge". Its header holds {roles.shown(list(roles.free))}. {fix}'
         )
 
 
@@ -197,16 +205,18 @@ def _found_columns(roles: Roles, sheet: Sheet, options: ReadOptions, read: Answe
         answered = [column for column in columns if texts[column.column_index]] or columns
     if len(answered) == 1:  # More likely a table with a row for each judgement, under headings of its own.
         heading = sheet.table.title(answered[0].column_index)
+        flags = Option.COLUMN.set_to("player=NAME", quoted(f"value={heading}"))
+        fix = either(f"give {flags}", page=give_columns("player", "value"))
         raise InputError(
             f'{sheet.table.source} has no column "player", and only {quoted(heading)} holds answers. If a column names '
-            f"the players, give --column player=NAME --column {quoted(f'value={heading}')}. If that one column is a "
-            "player's, name it with --player."
+            f"the players, {fix}. If that one column is a "
+            f"player's, name it with {Option.PLAYER}."
         )
     if all(understands(read, column.player) and not column.player.isalpha() for column in answered):
         raise InputError(
             f"{sheet.table.source}: the header holds {roles.shown([c.column_index for c in answered])}, which look "
             "like answers. Add a first row that names the players or, if these are their names, give each with "
-            "--player."
+            f"{Option.PLAYER}."
         )
     players = without_shared_wording(answered)
     if not _names_a_player(players, options):
@@ -235,8 +245,9 @@ def _refuse_long_table(
     if telling:
         raise InputError(
             f"{sheet.table.source} seems to have a row for each judgement, to judge by its column "
-            f"{roles.shown([telling[0].column_index])}. Say which columns hold what, with --column player=NAME "
-            "--column value=NAME. If it does have a column for each player, name those with --player."
+            f"{roles.shown([telling[0].column_index])}. Say which columns hold what, with "
+            f"{columns_as('player', 'value')}. If it does have a column for each player, name those with "
+            f"{Option.PLAYER}."
         )
 
 
@@ -282,7 +293,7 @@ def _grid_columns(sheet: Sheet, columns: Sequence[AnswerColumn], wanted: Sequenc
     if not wanted and len(questions) > 1:
         raise InputError(
             f"{sheet.table.source} has several questions with a row for each player: {listed(questions)}. Give words "
-            "from the one on humanness with --question, or from each if they are about different matches."
+            f"from the one on humanness with {Option.QUESTION}, or from each if they are about different matches."
         )
     return [column for column in columns if column.question in chosen]
 
@@ -299,7 +310,7 @@ def _question_with(words: str, sheet: Sheet, columns: Sequence[AnswerColumn]) ->
     if len(found) != 1:
         raise InputError(
             f"{sheet.table.source}: {len(found) or 'no'} grid questions hold the words {quoted(words)}. Give "
-            f"--question words that only one holds. The grid questions are: {listed(questions) or 'none'}."
+            f"{Option.QUESTION} words that only one holds. The grid questions are: {listed(questions) or 'none'}."
         )
     return found[0]
 
@@ -313,7 +324,7 @@ def _checked(column: AnswerColumn, sheet: Sheet, kinds: int | None) -> AnswerCol
     except InputError as error:
         raise InputError(
             f"{table.source}, heading of column {column.column_index + 1}: {error} Or pass over the column with "
-            f'--ignore "#{column.column_index + 1}".'
+            + either(f'{Option.IGNORE} "#{column.column_index + 1}".', page=f"{Option.IGNORE}.")
         ) from None
     if kinds is None:
         return column
