@@ -1,30 +1,22 @@
 """The report, the export and the planner, as pages of the admin."""
 
 from io import BytesIO
-from typing import TYPE_CHECKING, Any
 
 from django.contrib import admin
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import render
 from django.views.decorators.http import require_GET
 
 from analysis import job_kinds
 from analysis.domain import results
 from analysis.downloads import answers_response, base_url_of, choices_response, csv_response, report_response
-from analysis.forms import PlanForm, ReportForm, options_of
-from botprize.base.errors import InputError
+from analysis.forms import ReportForm, options_of
 from judging.admin.pages.access import require_valid, show, study_page
-from judging.admin.request_actor import actor_of
-from judging.domain.access import rights
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor
 from judging.models import Study
 from judging.slow_views import slow
 from recordings.jobs.views import request_file
-
-if TYPE_CHECKING:
-    from analysis.reports.sample_size import Plan
 
 
 @slow
@@ -90,25 +82,7 @@ def replies(request: HttpRequest, study: Study, by: Actor) -> HttpResponseBase:
 @admin.site.admin_view
 @require_GET
 def planner(request: HttpRequest) -> HttpResponse:
-    by = actor_of(request)
-    # A link may name the pilot without asking anything yet.
-    asked = bool(request.GET.keys() - {"pilot"})
-    form, plan = PlanForm(request.GET if asked else None, initial=request.GET.dict()), None
-    form.fields["pilot"].queryset = rights.studies_of(by, Right.ANALYSE)  # type: ignore[attr-defined]
-    if form.is_valid():
-        try:
-            plan = _plan(form.cleaned_data, by)
-        except InputError as error:
-            form.add_error(None, str(error))
-    context = {"title": "Plan a study", "form": form, "plan": plan}
-    return render(request, "analysis/planner.html", admin.site.each_context(request) | context)
+    # It is imported here so that other pages start without scipy.
+    from analysis.planner import pages
 
-
-def _plan(asked: dict[str, Any], by: Actor) -> "Plan":
-    from analysis.reports.sample_size import Question, make_plan
-
-    numbers = {name: value for name, value in asked.items() if value is not None and name not in ("pilot", "measure")}
-    question, study = Question(**numbers), asked["pilot"]
-    measure = question.measure_for_pilot(asked["measure"])
-    pilot = study and results.study_pilot(study, by=by, measure=measure, margin=question.margin)
-    return make_plan(question, pilot)
+    return pages.respond(request)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from analysis.reports.sample_size.plan import Plan, Question, Size, find_sizes
+from analysis.reports.sample_size.plan import Plan, Question, Size, find_sizes, middle
 from analysis.reports.wording import counted, percent
 from analysis.stats.choices.pilot import ChoicePilot
 from analysis.stats.choices.power import TrialDesign
@@ -36,7 +36,8 @@ def plan_choices(question: Question, pilot: ChoicePilot | None) -> Plan:
     _check_design(design)
     sizes = find_sizes(design, question, shares_clips=bool(design.clip_sd or question.clips))
     sizes = [replace(size, trials=size.judges * int(filled["trials"])) for size in sizes]
-    return Plan(question, pilot, sizes, [*_on_size(question, design, sizes), *_on_inputs(design, pilot, assumed)])
+    sentences = [*_on_size(question, design, sizes), *_on_inputs(design, pilot, assumed)]
+    return Plan(question, pilot, sizes, sentences, design)
 
 
 def _check(question: Question) -> None:
@@ -66,7 +67,7 @@ def _check_design(design: TrialDesign) -> None:
 
 
 def _on_size(question: Question, design: TrialDesign, sizes: list[Size]) -> Iterator[str]:
-    size = sizes[len(sizes) // 2]
+    size = middle(sizes)
     needs = f"{counted(size.judges, 'viewer')} with {counted(question.trials or 0, 'trial')} each"
     needs += f", and {size.clips:,} clips a player," if size.clips else ""
     goal = f"to tell a share of {percent(design.share)} from 50%"

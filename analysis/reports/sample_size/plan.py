@@ -67,11 +67,15 @@ class Question:
             raise InputError("Give one thing to plan for: an effect size, a difference, a margin or a share.")
         for field in fields(self):
             if field.name in RANGES and (value := getattr(self, field.name)) is not None:
-                name, low, high = RANGES[field.name]
-                if field.name == "sd" and self.is_about_choices:
-                    low = 0  # A choice varies even if all viewers are alike.
-                if not low <= value <= high:
-                    raise InputError(f"{name} cannot be {value:g}. Give a number from {low:g} to {high:g}.")
+                check_number(field.name, value, is_about_choices=self.is_about_choices)
+
+
+def check_number(field: str, value: float, *, is_about_choices: bool) -> None:
+    name, low, high = RANGES[field]
+    if field == "sd" and is_about_choices:
+        low = 0  # A choice varies even if all viewers are alike.
+    if not low <= value <= high:
+        raise InputError(f"{name} cannot be {value:g}. Give a number from {low:g} to {high:g}.")
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,17 @@ class Plan:
     #: Alternative designs that each give the power asked for. More clips need fewer judges.
     sizes: list[Size]
     sentences: list[str]
+    #: What gives the power of any other size.
+    design: Searchable
+
+    @property
+    def size(self) -> Size:
+        return middle(self.sizes)
+
+
+def middle(sizes: list[Size]) -> Size:
+    """The size that a plan's sentences name."""
+    return sizes[len(sizes) // 2]
 
 
 def find_sizes(design: Searchable, question: Question, *, shares_clips: bool) -> list[Size]:

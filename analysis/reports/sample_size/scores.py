@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from analysis.reports.sample_size.plan import Plan, Question, Size, find_sizes
+from analysis.reports.sample_size.plan import Plan, Question, Size, find_sizes, middle
 from analysis.reports.wording import counted, noun, percent
 from analysis.stats.pilot import Pilot
 from analysis.stats.power import Design
@@ -15,7 +15,7 @@ def plan_scores(question: Question, pilot: Pilot | None) -> Plan:
         question = _with_pilot(question, pilot)
     design = _design(question)
     sizes = find_sizes(design, question, shares_clips=bool(design.clip_variance))
-    return Plan(question, pilot, sizes, list(_sentences(question, pilot, sizes)))
+    return Plan(question, pilot, sizes, list(_sentences(question, pilot, sizes)), design)
 
 
 def _with_pilot(question: Question, pilot: Pilot) -> Question:
@@ -65,7 +65,7 @@ def _gap(question: Question, sd: float) -> float:
 
 
 def _sentences(question: Question, pilot: Pilot | None, sizes: list[Size]) -> Iterator[str]:
-    size = sizes[len(sizes) // 2]
+    size = middle(sizes)
     needs = counted(size.judges, "judge") + (" for each side" if question.separate_judges else "")
     needs += f" and {size.clips:,} clips a player" if size.clips else ""
     yield f"You need {needs} for {percent(question.power)} power {_goal(question)}, at α = {question.alpha:g}."

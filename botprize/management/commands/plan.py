@@ -62,7 +62,7 @@ class Command(BotprizeCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         question = Question(**{f.name: options[f.name] for f in fields(Question) if options[f.name] is not None})
         plan = make_plan(question, _pilot(question, options))
-        text = json.dumps(asdict(plan), indent=2, ensure_ascii=False) if options["format"] == "json" else _text(plan)
+        text = _json(plan) if options["format"] == "json" else _text(plan)
         self.deliver(f"{text}\n".encode())
 
 
@@ -78,6 +78,11 @@ def _pilot(question: Question, options: dict[str, Any]) -> Pilot | ChoicePilot |
     if measure in (*STANDARD_MEASURES, *reading.own_keys):
         reading = replace(reading, measure=measure)
     return pilot_of(read_files(options["pilot"], reading), measure, margin)
+
+
+def _json(plan: Plan) -> str:
+    findings = {name: value for name, value in asdict(plan).items() if name != "design"}
+    return json.dumps(findings, indent=2, ensure_ascii=False)
 
 
 def _text(plan: Plan) -> str:
