@@ -79,10 +79,9 @@ def read_for_study(study: Study | None, sheet: Sheet, layout: Layout | None, opt
     try:
         return read_sheet(sheet, replace(layout, assumed_scale=Scale(*own.ends)), options)
     except InputError:
-        # Ratings from 0 to 4 fit any other scale of five points.
-        if own.span == RATING.span:
-            with suppress(InputError):
-                return as_usual()
+        # A file that fits only 0–4 is on that scale, and `fit` decides whether the study can take it.
+        with suppress(InputError):
+            return as_usual()
         raise
 
 
