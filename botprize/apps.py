@@ -8,6 +8,7 @@ class BotprizeConfig(AppConfig):
 
     def ready(self) -> None:
         from analysis.signals import ask_for_preregistration
+        from botprize.accounts import admin  # noqa: F401
         from botprize.archives import snapshots
         from botprize.designs.preregistration import records
         from judging import study_menu
@@ -23,8 +24,8 @@ class BotprizeConfig(AppConfig):
             Entry(Phase.DESIGN, 60, "Make a copy", "designs:copy", is_needed=lambda _, actor: may_add_studies(actor)),
         )  # fmt: skip
         page_hooks.fill("site.menu", "botprize/_site_menu.html")
-        page_hooks.fill("study.design", "botprize/_archive_button.html")
         page_hooks.fill("study.design", "botprize/designs/_actions.html")
+        page_hooks.fill("study.design", "botprize/_archive_button.html")
         page_hooks.fill("study.standing", "botprize/designs/_pilot_links.html")
         page_hooks.fill("study.heading", "botprize/designs/_pilot_notice.html")
         ask_for_preregistration.connect(records.for_report)

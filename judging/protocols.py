@@ -22,6 +22,8 @@ class Protocol:
     name: str
     summary: str
     roster_advice: str
+    #: What an organiser who chooses it wants to find out, as a question.
+    aim: str = ""
     #: Plans the live matches. A protocol that has none needs no scheduler.
     scheduler: Scheduler | None
     #: The fields of `Options`, besides the seed, that the scheduler reads.
@@ -71,8 +73,9 @@ PROTOCOLS = {
         Protocol(
             key="botprize-2008",
             name="BotPrize 2008",
+            aim="Can judges tell a bot from a human when they play both?",
             summary="each judge plays one human and one bot a round, and judges both",
-            roster_advice="This protocol needs judges, humans and bots. Equal numbers give the best design.",
+            roster_advice="You need judges, humans and bots. Equal numbers give the best design.",
             scheduler=duels,
             replan=duels.replan,
             options=("games",),
@@ -83,8 +86,9 @@ PROTOCOLS = {
         Protocol(
             key="one-opponent",
             name="One opponent",
+            aim="Does a bot pass for human, one against one?",
             summary="each judge plays one opponent a round, who is a human or a bot, and rates them",
-            roster_advice="This protocol needs judges, humans and bots. One human to two judges keeps everyone busy.",
+            roster_advice="You need judges, humans and bots. One human to two judges keeps everyone busy.",
             scheduler=one_opponent,
             replan=one_opponent.replan,
             options=("games",),
@@ -95,8 +99,9 @@ PROTOCOLS = {
         Protocol(
             key="comparison",
             name="Comparison",
+            aim="Which version of my bot seems more human?",
             summary="each judge plays the same bots at once, and judges each",
-            roster_advice="This protocol needs two or more players. Judges can be added as they arrive.",
+            roster_advice="You need two or more players. Judges can be added as they arrive.",
             scheduler=comparison,
             options=("games", "slots"),
             questions=(specs.LIVE_RATING, specs.LIVE_REASON),
@@ -107,8 +112,9 @@ PROTOCOLS = {
         Protocol(
             key="botprize-2014",
             name="BotPrize 2014",
+            aim="Does a bot blend in among many players?",
             summary="judges and bots play free-for-all, and judges vote human or bot on each opponent",
-            roster_advice="This protocol needs judges and bots. The judges also play, as the humans.",
+            roster_advice="You need judges and bots. The judges also play, as the humans.",
             scheduler=free_for_all,
             replan=free_for_all.replan,
             options=("games", "bots_per_match"),
@@ -122,8 +128,9 @@ PROTOCOLS = {
         Protocol(
             key="third-person",
             name="Third person",
+            aim="Do people who watch a bot take it for a human?",
             summary="viewers watch clips and vote human or bot on each, with no live matches",
-            roster_advice="This protocol needs the humans and bots in the clips. Judges are invited experts.",
+            roster_advice="Name the humans and bots in your clips. Viewers join by a link, so leave them out.",
             scheduler=None,
             options=(),
             questions=(specs.CLIP_VOTE, specs.CLIP_REASON),
@@ -133,8 +140,9 @@ PROTOCOLS = {
         Protocol(
             key="side-by-side",
             name="Side by side",
+            aim="Which player looks more human, seen side by side?",
             summary="viewers watch two or more clips together, and pick the most human player",
-            roster_advice="This protocol needs the humans and bots in the clips. Judges are invited experts.",
+            roster_advice="Name the humans and bots in your clips. Viewers join by a link, so leave them out.",
             scheduler=None,
             options=(),
             questions=(specs.CLIP_CHOICE, specs.CLIP_REASON),

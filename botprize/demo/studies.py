@@ -3,10 +3,12 @@
 import random
 import tomllib
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 
 import pandas as pd
 from django.db import transaction
 from django.urls import reverse
+from django.utils import timezone
 
 from botprize.admin_site import tour
 from botprize.base.fixture_files import fixture_path
@@ -22,7 +24,7 @@ from judging.domain.voting import ballots
 from judging.formats.judgements.reader import from_frame
 from judging.formats.rosters import Entry
 from judging.measures import TPA
-from judging.models import Assignment, Role, Round, Study
+from judging.models import Assignment, Ballot, Role, Round, Study
 from judging.questions.answers import Blank
 from judging.scheduling.design import Options
 
@@ -57,6 +59,7 @@ def install_demo() -> dict[str, str]:
         with transaction.atomic():
             if not Study.objects.filter(slug=demo.slug).exists():
                 _simulate(demo)
+                _spread_over_time(demo)
     stops = tour.stops(Study.objects.all())
     start = {"The demo's tour (simulated)": f"{reverse('admin:index')}#tour"} if stops else {}
     return start | {f"{stop.label} (simulated)": stop.path for stop in stops}
@@ -80,6 +83,18 @@ def _simulate(demo: DemoStudy) -> None:
     if demo.remarks:
         add_remarks(study, lambda player: demo.chance(player, ""), chance)
     studies.close_study(study, by=OPERATOR)
+
+
+def _spread_over_time(demo: DemoStudy) -> None:
+    """The ballots were all made in a second or two. Date them as if they had come in over the last hours."""
+    chance, at = random.Random(demo.seed), timezone.now()
+    given = list(
+        Ballot.objects.filter(assignment__match__study__slug=demo.slug, assignment__match__source=None).order_by("-pk")
+    )
+    for ballot in given:
+        at -= timedelta(hours=2) * chance.expovariate(len(given))
+        ballot.received_at = at
+    Ballot.objects.bulk_update(given, ["received_at"])
 
 
 def _set_up(demo: DemoStudy) -> Study:

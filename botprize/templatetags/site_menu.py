@@ -8,6 +8,7 @@ from django.urls import reverse
 from botprize.evolution.models import Run
 from judging.admin.request_actor import actor_of
 from judging.domain.access import rights
+from judging.domain.access.rights import Right
 from judging.models import ApiToken, AuditEntry
 
 register = template.Library()
@@ -21,10 +22,11 @@ def site_menus(request: HttpRequest) -> dict[str, dict[str, str]]:
         return admin.site.get_model_admin(model).has_view_permission(request)
 
     actor = actor_of(request)
+    may_code = rights.studies_of(actor, Right.CODE).exists()
     menus = {
         "Tools": [
             ("Plan how many judges", "analysis:planner", True),
-            ("Code remarks", "review:worklist", may_view(AuditEntry) or "coder" in actor.roles.values()),
+            ("Code remarks", "review:worklist", may_code),
             ("Evolve a bot", "admin:evolution_run_changelist", may_view(Run)),
             ("Import a design", "designs:import", rights.may_add_studies(actor)),
             ("Import an archive", "import-archive", actor.organises),

@@ -1,10 +1,12 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from django.contrib import admin, messages
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
 from django.forms import ModelForm
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import Http404, HttpRequest
 
 from botprize.base.errors import BotprizeError
 from judging.admin.request_actor import actor_of
@@ -16,7 +18,7 @@ Row = TypeVar("Row", bound=Model)
 
 
 class OrganiserAdmin(admin.ModelAdmin[Row]):
-    """Shows organisers only the rows of their own studies, and shows the domain's refusals as messages."""
+    """Shows organisers only the rows of their own studies."""
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Row]:
         rows, actor = super().get_queryset(request), actor_of(request)
@@ -32,15 +34,21 @@ class OrganiserAdmin(admin.ModelAdmin[Row]):
     def has_change_permission(self, request: HttpRequest, obj: Row | None = None) -> bool:
         return self.has_view_permission(request, obj)
 
-    def log_change(self, request: HttpRequest, obj: Row, message: Any) -> Any:
-        """The domain keeps the log. The admin's own would store names, which a withdrawal must erase."""
+    def object_to_change(self, request: HttpRequest, object_id: str) -> Row:
+        if (row := self.get_object(request, object_id)) is None:
+            raise Http404
+        if not self.has_change_permission(request, row):
+            raise PermissionDenied
+        return row
 
-    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        try:
-            return super().changeform_view(request, *args, **kwargs)
-        except BotprizeError as error:
-            messages.error(request, str(error))
-            return redirect(request.path)
+
+@contextmanager
+def refusal_shown_on(form: ModelForm[Any]) -> Iterator[None]:
+    """Turn the domain's refusal into an error of the form, which then keeps what was typed."""
+    try:
+        yield
+    except BotprizeError as error:
+        form.add_error(None, str(error))
 
 
 def changes_in(form: ModelForm[Any]) -> dict[str, Any]:

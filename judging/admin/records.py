@@ -11,7 +11,10 @@ from judging.models import ApiToken, AuditEntry
 
 
 class RecordAdmin(OrganiserAdmin[Row]):
+    change_list_template = "admin/judging/records.html"
     list_display_links = None
+    heading: str
+    explanation: str
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -25,6 +28,8 @@ class RecordAdmin(OrganiserAdmin[Row]):
 
 @admin.register(AuditEntry)
 class AuditEntryAdmin(RecordAdmin[AuditEntry]):
+    heading = "Log of changes"
+    explanation = "Who changed what, and when. It holds numbers in place of names, so that it can outlive a withdrawal."
     list_display = ["at", "study", "action", "subject", "actor", "details"]
     list_filter = [("study", admin.RelatedOnlyFieldListFilter)]
     list_select_related = ["study"]
@@ -33,6 +38,10 @@ class AuditEntryAdmin(RecordAdmin[AuditEntry]):
 
 @admin.register(ApiToken)
 class ApiTokenAdmin(RecordAdmin[ApiToken]):
+    heading = "API tokens"
+    explanation = (
+        "A token lets a game server or a script in. Make one on a study's Team page, or with “botprize token”."
+    )
     list_display = ["label", "study", "created_at", "revoked_at"]
     actions = ["revoke"]
 

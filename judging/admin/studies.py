@@ -1,51 +1,31 @@
+from copy import copy
 from typing import Any
 
-from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.html import format_html
 
-from judging.admin.base import OrganiserAdmin, changes_in
+from judging.admin.base import OrganiserAdmin, changes_in, refusal_shown_on
+from judging.admin.pages.access import show
 from judging.admin.request_actor import actor_of
+from judging.admin.study_forms import NewStudyForm, SettingsForm
 from judging.domain import studies
 from judging.domain.access import rights, team
 from judging.domain.access.rights import Right
 from judging.models import Study
 from judging.protocols import PROTOCOLS
-from judging.templatetags.markdown import MARKDOWN_HELP
-
-
-class StudyForm(forms.ModelForm[Study]):
-    class Meta:
-        model = Study
-        fields = [
-            "name", "slug", "protocol", "language", "instructions", "debrief", "margin", "planned_judges", "time_zone",
-            "is_sealed",
-        ]  # fmt: skip
-        help_texts = {
-            "protocol": " ".join(f"{protocol.name}: {protocol.summary}." for protocol in PROTOCOLS.values()),
-            "instructions": f"Shown to judges, and quoted in the report. {MARKDOWN_HELP}",
-            "debrief": f"Shown to each participant when they finish. {MARKDOWN_HELP}",
-        }
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        # A form from an earlier release has no such field.
-        self.fields["language"].required = False
-
-    def clean_language(self) -> str:
-        return str(self.cleaned_data["language"] or self.instance.language)
 
 
 @admin.register(Study)
 class StudyAdmin(OrganiserAdmin[Study]):
-    form = StudyForm
     list_display = ["overview", "slug", "protocol", "state", "created_at"]
     list_display_links = None
     search_fields = ["name", "slug"]
-    prepopulated_fields = {"slug": ["name"]}
     actions = None
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
@@ -60,27 +40,33 @@ class StudyAdmin(OrganiserAdmin[Study]):
         mark = "Simulated" if study.simulated else "Pilot" if study.is_pilot else ""
         return format_html('{} <span class="simulated">{}</span>', link, mark) if mark else link
 
-    def get_readonly_fields(self, request: HttpRequest, obj: Study | None = None) -> list[str]:
-        return list(studies.locked_settings(obj)) if obj else []
+    @admin.display(description="state")
+    def state(self, study: Study) -> str:
+        return study.state_label
 
-    def save_model(self, request: HttpRequest, obj: Study, form: StudyForm, change: bool) -> None:
-        if change:
-            studies.change_study(obj, changes_in(form), by=actor_of(request))
-            return
-        studies.create_study(obj, by=(by := actor_of(request)))
-        team.admit_maker(obj, by=by)
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        form = NewStudyForm(request.POST if request.method == "POST" else None)
+        if form.is_valid():
+            with refusal_shown_on(form), transaction.atomic():
+                study = studies.create_study(form.instance, by=(by := actor_of(request)))
+                team.admit_maker(study, by=by)
+                return redirect("organise:overview", study.slug)
+        context = {"title": "New study", "form": form, "protocols": PROTOCOLS.values()}
+        return render(request, "judging/admin/new_study.html", self.admin_site.each_context(request) | context)
 
-    def response_post_save_add(self, request: HttpRequest, obj: Study) -> HttpResponseRedirect:
-        return HttpResponseRedirect(_overview(obj))
-
-    def response_post_save_change(self, request: HttpRequest, obj: Study) -> HttpResponseRedirect:
-        return HttpResponseRedirect(_overview(obj))
-
-    def render_change_form(
-        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
-    ) -> HttpResponse:
-        context |= {"show_save_and_continue": False, "show_save_and_add_another": False}
-        return super().render_change_form(request, context, *args, **kwargs)
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        study = self.object_to_change(request, object_id)
+        # A form writes what was typed onto its instance, and the page's frame must show what is stored.
+        form = SettingsForm(request.POST if request.method == "POST" else None, instance=copy(study))
+        if form.is_valid():
+            with refusal_shown_on(form):
+                studies.change_study(form.instance, changes_in(form), by=actor_of(request))
+                self.message_user(request, "The settings are saved.", messages.SUCCESS)
+                return redirect("organise:overview", form.instance.slug)
+        may_delete = self.has_delete_permission(request, study)
+        return show(request, study, "judging/admin/settings.html", "Settings", form=form, may_delete=may_delete)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return rights.may_add_studies(actor_of(request))
@@ -98,6 +84,6 @@ class StudyAdmin(OrganiserAdmin[Study]):
     def delete_model(self, request: HttpRequest, obj: Study) -> None:
         studies.delete_study(obj, by=actor_of(request))
 
-
-def _overview(study: Study) -> str:
-    return reverse("organise:overview", args=[study.slug])
+    def response_delete(self, request: HttpRequest, obj_display: str, obj_id: int) -> HttpResponse:
+        self.message_user(request, f"“{obj_display}” is deleted.", messages.SUCCESS)
+        return redirect("admin:index")

@@ -60,7 +60,9 @@ def next_step(study: Study, progress: list[RoundProgress]) -> Step:
         case "closed":
             return Step("results", "The study is closed, and its results are final.")
         case "draft":
-            return Step("release", "Look over the draft schedule, then release it.")
+            return Step(
+                "release", "Look over the draft schedule. When it is right, release it, which fixes who plays whom."
+            )
         case "preparing":
             return _preparing_step(study)
     return _slot_step(study, progress) if study.protocol_spec.has_slots else _round_step(study, progress)
@@ -101,29 +103,36 @@ def _players_named(study: Study, text: str, *, judges_too: bool = False) -> list
 
 def _preparing_step(study: Study) -> Step:
     if plans.on_roster(study).exists():
-        return Step("schedule", "When the roster and the contexts are complete, make the schedule.")
+        return Step("schedule", "When everyone is on the roster, make the schedule of who plays whom.")
     if study.imports.filter(state=Import.State.COMPLETE).exists():
         return Step("close-study", "The study holds imported judgements. Close it to make its results final.")
-    return Step("roster", f"Add the roster. {study.protocol_spec.roster_advice}")
+    return Step("roster", f"List who takes part, on the roster. {study.protocol_spec.roster_advice}")
 
 
 def _clip_step(study: Study, round_: Round) -> Step:
     if round_.state == Round.State.OPEN:
-        return Step("close-round", "Viewers are let in. Close the round when enough have finished.", round_)
+        return Step(
+            "close-round",
+            "Viewers can join through the study's link. Close the round when enough have finished.",
+            round_,
+        )
     if round_.state == Round.State.CLOSED:
-        return Step("close-study", "Viewers are shut out. Close the study to make its results final.")
+        return Step("close-study", "No more viewers can join. Close the study to make its results final.")
     if not plans.on_roster(study).exists():
         return _preparing_step(study)
     if not study.matches.filter(kind=Match.Kind.CLIP).exists():
         return Step("clips", "Upload each player's clips.")
-    return Step("open-round", "Check the clips and the viewers' rules, then open the round to let viewers in.", round_)
+    return Step(
+        "open-round", "Check the clips and the viewers' settings, then open the round to let viewers in.", round_
+    )
 
 
 def _round_step(study: Study, progress: list[RoundProgress]) -> Step:
     for entry in progress:
         if entry.round.state == Round.State.OPEN:
             waiting = f"has {entry.received} of {entry.expected} ballots" if entry.owing else "has all its ballots"
-            return Step("close-round", f"{entry.round} is open and {waiting}.", entry.round, bool(entry.owing))
+            advice = "Wait for the rest, then close it." if entry.owing else "You can close it."
+            return Step("close-round", f"{entry.round} is open and {waiting}. {advice}", entry.round, bool(entry.owing))
     if round_ := rounds.still_to_play(study).first():
         first = "" if study.opened_at else "Hand out the judges' links and the crew sheet. "
         return Step("open-round", f"{first}Open {str(round_).lower()} when the players are ready.", round_)
@@ -132,7 +141,7 @@ def _round_step(study: Study, progress: list[RoundProgress]) -> Step:
 
 def _slot_step(study: Study, progress: list[RoundProgress]) -> Step:
     if round_ := rounds.still_to_play(study).first():
-        advice = "Round N is each judge's Nth game, so keep all rounds open while judges come and go."
+        advice = "Open every round and leave it open. Each judge plays round 1, then round 2, whenever they arrive."
         return Step("open-round", advice, round_)
     if any(entry.round.state == Round.State.OPEN and (entry.owing or not entry.expected) for entry in progress):
         return Step("roster", "Add judges as they arrive, and give each their link.")

@@ -59,7 +59,7 @@ def _schedule(study: Study) -> Iterator[Concern]:
     if not study.schedule_options:
         yield Concern("no_schedule", "There is no schedule.", "Go to the schedule", page(study, "organise:schedule"))
     elif not study.released_at:
-        message = "The schedule is still a draft."
+        message = "The schedule is still a draft. Release it before the first round."
         yield Concern("draft_schedule", message, "Go to the schedule", page(study, "organise:schedule"))
     ahead = plans.standing_matches(study).filter(round__state=Round.State.WAITING)
     needed = Q(pk__in=ahead.values("seats__player")) | Q(pk__in=ahead.values("assignments__judge"))
@@ -75,7 +75,7 @@ def _wording(study: Study) -> Iterator[Concern]:
         if not is_measured and not (is_live and study.protocol_spec.has_gun):
             yield Concern(
                 "no_humanness_question",
-                f"No question to {'judges' if is_live else 'viewers'} measures humanness, so no verdict can follow.",
+                f"No question to {'judges' if is_live else 'viewers'} measures humanness, so no bot can pass or fail.",
                 "Change the questions",
                 page(study, "organise:ballot-questions"),
             )

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import count
 from typing import Any
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 from django.dispatch import Signal
 from django.utils import timezone
+from django.utils.text import slugify
 
 from botprize.base.errors import InputError, StudyError
 from judging.domain import audit
@@ -28,6 +30,16 @@ def find_study(slug: str) -> Study:
     except Study.DoesNotExist:
         known = ", ".join(Study.objects.values_list("slug", flat=True)[:20]) or "none yet"
         raise InputError(f"There is no study “{slug}”. The studies here are: {known}.") from None
+
+
+def free_slug(name: str) -> str:
+    """A slug made from the name, which no study has. A name with no Latin letters gives "study"."""
+    stem = slugify(name)[:40].strip("-_")
+    if not any(map(str.isalpha, stem)):
+        stem = f"study-{stem}".rstrip("-")
+    taken = set(Study.with_arriving.filter(slug__startswith=stem).values_list("slug", flat=True))
+    candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(slug for slug in candidates if slug not in taken)
 
 
 def lock(study: Study) -> None:

@@ -1,5 +1,8 @@
+from typing import Any
+
 from django import template
 
+from judging import charts
 from judging.models import Role, Study
 from recordings.clips.domain import clip_states, crowds
 from recordings.clips.domain.viewers import completion_links, viewer_states
@@ -9,6 +12,20 @@ from recordings.models import Viewer
 
 register = template.Library()
 register.simple_tag(standing, name="crowd_standing")
+
+
+@register.filter
+def crowd_shares(crowd: dict[str, Any]) -> list[charts.Part]:
+    """The bar of a crowd's `standing`."""
+    free = (crowd["quota"] or 0) - crowd["finished"] - crowd["at_work"]
+    return charts.split_bar(
+        [
+            ("finished", "done", crowd["finished"]),
+            ("at work", "under-way", crowd["at_work"]),
+            ("still wanted", "ahead", free),
+            ("dropped out", "lost", crowd["dropped_out"]),
+        ]
+    )
 
 
 @register.simple_tag

@@ -12,9 +12,11 @@ RATINGS = {"Zoë": 4, "NA": 3, "007": 4, "Alpha": 2, "Beta": 1, "=1+1": 0}
 
 def set_up_study(admin):
     admin.get_by_role("link", name="New study").first.click()
-    admin.get_by_label("Name").press_sequentially("Winter Cup")
-    admin.get_by_label("Protocol").select_option("botprize-2008")
-    admin.get_by_label("Judges' instructions").fill("Play as you always do.")
+    admin.get_by_label("Name of the study").fill("Winter Cup")
+    admin.get_by_label("BotPrize 2008").check()
+    admin.get_by_role("button", name="Create the study").click()
+    open_from_menu(admin, "Design", "Settings")
+    admin.get_by_label("Instructions").fill("Play as you always do.")
     admin.get_by_role("button", name="Save").click()
     admin.get_by_role("link", name="Add to the roster").first.click()
     admin.get_by_label("Paste or type").fill(ROSTER)

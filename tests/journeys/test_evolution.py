@@ -42,10 +42,10 @@ def test_a_run_goes_through_two_reviews_and_a_restart(installation, browser):
     installation.serve().sign_in(admin)
     api = installation.api
     admin.goto(f"{installation.url}/admin/evolution/run/add/")
-    for label, value in {"Slug": "nizor", "Population": "8", "Review every": "2"}.items():
+    for label, value in {"Short name": "nizor", "Bots in each": "8", "Generations between": "2"}.items():
         admin.get_by_label(label).fill(value)
-    admin.get_by_role("button", name="Save").click()
-    link = admin.inner_text("#expert-url")
+    admin.get_by_role("button", name="Start the run").click()
+    link = admin.inner_text("#expert-url a")
     admin.goto("about:blank")
 
     expert = watched_page(browser, complaints, viewport=PHONE)

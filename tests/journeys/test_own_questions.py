@@ -40,9 +40,9 @@ def test_a_study_is_previewed_piloted_changed_run_and_copied(installation, brows
         admin.get_by_role("button", name=label).or_(admin.get_by_role("link", name=label)).first.click()
 
     press("New study")
-    admin.get_by_label("Name").press_sequentially("Cup")
-    admin.get_by_label("Protocol").select_option("botprize-2008")
-    press("Save")
+    admin.get_by_label("Name of the study").fill("Cup")
+    admin.get_by_label("BotPrize 2008").check()
+    press("Create the study")
     press("Add to the roster")
     admin.get_by_label("Paste or type").fill("Ada, judge\nBen, judge\nZoë, human\nYan, human\nAlpha, bot\nBeta, bot")
     press("Add to the roster")

@@ -4,16 +4,17 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import get_object_or_404, redirect
-from django.urls import reverse
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 
 from botprize.base.errors import InputError
 from botprize.evolution.algorithm import genomes
 from botprize.evolution.domain import runs
 from botprize.evolution.models import Run
-from judging.admin.base import OrganiserAdmin
+from judging.admin.base import OrganiserAdmin, refusal_shown_on
 from judging.admin.request_actor import actor_of
+from judging.field_groups import FieldGroup
 
 EXAMPLE = """[[blocks]]
 name = "aim"
@@ -22,18 +23,53 @@ genes = [{ name = "reaction_ms", low = 100, high = 600 }]"""
 
 
 def _presets() -> list[tuple[str, str]]:
-    return [*((name, name) for name in genomes.preset_names()), ("", "None: a genome of my own")]
+    return [*((name, name) for name in genomes.preset_names()), ("", "A genome of my own")]
 
 
 class RunForm(forms.ModelForm[Run]):
-    preset = forms.ChoiceField(choices=_presets, initial="nizorbot", required=False)
+    preset = forms.ChoiceField(
+        label="Genes to evolve", choices=_presets, initial="nizorbot", required=False,
+        help_text="A bot's list of genes, called its genome. For a bot of your own, choose the last option.",
+    )  # fmt: skip
     own_genome = forms.CharField(
-        label="Your own genome",
-        widget=forms.Textarea({"rows": 5, "cols": 70, "placeholder": EXAMPLE}),
+        label="The genome, in TOML",
+        widget=forms.Textarea({"rows": 5, "placeholder": EXAMPLE}),
         required=False,
         max_length=200_000,
-        help_text="In TOML, in place of a preset.",
+        help_text="Each block is a group of genes, with the one question that the expert answers about it.",
     )
+    field_groups = (
+        FieldGroup("A genome of your own", ("own_genome",), is_folded=True),
+        FieldGroup("The expert's scores", ("to_score", "score_weight", "suggests"), is_folded=True),
+        FieldGroup("Mutation and chance", ("mutation_rate", "mutation_size", "seed"), is_folded=True),
+    )
+
+    class Meta:
+        model = Run
+        fields = [
+            "slug", "preset", "population", "review_every", "to_score", "score_weight", "suggests", "mutation_rate",
+            "mutation_size", "seed",
+        ]  # fmt: skip
+        labels = {
+            "slug": "Short name",
+            "population": "Bots in each generation",
+            "review_every": "Generations between the expert's reviews",
+            "to_score": "Bots that the expert may score at a review",
+            "score_weight": "How much those scores count",
+            "suggests": "Fill in the expert's likely answers, from earlier reviews",
+            "mutation_rate": "Chance that a gene mutates",
+            "mutation_size": "Size of a mutation",
+        }
+        help_texts = {
+            "slug": "Letters, digits and hyphens, such as nizor-1. You give it to the game server.",
+            "population": "Each plays one match, so 20 bots cost 20 matches a generation.",
+            "review_every": "The run then waits until the expert has said what looks human.",
+            "to_score": "Each gets a score for humanness, from 0 to 4. With 0 here, the expert gives no scores.",
+            "score_weight": "From 0 to 1. At 0.5, a score raises or lowers a bot's chance to breed by up to a half.",
+            "mutation_rate": "From 0 to 1. At 0.1, one gene in ten changes in each child.",
+            "mutation_size": "From 0 to 1. At 0.1, the change has a standard deviation of a tenth of the gene's range.",
+            "seed": "Any whole number. The same seed, results and reviews give the same run.",
+        }
 
     def clean(self) -> None:
         super().clean()
@@ -48,12 +84,6 @@ class RunForm(forms.ModelForm[Run]):
 
 @admin.register(Run)
 class RunAdmin(OrganiserAdmin[Run]):
-    form = RunForm
-    fieldsets = [
-        (None, {"fields": ["slug", "preset", "own_genome", "population", "review_every", "seed"]}),
-        ("Mutation", {"fields": ["mutation_rate", "mutation_size"]}),
-        ("Sparing the expert", {"fields": ["to_score", "score_weight", "suggests"]}),
-    ]
     list_display = ["slug", "preset", "generation", "state", "created_at"]
     actions = None
 
@@ -80,17 +110,16 @@ class RunAdmin(OrganiserAdmin[Run]):
         run = get_object_or_404(self.get_queryset(request), pk=object_id if object_id.isdecimal() else 0)
         return redirect("evolution:run", run.slug)
 
-    def save_model(self, request: HttpRequest, obj: Run, form: RunForm, change: bool) -> None:
-        runs.start_run(obj, form.genome, by=actor_of(request))
-
-    def response_post_save_add(self, request: HttpRequest, obj: Run) -> HttpResponseRedirect:
-        return HttpResponseRedirect(reverse("evolution:run", args=[obj.slug]))
-
-    def render_change_form(
-        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
-    ) -> HttpResponse:
-        context |= {"show_save_and_continue": False, "show_save_and_add_another": False}
-        return super().render_change_form(request, context, *args, **kwargs)
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        form = RunForm(request.POST if request.method == "POST" else None)
+        if form.is_valid():
+            with refusal_shown_on(form):
+                runs.start_run(form.instance, form.genome, by=actor_of(request))
+                return redirect("evolution:run", form.instance.slug)
+        context = {"title": "Evolve a bot", "form": form}
+        return render(request, "evolution/new_run.html", self.admin_site.each_context(request) | context)
 
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest

@@ -25,7 +25,7 @@ def enter(request: HttpRequest, slug: str) -> HttpResponse:
 
 @study_page("GET")
 def overview(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
-    standing = next_steps.round_progress(study)
+    standing, imports = next_steps.round_progress(study), Counted(study).imports
     return show(
         request,
         study,
@@ -36,7 +36,11 @@ def overview(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
         roles=dict(plans.on_roster(study).order_by().values_list("role").annotate(Count("pk"))),
         contexts=plans.planned_contexts(study),
         exposed=next_steps.warning_of_names(study),
-        imports=Counted(study).imports,
+        imports=imports,
+        has_results=bool(study.opened_at or imports),
+        margin_percent=100 * study.margin,
+        # The pictures count every ballot, so they refresh less often than the rest and its poll leaves them out.
+        draws_progress=study.opened_at and request.headers.get("HX-Trigger") != "standing",
         has_hits=Hit.objects.filter(match__study=study).exists(),
     )
 
@@ -74,7 +78,9 @@ def close_study(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
 def publish(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     publication.set_published(study, published := "undo" not in request.GET, by=by)
     return back(
-        request, study, "The projector and the judges' pages show who was who." if published else "Hidden again."
+        request,
+        study,
+        "The projector and the judges' pages show who was who." if published else "The standings are hidden again.",
     )
 
 
