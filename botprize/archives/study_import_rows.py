@@ -26,6 +26,7 @@ from recordings.clips.domain import standard_questions
 from recordings.clips.domain.viewers import viewings
 from recordings.jobs import job_queue
 from recordings.models import Job, Viewing
+from recordings.models.recording_numbers import issue_numbers
 from recordings.storage import media_files
 from recordings.think_aloud.domain import speakers
 
@@ -129,6 +130,10 @@ class RowLoader:
     def _store(self, label: str, rows: list[Row]) -> None:
         model, old_ids = study_tables.model_of(label), [row.pop("id") for row in rows]
         self._lacks_said_by |= label == "recordings.utterance" and "said_by" not in rows[0]
+        if label == "recordings.recording" and "number" not in rows[0]:
+            with self.batch():
+                numbers = issue_numbers(self._study.pk, len(rows))
+            rows = [row | {"number": number} for row, number in zip(rows, numbers, strict=True)]
         with ExitStack() as saved:
             made = [model(**self._renumbered(label, row, saved)) for row in rows]
             with self.batch():

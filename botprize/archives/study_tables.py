@@ -29,6 +29,7 @@ PATHS = {
     "judging.reply": "question__study",
     "recordings.thinkaloud": "study",
     "recordings.factor": "study",
+    "recordings.recordingnumber": "study",
     "recordings.recording": "study",
     "recordings.part": "recording__study",
     "recordings.chunk": "part__recording__study",

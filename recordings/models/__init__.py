@@ -3,6 +3,7 @@ from recordings.models.codes import Coding, Factor, Polarity, Suggestion, Tag
 from recordings.models.crowds import Arrival, Asking, Crowd, Flag, Mark, PanelId, Viewer, Viewing
 from recordings.models.file_requests import FileRequest
 from recordings.models.jobs import Job
+from recordings.models.recording_numbers import RecordingNumber
 from recordings.models.recordings import Chunk, Part, Recording
 from recordings.models.think_aloud import ThinkAloud
 from recordings.models.trials import ListedPlayer, TrialClip
@@ -31,6 +32,7 @@ __all__ = [
     "Part",
     "Polarity",
     "Recording",
+    "RecordingNumber",
     "Suggestion",
     "Tag",
     "ThinkAloud",

@@ -1,9 +1,11 @@
 import secrets
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
 
 from judging.models import Assignment, Study
+from recordings.models.recording_numbers import issue_numbers
 from recordings.speech.languages import LANGUAGES
 
 
@@ -22,6 +24,8 @@ class Recording(models.Model):
 
     key = models.CharField(max_length=32, unique=True, default=new_recording_key)
     study = models.ForeignKey(Study, models.CASCADE, related_name="recordings")
+    #: What people call it. Addresses and exports go by the key.
+    number = models.PositiveIntegerField(editable=False)
     #: Null for an upload that nobody has tied to its judge and match yet.
     assignment = models.ForeignKey(Assignment, models.RESTRICT, null=True, blank=True, related_name="recordings")
     origin = models.CharField(max_length=10, choices=Origin)
@@ -63,10 +67,16 @@ class Recording(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["study", "number"], name="recording_number_once_a_study")]
 
     def __str__(self) -> str:
         """A name that is safe to show to coders."""
-        return f"{'Reason' if self.origin == self.Origin.REASON else 'Recording'} {self.key[1:7]}"
+        return f"{'Reason' if self.origin == self.Origin.REASON else 'Recording'} {self.number}"
+
+    def save(self, **options: Any) -> None:
+        if self._state.adding:
+            [self.number] = issue_numbers(self.study_id, 1)
+        super().save(**options)
 
     @property
     def language_name(self) -> str:

@@ -19,7 +19,7 @@ from judging.domain.actors import OPERATOR
 from judging.domain.contest_day import game_reports, matches
 from judging.domain.participants import consent, questionnaires
 from judging.models import Study
-from recordings.models import Chunk
+from recordings.models import Chunk, RecordingNumber
 from tests.factories import assignment_of, cast, running_study
 from tests.installation import Installation
 from tests.recordings.crowds import add_ready_clips, answer, join
@@ -133,6 +133,17 @@ def test_a_bad_archive_is_refused_and_nothing_is_stored(exported, settings, chan
 
 def test_the_first_archive_format_still_opens(db):
     assert all_of(import_study(FORMAT_1 / "study.zip", by=OPERATOR))["table"] == first_formats_table()
+
+
+def test_recordings_keep_their_numbers_through_an_archive_or_get_them_from_an_earlier_release(exported):
+    with zipfile.ZipFile(exported[0]) as archive:
+        rows = [json.loads(line) for line in archive.open("tables/recordings.recording.jsonl")]
+    with transaction.atomic():
+        imported = import_study(exported[0], by=OPERATOR).recordings
+        assert list(imported.values_list("key", "number")) == [(row["key"], row["number"]) for row in rows]
+        transaction.set_rollback(True)
+    numbers = import_study(FORMAT_1 / "study.zip", by=OPERATOR).recordings.values_list("number", flat=True)
+    assert sorted(numbers) == sorted(RecordingNumber.objects.values_list("number", flat=True)) != []
 
 
 def test_the_first_backup_format_opens_and_a_backup_of_a_running_server_restores_elsewhere(installation, tmp_path):

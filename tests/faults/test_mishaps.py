@@ -39,7 +39,7 @@ Utterance.objects.bulk_create(lines)
 
 study = running_study(slug="many")
 fields = dict(study=study, assignment=assignment_of(study), origin="reason", duration_ms=1)
-made = Recording.objects.bulk_create(Recording(**fields) for _ in range({ROWS}))
+made = Recording.objects.bulk_create(Recording(number=n, **fields) for n in range({ROWS}))
 said = Utterance.objects.bulk_create(Utterance(recording=r, start_ms=0, end_ms=1, text="Stuck.") for r in made)
 coder = coder_of(study)
 Coding.objects.bulk_create(Coding(utterance=utterance, coder=coder) for utterance in said)

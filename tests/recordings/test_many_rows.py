@@ -34,7 +34,7 @@ def few_variables():
 @pytest.fixture
 def reasons(study, coder):
     fields = {"study": study, "assignment": assignment_of(study), "origin": "reason", "duration_ms": 1}
-    made = Recording.objects.bulk_create(Recording(**fields) for _ in range(ROWS))
+    made = Recording.objects.bulk_create(Recording(number=n, **fields) for n in range(ROWS))
     said = Utterance.objects.bulk_create(Utterance(recording=r, start_ms=0, end_ms=1, text="Stuck.") for r in made)
     Coding.objects.bulk_create(Coding(utterance=utterance, coder=coder) for utterance in said)
     Job.objects.bulk_create(Job(kind="transcribe", subject_id=recording.pk, study=study) for recording in made)

@@ -41,6 +41,8 @@ class Remark:
     may_quote: bool
     #: The factor's present name. The key in `factor` never changes.
     factor_name: str
+    #: As in “Recording 412” on the pages.
+    recording_number: int
 
 
 def remarks_of(study: Study, *, by: Actor) -> Iterator[Remark]:
@@ -63,13 +65,15 @@ def _remarks(counted: CountedRemarks, quotable: set[str], factors: dict[str, str
     players: defaultdict[int, dict[str, Participant]] = defaultdict(dict)
     for seat in Seat.objects.filter(match__in=recordings.values("assignment__match")).select_related("player"):
         players[seat.match_id][seat.alias] = seat.player
-    rows = recordings.values_list("pk", "key", "assignment__judge__name", "assignment__match__key", "assignment__match")
+    rows = recordings.values_list(
+        "pk", "key", "number", "assignment__judge__name", "assignment__match__key", "assignment__match"
+    )
     about = {row[0]: row[1:] for row in rows}
     for utterance in counted_remarks.each_with_labels(counted.utterances):
         if utterance.recording_id not in about:
             # The recording began to count after the list of assignments was read, so it is left for the next export.
             continue
-        key, judge, match, match_id = about[utterance.recording_id]
+        key, number, judge, match, match_id = about[utterance.recording_id]
         tags: list[tuple[Label, str]] = [*tag_outcomes.outcome(utterance)]
         for label, status in tags or [(NO_TAG, UNTAGGED.get(tag_outcomes.state_of(utterance), Status.REVIEWED))]:
             player = players[match_id].get(label.target) if label.target else None
@@ -90,4 +94,5 @@ def _remarks(counted: CountedRemarks, quotable: set[str], factors: dict[str, str
                 status=str(status),
                 may_quote=judge in quotable,
                 factor_name=factors.get(label.factor, ""),
+                recording_number=number,
             )

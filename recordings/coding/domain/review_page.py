@@ -133,7 +133,7 @@ def _lines(
 
 
 def worklist(study: Study, coder: User, *, overseeing: bool = False) -> list[Listing]:
-    """The recordings, with those that this coder has not finished first. Random keys order them, not the schedule."""
+    """The recordings, with those that this coder has not finished first. Their numbers hide the schedule's order."""
     double = think_aloud_settings.settings_of(study).double_coding
     is_blind = double and not overseeing
     done = counted_remarks.is_coded(by=coder) if is_blind else counted_remarks.is_reviewed(double=double)
@@ -141,6 +141,6 @@ def worklist(study: Study, coder: User, *, overseeing: bool = False) -> list[Lis
     progress = counted_remarks.progress_of(ready, done)
     listed = [
         Listing(row.key, str(row), row.duration_ms, *progress.get(row.pk, CodingCounts(0, 0, 0))[:2])
-        for row in ready.only("key", "origin", "duration_ms", "study")
+        for row in ready.only("key", "number", "origin", "duration_ms", "study").order_by("number")
     ]
-    return sorted(listed, key=lambda row: (row.coded == row.utterances, row.key))
+    return sorted(listed, key=lambda row: row.coded == row.utterances)

@@ -85,6 +85,7 @@ class RecordingSerializer(serializers.ModelSerializer[Recording]):
         model = Recording
         fields = ["id", "judge", "match", "origin", "file_name", "duration_ms", "language", "gaps", "problems", "job"]
         fields += ["joined_to", "speakers", "warnings", "is_language_guessed", "sound_track", "sound_track_count"]
+        fields += ["number"]
 
     @extend_schema_field(JobSerializer(allow_null=True))
     def get_job(self, recording: Recording) -> dict[str, Any] | None:
