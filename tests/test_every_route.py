@@ -35,7 +35,7 @@ GUARDED = {
     S + r"(control/|control/message/|crew/|ballots/<pk>/enter/|rounds/<number>/(open|close|start|pause|extend|paper)/)": {"organiser", "crew"},
     S + r"(report/|report/options/|(judgements|choices|answers)\.csv|package\.zip)": {"organiser", "analyst", "sealed analyst"},
     S + r"clips/<key>/log/(remove/)?": {"organiser", "analyst"},
-    S + r"(remarks\.csv|replies\.csv|<table>\.csv|clips/|clips/<key>/|clips/<key>/video/)": {"organiser", "analyst"},
+    S + r"(remarks\.csv|replies\.csv|<table>\.csv|clips/|clips/<key>/|clips/<key>/(video|thumbnail)/)": {"organiser", "analyst"},
     S + r"(import/(<pk>/(discard/)?)?|imports/<pk>/remove/)": {"organiser", "analyst"},
     S + r"(|archive/|close/|reopen/|publish/|people/<pk>/|links/|links/<pk>/revoke/|contexts/|contexts/<pk>/remove/)": ORGANISER,
     S + r"(roster/(<pk>/(remove|replace|exclude|restore)/)?|schedule/((swap|release|discard)/)?|timetable/(space/)?)": ORGANISER,

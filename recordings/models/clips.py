@@ -57,7 +57,7 @@ class Clip(models.Model):
         ordering = ["pk"]
 
     def __str__(self) -> str:
-        return f"Clip {self.match.key[1:7]}"
+        return f"Clip {self.pk}"
 
 
 class GameLog(models.Model):

@@ -39,16 +39,16 @@ def test_a_viewer_from_prolific_votes_marks_leaves_returns_and_gets_the_code(ins
     open_from_menu(admin, "Design", "Clips")
     admin.get_by_role("link", name="Upload clips").click()
     for count, player in enumerate(["Zoë", "Alpha"], start=1):
-        admin.get_by_label("Player").select_option(label=player)
+        admin.get_by_label("Player shown").select_option(label=player)
         admin.set_input_files("[name=file]", {"name": f"{player}.mp4", "mimeType": "", "buffer": make_video(seconds=3)})
         admin.get_by_role("button", name="Upload").click()
         expect(admin.locator("#clips .badge.open")).to_have_count(count)
     open_from_menu(admin, "People", "Viewers")
-    admin.get_by_label("Each clip must be seen through").check()
-    admin.get_by_role("button", name="Save the rules").click()
+    admin.get_by_label("must watch to the end").check()
+    admin.get_by_role("button", name="Save the settings").first.click()
     admin.get_by_label("Completion code").fill("C0DE42")
-    admin.get_by_role("button", name="Save the places").click()
-    link = admin.inner_text("#crowd-url") + "?PROLIFIC_PID=5f1pid&STUDY_ID=60s&SESSION_ID=61s"
+    admin.get_by_role("button", name="Save the settings").last.click()
+    link = admin.inner_text("#crowd-url a") + "?PROLIFIC_PID=5f1pid&STUDY_ID=60s&SESSION_ID=61s"
     admin.get_by_role("link", name="Overview").click()
     admin.get_by_role("button", name="Open round 1").click()
 
@@ -129,14 +129,15 @@ def test_an_organiser_sets_up_a_prolific_study_of_pairs_and_a_viewer_on_a_phone_
     admin.get_by_label("Paste or type").fill("Zoë, human\nAlpha, bot")
     admin.get_by_role("button", name="Add to the roster").click()
     open_from_menu(admin, "People", "Viewers")
+    admin.get_by_text("Video quality").click()
     admin.get_by_label("Picture").select_option("360")
-    admin.get_by_label("Each clip must be seen through").check()
+    admin.get_by_label("must watch to the end").check()
     admin.get_by_label("Completion code").fill("C0DE42")
-    admin.get_by_role("button", name="Save the rules").click()
-    link = admin.inner_text("#crowd-url") + "?PROLIFIC_PID=5f1pid"
+    admin.get_by_role("button", name="Save the settings").first.click()
+    link = admin.inner_text("#crowd-url a") + "?PROLIFIC_PID=5f1pid"
     open_from_menu(admin, "Design", "Clips")
     for count, (player, seconds) in enumerate([("Zoë", 1), ("Alpha", 2)], start=1):
-        admin.get_by_label("Player").select_option(label=player)
+        admin.get_by_label("Player shown").select_option(label=player)
         admin.get_by_label("Take each clip's scene").check()
         videos = [{"name": f"{scene}.mp4", "mimeType": "", "buffer": make_video(seconds=seconds)} for scene in "ab"]
         admin.set_input_files("[name=file]", videos)

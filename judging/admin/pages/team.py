@@ -17,7 +17,7 @@ from judging.models import Membership, Study
 def team_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     """A POST makes a token, and shows it in its own answer: a message would be kept in a cookie."""
     secret = tokens.issue_token(request.POST.get("label", ""), study=study, by=by) if request.method == "POST" else ""
-    members = [_row(request, member, by) for member in study.memberships.select_related("user")]
+    members = [member_row(request, member, by) for member in study.memberships.select_related("user")]
     context = {"members": members, "roles": Membership.Role.choices, "secret": secret}
     return show(
         request, study, "judging/admin/team.html", "Team", tokens=study.tokens.filter(revoked_at=None), **context
@@ -51,7 +51,7 @@ def revoke_token(request: HttpRequest, study: Study, by: Actor, pk: int) -> Http
     return back(request, study, "The token no longer works.")
 
 
-def _row(request: HttpRequest, member: Membership, by: Actor) -> dict[str, Any]:
+def member_row(request: HttpRequest, member: Membership, by: Actor) -> dict[str, Any]:
     invitation = invitations.shown_to(by, member)
     return {
         "member": member,

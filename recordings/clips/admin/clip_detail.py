@@ -1,10 +1,9 @@
 """One clip: its video over the density of its marks, and what can be changed about it."""
 
-from collections.abc import Sequence
-from typing import Any
+from typing import BinaryIO, cast
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 
@@ -13,11 +12,13 @@ from judging.admin.pages.access import back, require_valid, show, study_page
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor
 from judging.models import Study
+from judging.slow_views import slow
 from recordings import job_kinds
+from recordings.clips.admin import marks_chart
 from recordings.clips.admin.clip_forms import DisguiseForm, LogForm, SubjectForm
 from recordings.clips.domain import clip_states, clips, game_logs, marks, masking
 from recordings.jobs import job_queue
-from recordings.models import Clip, GameLog, Polarity, Viewing
+from recordings.models import Clip, GameLog, Viewing
 from recordings.storage.byte_ranges import media_response
 
 EVENTS_SHOWN = 500
@@ -29,11 +30,12 @@ def clip_page(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpRe
     log = game_logs.log_of(clip)
     events = [event for _, found in game_logs.events_in([clip]) for event in found if event[0] >= 0]
     seat = clip.match.seats.get()
+    counted = marks.counted_marks(study).filter(viewing__clip=clip).select_related("factor")
     return show(
         request,
         study,
         "recordings/admin/clip.html",
-        str(clip),
+        clips.names_of(study, by=by)[clip.pk],
         clip=clip,
         job=job_queue.jobs_of(job_kinds.ENCODE_CLIP, [clip.pk]).get(clip.pk),
         actions=clip_states.LIFECYCLE.allowed(clip_states.state_of(clip)),
@@ -45,16 +47,30 @@ def clip_page(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpRe
         log_form=LogForm(initial={"offset": log.offset_ms / 1000, "log": log.pk} if log else None),
         log_warning=game_logs.misfit(log, [clip]) if log and not events else "",
         event_count=len(events),
-        events=[
-            (at, name, f"{marks.POINTS * at / max(clip.duration_ms, 1):.1f}") for at, name in events[:EVENTS_SHOWN]
-        ],
-        **_marks_on(study, clip),
+        events=events[:EVENTS_SHOWN],
+        **marks_chart.chart_of(list(counted), events, clip.duration_ms),
     )
 
 
 @study_page("GET", right=Right.INSPECT)
 def video(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpResponseBase:
     return media_response(request, _clip(study, key).video, "video/mp4")
+
+
+@slow
+@study_page("GET", right=Right.INSPECT)
+def thumbnail(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpResponse:
+    """Taken from the video on each request, so that no copy can outlive a new mask or an erasure."""
+    from recordings.video.thumbnails import thumbnail_of
+
+    if not (video := _clip(study, key).video):
+        raise Http404
+    try:
+        with video.open("rb") as file:
+            return HttpResponse(thumbnail_of(cast(BinaryIO, file)), content_type="image/jpeg")
+    except (FileNotFoundError, InputError):
+        # A refusal would leave its message on whichever page is opened next.
+        return HttpResponse(status=204)
 
 
 @study_page("POST")
@@ -76,7 +92,7 @@ def disguise(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpRes
 def reassign(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpResponse:
     require_valid(form := SubjectForm(study, request.POST))
     clips.reassign(_clip(study, key), form.subject(), by=by)
-    return back(request, study, "Saved.")
+    return back(request, study, "The clip's details are saved.")
 
 
 @study_page("POST")
@@ -99,6 +115,7 @@ def retire(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpRespo
 @study_page("POST")
 def delete(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpResponse:
     clips.delete_clip(_clip(study, key), by=by)
+    messages.success(request, "The clip is deleted.")
     return redirect("clips:list", study.slug)
 
 
@@ -142,23 +159,3 @@ def _log_shown(clip: Clip, shown_id: int | None) -> GameLog | None:
 
 def _clip(study: Study, key: str) -> Clip:
     return get_object_or_404(Clip, match__study=study, match__key=key)
-
-
-def _marks_on(study: Study, clip: Clip) -> dict[str, Any]:
-    counted = marks.counted_marks(study).filter(viewing__clip=clip).select_related("factor")
-    by_polarity = {p: [mark for mark in counted if mark.polarity == p] for p in (Polarity.BOTLIKE, Polarity.HUMANLIKE)}
-    curves = {polarity: marks.density(own, clip.duration_ms) for polarity, own in by_polarity.items()}
-    top = max(1, *(max(curve) for curve in curves.values()))
-    peaks = [peak for p, own in by_polarity.items() for peak in marks.peaks(own, curves[p], clip.duration_ms)]
-    return {
-        "marks": counted,
-        "points": marks.POINTS,
-        "top": round(top),
-        "curves": [(polarity, _outline(curve, top)) for polarity, curve in curves.items() if any(curve)],
-        "peaks": sorted(peaks, key=lambda peak: -peak.viewers),
-    }
-
-
-def _outline(curve: Sequence[float], top: float) -> str:
-    points = (f"{step},{100 - 95 * height / top:.1f}" for step, height in enumerate(curve))
-    return f"0,100 {' '.join(points)} {len(curve) - 1},100"

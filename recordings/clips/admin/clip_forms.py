@@ -25,9 +25,13 @@ class ShownField(StorableJsonField):
 class SubjectForm(forms.Form):
     def __init__(self, study: Study, data: QueryDict | None = None, **initial: Any) -> None:
         super().__init__(data, initial=initial)
-        self.fields["player"] = forms.ModelChoiceField(clips.players_of(study), empty_label="Choose…")
+        self.fields["player"] = forms.ModelChoiceField(
+            clips.players_of(study), label="Player shown", empty_label="Choose…"
+        )
         if (contexts := plans.planned_contexts(study)).exists():
-            self.fields["context"] = forms.ModelChoiceField(contexts, required=False, empty_label="None")
+            self.fields["context"] = forms.ModelChoiceField(
+                contexts, label="Context, such as the map", required=False, empty_label="None"
+            )
         if study.protocol_spec.has_trials:
             self.fields["scene"] = forms.CharField(
                 label="Scene (optional)",
@@ -36,7 +40,7 @@ class SubjectForm(forms.Form):
                 help_text="Such as “bridge”. A clip is shown only beside clips of the same scene.",
             )
         self.fields["is_practice"] = forms.BooleanField(
-            label="For practice: shown first, and not counted", required=False
+            label="Use for practice: shown first, and not counted", required=False
         )
 
     def subject(self) -> clips.Subject:
@@ -47,24 +51,28 @@ class SubjectForm(forms.Form):
 class UploadForm(SubjectForm):
     def __init__(self, study: Study, data: QueryDict | None = None) -> None:
         super().__init__(study, data)
-        self.fields["muted"] = forms.BooleanField(label="Mute", required=False)
+        self.fields["muted"] = forms.BooleanField(label="Remove the sound", required=False)
         if study.protocol_spec.has_trials:
             self.fields["files_name_scenes"] = forms.BooleanField(
-                label="Take each clip's scene from its file's name", required=False
+                label="Take each clip's scene from its file's name",
+                required=False,
+                help_text="“bridge.mp4” then shows the scene “bridge”.",
             )
 
 
 class CutForm(SubjectForm):
-    start = forms.FloatField(label="Start, in seconds", min_value=0, max_value=10**6)
+    start = forms.FloatField(
+        label="Start, in seconds", min_value=0, max_value=10**6, help_text="Such as 75.5 for 1:15.5."
+    )
     end = forms.FloatField(label="End, in seconds", min_value=0, max_value=10**6)
 
 
 class DisguiseForm(forms.Form):
-    left = forms.FloatField(label="Left, %", min_value=0, max_value=100, required=False)
-    top = forms.FloatField(label="Top, %", min_value=0, max_value=100, required=False)
-    width = forms.FloatField(label="Width, %", min_value=0, max_value=100, required=False)
-    height = forms.FloatField(label="Height, %", min_value=0, max_value=100, required=False)
-    muted = forms.BooleanField(label="Mute", required=False)
+    left = forms.FloatField(label="From the left, in %", min_value=0, max_value=100, required=False)
+    top = forms.FloatField(label="From the top, in %", min_value=0, max_value=100, required=False)
+    width = forms.FloatField(label="Width, in %", min_value=0, max_value=100, required=False)
+    height = forms.FloatField(label="Height, in %", min_value=0, max_value=100, required=False)
+    muted = forms.BooleanField(label="Remove the sound", required=False)
     everywhere = forms.BooleanField(
         label="Do the same to every clip, so that none stands out",
         required=False,
@@ -111,7 +119,16 @@ class DisguiseForm(forms.Form):
 
 class LogForm(forms.Form):
     log = forms.IntegerField(widget=forms.HiddenInput, required=False)
-    file = forms.FileField(label="A log, in CSV or JSON lines", required=False, allow_empty_file=True)
+    file = forms.FileField(
+        label="Log file",
+        required=False,
+        allow_empty_file=True,
+        help_text="CSV or JSON lines, with a “time” and an “event” in each row, such as 12.5 and jump.",
+    )
     offset = forms.FloatField(
-        label="The second of the video at which the log's time is 0", initial=0, min_value=-(10**10), max_value=10**10
+        label="The second of the video at which the log's time is 0",
+        initial=0,
+        min_value=-(10**10),
+        max_value=10**10,
+        help_text="0 if both start together, 3 if the log starts 3 seconds later, or -3 if 3 seconds earlier.",
     )

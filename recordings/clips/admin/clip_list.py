@@ -19,6 +19,7 @@ def clips_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     crowds.crowd_of(study)
     page = page_of(request, clips.revealed_clips(study, by=by))
     job_of = job_queue.jobs_of(job_kinds.ENCODE_CLIP, (clip.pk for clip in page))
+    names = clips.names_of(study, by=by)
     looks = clips.ready_clips(study).filter(is_practice=False).values_list("muted", "mask")
     return show(
         request,
@@ -28,7 +29,7 @@ def clips_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
         form=UploadForm(study),
         has_players=clips.players_of(study).exists(),
         page=page,
-        rows=[(clip, job_of.get(clip.pk)) for clip in page],
+        rows=[(clip, names.get(clip.pk), job_of.get(clip.pk)) for clip in page],
         busy=any(job.is_pending for job in job_of.values()),
         is_uneven=len({repr(look) for look in looks}) > 1,
         repeated=clips.repeated_files(study),

@@ -8,13 +8,46 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from judging.field_groups import FieldGroup
 from judging.models import Study
 from recordings.clips.admin.clip_forms import ShownField
 from recordings.clips.domain import crowds, standard_questions
+from recordings.clips.domain.setting_labels import LABELS, TRIAL_LABELS
 from recordings.models import Crowd, Flag
 
 #: A script that was written before these existed leaves them out, and must not empty them.
 _KEPT_UNLESS_SENT = ("screen_out_code", "screen_out_url")
+_HELP = {
+    "trial_size": "From 2 to 6. One such set of clips is a trial.",
+    "playback": "With more than three clips, choose one at a time, as a phone cannot show them all.",
+    "clips_each": "If there are fewer, each viewer gets them all.",
+    "marking": "A factor says what the moment is about, such as movement.",
+    "height": "Choose a smaller one for viewers on slow connections. A change makes every video again.",
+    "checks": "A check asks the viewer to choose a given word. Enter 0 for none.",
+    "least_share": "With 50, answering a 60-second clip in under 30 seconds is rushing, and playing under 30 "
+    "seconds of it is not watching.",
+    "checks_allowed": "With 1, the second failure raises the flag.",
+    "quota": "Such as 100. Leave empty for no limit.",
+    "is_paused": "Viewers who have started can finish.",
+    "completion_code": "Copy it from Prolific or your platform, such as C1ABC2DE. Viewers see it when they finish. "
+    "Leave empty if you do not pay them.",
+    "needs_id": "Each person can then take part only once.",
+    "completion_url": "Such as https://recruiter.example/done?rid={id}, where {id} stands for the viewer's id.",
+    "id_parameter": "Prolific uses PROLIFIC_PID. If your platform's links end in ?rid=123, enter rid.",
+    "screen_out_code": "Shown in place of the completion code to a viewer whom a question rules out, such as on age.",
+    "screen_out_url": "Their link back to the platform. It can hold {id} too.",
+    "joins_limit": "This stops a script from filling the study. Everyone on one campus may share an address.",
+}
+_EXCLUDING_HELP = (
+    "A flag that you leave unticked is only shown to you. An excluded viewer's answers are kept, and do not count."
+)
+_RULE_GROUPS = (
+    FieldGroup("What is compared", ("trial_size", "pairing", "lineups", "playback")),
+    FieldGroup("What each viewer does", ("clips_each", "marking", "must_watch")),
+    FieldGroup("Careless viewers", ("checks", "excluding")),
+    FieldGroup("When a viewer is flagged", ("least_share", "uniform_from", "checks_allowed"), is_folded=True),
+    FieldGroup("Video quality", ("height",), is_folded=True),
+)
 
 
 class CrowdForm(forms.ModelForm[Crowd]):
@@ -23,8 +56,10 @@ class CrowdForm(forms.ModelForm[Crowd]):
 
 class RulesForm(CrowdForm):
     subject = "rules"
+    field_groups = _RULE_GROUPS
     excluding = forms.MultipleChoiceField(
-        label="Flags that exclude a viewer",
+        label=LABELS["excluding"],
+        help_text=_EXCLUDING_HELP,
         choices=[choice for choice in Flag.choices if choice[0] != Flag.ONE_SIDE],
         widget=forms.CheckboxSelectMultiple,
         required=False,
@@ -33,6 +68,7 @@ class RulesForm(CrowdForm):
     class Meta:
         model = Crowd
         fields = list(crowds.RULES)
+        labels, help_texts = LABELS, _HELP
 
 
 class LineupsField(forms.CharField):
@@ -53,23 +89,25 @@ class LineupsField(forms.CharField):
 
 class TrialRulesForm(CrowdForm):
     subject = "rules"
+    field_groups = _RULE_GROUPS
     lineups = LineupsField(
-        label="The list, if you chose it",
+        label=LABELS["lineups"],
         required=False,
         max_length=100_000,
-        help_text="One trial's players to a line, with commas between the names.",
+        help_text="One trial's players to a line, such as: Zoë, MirrorBot",
     )
     excluding = forms.MultipleChoiceField(
-        label="Flags that exclude a viewer", choices=Flag.choices, widget=forms.CheckboxSelectMultiple, required=False
+        label=LABELS["excluding"],
+        help_text=_EXCLUDING_HELP,
+        choices=Flag.choices,
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
     )
 
     class Meta:
         model = Crowd
         fields = [*crowds.TRIAL_RULES, *(name for name in crowds.RULES if name != "marking")]
-        labels = {
-            "clips_each": "Trials for each viewer",
-            "uniform_from": "Flag a viewer who gives one answer, or picks one side, in this many trials",
-        }
+        labels, help_texts = TRIAL_LABELS, _HELP
 
     def __init__(self, data: Any = None, *, instance: Crowd | None = None) -> None:
         super().__init__(data, instance=instance, initial={"lineups": instance.lineups} if instance else None)
@@ -80,11 +118,20 @@ def rules_form_of(study: Study) -> type[CrowdForm]:
 
 
 class AdmissionForm(CrowdForm):
-    subject = "the quota and the recruitment platform"
+    subject = "settings for recruiting"
+    field_groups = (
+        FieldGroup("How many viewers", ("quota", "is_paused")),
+        FieldGroup("Paying through Prolific or another platform", ("completion_code", "needs_id")),
+        FieldGroup("Platforms other than Prolific", ("id_parameter", "completion_url"), is_folded=True),
+        FieldGroup("Viewers who are screened out", ("screen_out_code", "screen_out_url"), is_folded=True),
+        FieldGroup("Limits on idle viewers and on joining", ("hold_minutes", "joins_limit"), is_folded=True),
+    )
 
     class Meta:
         model = Crowd
         fields = list(crowds.ADMISSION)
+        labels, help_texts = LABELS, _HELP
+        widgets = {name: forms.TextInput({"size": 60}) for name in ("completion_url", "screen_out_url")}
 
 
 class Settings:

@@ -29,7 +29,7 @@ def footage_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
         request,
         study,
         "recordings/admin/footage.html",
-        "Cut clips",
+        "Cut clips" if study.protocol_spec.has_clips else "Videos of whole matches",
         matches=study.matches.filter(kind=Match.Kind.LIVE, study__released_at__isnull=False).select_related("round"),
         rows=[(video, job_of.get(video.pk)) for video in footage],
         busy=any(job.is_pending for job in job_of.values()),
@@ -61,11 +61,11 @@ def cut_page(request: HttpRequest, study: Study, by: Actor, kind: str, pk: int) 
     if form.is_valid():
         start_ms, end_ms = (round(form.cleaned_data[name] * 1000) for name in ("start", "end"))
         try:
-            clip = clips.cut_clip(study, source, form.subject(), start_ms, end_ms, by=by)
+            clips.cut_clip(study, source, form.subject(), start_ms, end_ms, by=by)
         except BotprizeError as error:
             form.add_error(None, str(error))
         else:
-            messages.success(request, f"{clip} is being made. You can cut another.")
+            messages.success(request, f"The clip of {form.subject().player.name} is being made. You can cut another.")
             return redirect(request.path)
     revealed = blinding.revealed_matches(study, by=by).filter(pk=match.pk).first() if match else None
     context = {"form": form, "kind": kind, "source": source, "seats": revealed.seats.all() if revealed else []}

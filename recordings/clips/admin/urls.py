@@ -8,6 +8,7 @@ urlpatterns = [
     path("clips/upload/", clip_list.upload, name="upload"),
     path("clips/<slug:key>/", clip_detail.clip_page, name="clip"),
     path("clips/<slug:key>/video/", clip_detail.video, name="video"),
+    path("clips/<slug:key>/thumbnail/", clip_detail.thumbnail, name="thumbnail"),
     path("clips/<slug:key>/disguise/", clip_detail.disguise, name="disguise"),
     path("clips/<slug:key>/reassign/", clip_detail.reassign, name="reassign"),
     path("clips/<slug:key>/retry/", clip_detail.retry, name="retry"),

@@ -24,6 +24,9 @@ from recordings.clips.domain.viewers import admission, payments, viewer_lists
 from recordings.clips.domain.viewers.viewer_states import State
 from recordings.models import Flag
 
+#: Prolific fills in the parts in braces.
+PROLIFIC_QUERY = "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
+
 
 @study_page("GET")
 def viewers_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
@@ -53,7 +56,7 @@ def invite(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
 @study_page("POST")
 def replace_link(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     links.replace_crowd_link(study, by=by)
-    return back(request, study, "The old public link no longer works.")
+    return back(request, study, "The old link no longer works. Share the new one.")
 
 
 @slow
@@ -84,7 +87,9 @@ def _show(request: HttpRequest, study: Study, by: Actor, settings: Settings, pro
     url = absolute_urls.crowd_link(request, study) or ""
     is_locked = crowds.rules_are_locked(study)
     context: dict[str, Any] = {
+        "crowd": crowd,
         "url": url,
+        "prolific_url": url + PROLIFIC_QUERY,
         "is_local": absolute_urls.is_local(url),
         "obstacle": admission.reason_to_refuse(crowd),
         "problem": problem,
@@ -92,7 +97,13 @@ def _show(request: HttpRequest, study: Study, by: Actor, settings: Settings, pro
         "meetings": trial_lists.meetings(crowd, by=by) if study.protocol_spec.has_trials else [],
         "is_locked": is_locked,
         "page": page,
-        "payments": [(*row, State(row[-1]).label) for row in payments.payments_of(viewers)[1]],
-        "rows": [(viewer, State(viewer.state).label, [Flag(flag).label for flag in viewer.flags]) for viewer in page],
+        "payments": [
+            (*row[:6], _flag_labels(row[6].split()), State(row[7]).label) for row in payments.payments_of(viewers)[1]
+        ],
+        "rows": [(viewer, State(viewer.state).label, _flag_labels(viewer.flags)) for viewer in page],
     }
     return show(request, study, "recordings/admin/viewers.html", "Viewers", **context)
+
+
+def _flag_labels(flags: list[str]) -> list[str]:
+    return [Flag(flag).label for flag in flags]

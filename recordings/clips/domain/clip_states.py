@@ -27,7 +27,7 @@ class State(StrEnum):
 
 
 _CHANGEABLE = (State.BEING_MADE, State.FAILED, State.READY, State.RETIRED_UNSEEN)
-_ERASED = "The video of {clip} was erased when someone withdrew."
+_ERASED = "The video of this clip was erased when someone withdrew."
 LIFECYCLE = Lifecycle[State](
     actions={
         "change": _CHANGEABLE,
@@ -37,14 +37,14 @@ LIFECYCLE = Lifecycle[State](
         "delete": [*_CHANGEABLE, State.ERASED_UNSEEN],
     },
     refusals={
-        State.BEING_MADE: "{clip} is already being made, and is not retired.",
-        State.FAILED: "{clip} is not retired, but its video could not be made. Try again, or delete it.",
-        State.READY: "{clip} is already made, and ready to be shown.",
-        State.SHOWN: "Viewers are being shown {clip}, so it cannot change. You can retire it and add another.",
-        State.BEING_REMADE: "The video of {clip} is being made again. Viewers were shown it, so it cannot change.",
-        State.LOST: "The video of {clip} is missing, and viewers were shown it. Try again, or retire it.",
-        State.RETIRED: "{clip} is already retired. Viewers were shown it, so it cannot change.",
-        State.RETIRED_UNSEEN: "{clip} is already retired.",
+        State.BEING_MADE: "This clip is already being made, and is not retired.",
+        State.FAILED: "This clip is not retired, but its video could not be made. Try again, or delete it.",
+        State.READY: "This clip is already made, and ready to be shown.",
+        State.SHOWN: "Viewers are being shown this clip, so it cannot change. You can retire it and add another.",
+        State.BEING_REMADE: "The video of this clip is being made again. Viewers were shown it, so it cannot change.",
+        State.LOST: "The video of this clip is missing, and viewers were shown it. Try again, or retire it.",
+        State.RETIRED: "This clip is already retired. Viewers were shown it, so it cannot change.",
+        State.RETIRED_UNSEEN: "This clip is already retired.",
         State.ERASED: _ERASED,
         State.ERASED_UNSEEN: _ERASED,
     },

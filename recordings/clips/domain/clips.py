@@ -1,5 +1,6 @@
 """Adding, cutting and changing clips."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -52,7 +53,7 @@ def find_subject(
 ) -> Subject:
     found = players_of(study).filter(name=player).first()
     if found is None:
-        raise InputError(f"“{player}” is no human or bot on the roster of {study.slug}. Add them first.")
+        raise InputError(f"“{player}” is not a human or a bot on the roster of {study.slug}. Add them first.")
     named = plans.planned_contexts(study).filter(name=context).first()
     if context and named is None:
         raise InputError(f"The study has no context “{context}”. Add it first.")
@@ -73,11 +74,22 @@ def revealed_clips(study: Study, *, by: Actor) -> QuerySet[Clip]:
         .select_related("match__context", "footage")
         .annotate(
             player=F("match__seats__player__name"),
+            player_role=F("match__seats__player__role"),
             votes=counted_viewings.number_of(counted_viewings.counts(), per=clip),
             unplayable=counted_viewings.number_of(counted_viewings.SKIPPED, per=clip),
         )
         .order_by("pk")
     )
+
+
+def names_of(study: Study, *, by: Actor) -> dict[int, str]:
+    """Each clip's name by its id, such as "Zoë, clip 2" for the second of her clips."""
+    blinding.require_may_see_players(study, by=by)
+    names, counts = {}, Counter[str]()
+    for pk, player in Clip.objects.filter(match__study=study).values_list("pk", "match__seats__player__name"):
+        counts[player] += 1
+        names[pk] = f"{player}, clip {counts[player]}"
+    return names
 
 
 def repeated_files(study: Study) -> list[str]:
@@ -190,7 +202,7 @@ def delete_footage(footage: Footage, *, by: Actor) -> None:
 
 
 def _require(action: str, clip: Clip) -> None:
-    clip_states.LIFECYCLE.require(action, clip_states.state_of(crowds.locked_clip(clip)), clip=clip)
+    clip_states.LIFECYCLE.require(action, clip_states.state_of(crowds.locked_clip(clip)))
 
 
 def _require_in_study(player: Participant) -> None:
@@ -234,7 +246,9 @@ def _uploaded(study: Study, files: Sequence[File[Any]], max_seconds: int | None)
             name = file.name or "The file"
             found = probe_video(cast(BinaryIO, file), name)
             if max_seconds and (found.duration_ms or 0) > max_seconds * 1000:
-                raise InputError(f"{name} is over a clip's limit of {max_seconds // 60} minutes. Cut clips from it.")
+                raise InputError(
+                    f"{name} is over a clip's limit of {max_seconds // 60} minutes. Cut clips from it instead."
+                )
             stored = stack.enter_context(media_files.saved(file, found.suffix))
             uploads.append(Footage(study=study, file=stored, file_name=name, sha256=media_files.digest(file)))
         with transaction.atomic():

@@ -16,7 +16,7 @@ from judging.domain.voting import ballot_questions
 from judging.models import Round, Study
 from judging.protocols import Protocol
 from recordings import job_kinds
-from recordings.clips.domain import standard_questions
+from recordings.clips.domain import setting_labels, standard_questions
 from recordings.clips.domain.trials import listed_lineups
 from recordings.clips.domain.viewers import completion_links
 from recordings.jobs import job_queue
@@ -126,7 +126,7 @@ def change_crowd(
     if foreign := [name for name in changed if name not in (*rules_of(study), *ADMISSION)]:
         raise InputError(f"A {study.protocol} study has no setting “{foreign[0]}”.")
     if set(changed) & set(rules_of(study)) and rules_are_locked(study):
-        raise StudyError("The rules locked when viewers were let in.")
+        raise StudyError("The rules locked when viewers were let in. To use other rules, make a copy of the study.")
     for name in set(changed) - {"lineups"}:
         setattr(crowd, name, changes[name])
     _check_settings(crowd, changed)
@@ -149,10 +149,15 @@ def _check_settings(crowd: Crowd, changed: list[str]) -> None:
     flags = flags_of(crowd.study)
     if not isinstance(crowd.excluding, list) or any(flag not in flags for flag in crowd.excluding):
         raise InputError(f"The flags that can exclude are {', '.join(flags)}.")
-    if crowd.checks > crowd.clips_each or (
-        Flag.INATTENTIVE in crowd.excluding and crowd.checks <= crowd.checks_allowed
-    ):
-        raise InputError("Give more attention checks than the failures allowed, and no more than a viewer's clips.")
+    if crowd.checks > crowd.clips_each:
+        raise InputError(
+            f"Give at most {crowd.clips_each} attention checks: a viewer gets at most one with each answer."
+        )
+    if Flag.INATTENTIVE in crowd.excluding and crowd.checks <= crowd.checks_allowed:
+        raise InputError(
+            f"Nobody could be excluded for failing more than {crowd.checks_allowed} of {crowd.checks} attention "
+            "checks. Give more attention checks, or allow fewer failures."
+        )
 
 
 def _change_standard_questions(study: Study, asking: Mapping[str, str], *, by: Actor) -> None:
@@ -166,9 +171,11 @@ def _change_standard_questions(study: Study, asking: Mapping[str, str], *, by: A
 
 
 def _described(crowd: Crowd, name: str) -> str:
-    label = next((field.verbose_name for field in Crowd._meta.fields if field.name == name), name)
+    label = setting_labels.label_of(crowd.study, name)
     value = getattr(crowd, name)
-    if isinstance(value, list):
+    if isinstance(value, bool):
+        value = "on" if value else "off"
+    elif isinstance(value, list):
         value = ", ".join(each if isinstance(each, str) else " and ".join(each) for each in value)
     return f"“{label}” is now {'empty' if value in (None, '') else value}"
 

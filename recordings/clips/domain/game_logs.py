@@ -72,7 +72,7 @@ def misfit(log: GameLog, clips: Sequence[Clip]) -> str:
         return ""
     first, last = ((at + _shift(log, made[0])) / 1000 for at in (min(times), max(times)))
     return (
-        f"No event of the log falls inside {'the clip' if len(made) == 1 else 'any clip'}. {made[0]} lasts "
+        f"No event of the log falls inside {'the clip. It' if len(made) == 1 else 'any clip. The first'} lasts "
         f"{made[0].duration_ms / 1000:.1f} seconds, and by its clock the events run from {first:.1f} to {last:.1f}. "
         "Change the second at which the log's time is 0, or remove the log."
     )
@@ -127,4 +127,6 @@ def _label(event: "Event", own: set[str]) -> str:
 
 def _check_offset(offset_ms: int) -> None:
     if abs(offset_ms) > MAX_OFFSET_MS:
-        raise InputError("That offset is too large. Give the second of the video at which the log's time is 0.")
+        raise InputError(
+            "That time is too far from the video's start. Give the second of the video at which the log's time is 0."
+        )

@@ -52,7 +52,7 @@ def disguise(clip: Clip, change: Change, reach: Reach, for_others: Change, *, by
     study = crowds.locked_clip(clip).match.study
     changes = {}
     if change.alters(clip):
-        clip_states.LIFECYCLE.require("change", clip_states.state_of(clip), clip=clip)
+        clip_states.LIFECYCLE.require("change", clip_states.state_of(clip))
         changes[clip] = change
     others = Clip.objects.filter(match__study=study, is_retired=False).exclude(pk=clip.pk).select_related("match")
     differing = [other for other in others if for_others.alters(other)] if reach != Reach.THIS_CLIP else []
@@ -81,4 +81,4 @@ def copy_disguise_of_other_clips(study: Study, clip: Clip, player: Participant) 
 
 def _check(mask: Sequence[float] | None) -> None:
     if mask and not (min(mask[:2]) >= 0 and min(mask[2:]) > 0 and max(mask[0] + mask[2], mask[1] + mask[3]) <= 1.001):
-        raise InputError("The mask must lie within the picture, and have a width and a height.")
+        raise InputError("The black box must lie within the picture, and have a width and a height.")

@@ -1,4 +1,4 @@
-from typing import cast
+from typing import Any, cast
 
 from django import forms
 from django.contrib.auth.models import User
@@ -9,9 +9,10 @@ from django.shortcuts import get_object_or_404
 from django.template.defaultfilters import pluralize
 
 from judging.admin.pages.access import back, require_valid, show, study_page
+from judging.admin.pages.team import member_row
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor
-from judging.models import Study
+from judging.models import Membership, Study
 from judging.slow_views import slow
 from recordings import job_kinds
 from recordings.coding import downloads
@@ -26,12 +27,29 @@ class SettingsForm(forms.ModelForm[ThinkAloud]):
     class Meta:
         model = ThinkAloud
         fields = ["double_coding", "hide_suggestions"]
+        labels = {
+            "double_coding": "Double coding: two coders tag everything, without seeing each other's tags",
+            "hide_suggestions": "Hide suggestions: coders start from an untagged transcript",
+        }
+        help_texts = {
+            "double_coding": "You get their agreement as Cohen's kappa, and settle where they differ. It cannot be "
+            "switched off once two coders have tagged the same utterance.",
+            "hide_suggestions": "This is slower, but the suggestions cannot sway the coders.",
+        }
 
 
 @study_page("GET")
 def coding_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     entries, settings, counted = codebook.entries(study), think_aloud_settings.settings_of(study), CountedRemarks(study)
     reviewed = counted_remarks.is_reviewed(double=settings.double_coding)
+    uses = codebook.uses(study)
+    invited = study.memberships.filter(role=Membership.Role.CODER).select_related("user")
+    themes = sorted((entry for entry in entries if not entry.factor.adopted), key=lambda entry: -entry.judges)
+
+    def row(entry: codebook.Entry) -> dict[str, Any]:
+        targets = codebook.merge_targets(entry.factor, (other.factor for other in entries))
+        return {"entry": entry, "uses": _in_words(*uses.get(entry.factor.pk, (0, 0))), "merge_targets": targets}
+
     return show(
         request,
         study,
@@ -41,9 +59,9 @@ def coding_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
         progress=counted.utterances.aggregate(total=Count("pk"), reviewed=Count("pk", filter=reviewed)),
         coded_by=list(coders.coded_by_each(study, counted).items()),
         may_withdraw=settings.double_coding and coders.codings_by(cast(User, request.user), study).exists(),
-        factors=[entry for entry in entries if entry.factor.adopted],
-        themes=sorted((entry for entry in entries if not entry.factor.adopted), key=lambda entry: -entry.judges),
-        entries=entries,
+        coders=[member_row(request, member, by) for member in invited],
+        factors=[row(entry) for entry in entries if entry.factor.adopted],
+        themes=[row(entry) for entry in themes],
         job=job_queue.jobs_of(job_kinds.SUGGEST_TAGS, [study.pk]).get(study.pk),
     )
 
@@ -95,6 +113,11 @@ def remove_factor(request: HttpRequest, study: Study, by: Actor, pk: int) -> Htt
 @study_page("GET", right=Right.INSPECT)
 def export(request: HttpRequest, study: Study, by: Actor) -> HttpResponseBase:
     return downloads.remarks_csv(study, by=by, for_spreadsheet=True)
+
+
+def _in_words(tags: int, marks: int) -> str:
+    """Such as "12 tags and 1 mark", or "" for neither."""
+    return " and ".join(f"{n:,} {noun}{pluralize(n)}" for n, noun in ((tags, "tag"), (marks, "mark")) if n)
 
 
 def _factor(study: Study, pk: int) -> Factor:

@@ -11,9 +11,10 @@ from judging.admin.pages.access import back, show, study_page
 from judging.domain.actors import Actor
 from judging.domain.voting.ballots import aliases_of
 from judging.models import Study
+from judging.name_redaction import NameHider
 from recordings.coding.domain import codebook, codings, disputes
 from recordings.coding.domain.tag_outcomes import Label
-from recordings.models import Polarity
+from recordings.models import Polarity, Utterance
 from recordings.think_aloud.domain import speakers
 
 
@@ -30,7 +31,7 @@ def disputes_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse
         "recordings/admin/disputes.html",
         "Agreement",
         page=page,
-        rows=[_row(dispute, factors, coders) | {"text": hide(dispute.utterance.text)} for dispute in page],
+        rows=[_row(dispute, factors, coders) | {"excerpt": _excerpt(dispute.utterance, hide)} for dispute in page],
         unsettled=sum(not dispute.settled for dispute in found),
         changed=sum(bool(dispute.changed_since) for dispute in found),
         factors=list(factors.items()),
@@ -49,7 +50,7 @@ def settle(request: HttpRequest, study: Study, by: Actor, key: str, pk: int) -> 
         labels.append(added)
     elif any(added):
         # The page's script stops this form first, which keeps what was chosen.
-        raise InputError("Nothing was settled: the other tag needs a polarity. Choose humanlike, botlike or neutral.")
+        raise InputError("Nothing was settled: the added tag needs a polarity. Choose humanlike, botlike or neutral.")
     recording = get_object_or_404(study.recordings, key=key)
     codings.settle(recording, pk, labels, seen=request.POST.get("seen", ""), organiser=cast(User, request.user))
     count = len(set(labels))
@@ -63,11 +64,24 @@ def unsettle(request: HttpRequest, study: Study, by: Actor, key: str, pk: int) -
     return back(request, study, "The settlement is taken back. The coders' own tags decide again.")
 
 
+def _excerpt(disputed: Utterance, hide: NameHider) -> list[dict[str, Any]]:
+    return [
+        {
+            "start_ms": line.start_ms,
+            "text": hide(line.text),
+            "is_disputed": line == disputed,
+            "is_by_other": line.said_by == Utterance.SaidBy.OTHER,
+        }
+        for line in disputes.with_neighbours(disputed)
+    ]
+
+
 def _row(dispute: disputes.Dispute, factors: dict[str, str], coders: dict[Any, str]) -> dict[str, Any]:
     assignment = dispute.utterance.recording.assignment
     return {
         "dispute": dispute,
         "coders": [coders.get(coder, "simulated") for coder in dispute.coders],
+        "gave_no_tag": [coders.get(coder, "simulated") for coder in dispute.gave_no_tag],
         "changed_by": [coders.get(coder, "simulated") for coder in dispute.changed_since],
         "aliases": aliases_of(assignment) if assignment else [],
         "options": [

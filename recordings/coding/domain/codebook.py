@@ -1,12 +1,13 @@
 """A study's factors, and the themes that may become factors."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Count, Exists, F, OuterRef
 from django.utils.text import slugify
 
 from botprize.base.errors import InputError, StudyError
@@ -64,6 +65,19 @@ def entries(study: Study, *, only_by: User | None = None, themes_only: bool = Fa
         for label in labels:
             raised[label.factor].add(vars(utterance)["judge"])
     return [Entry(factor, len(raised[factor.key])) for factor in factors]
+
+
+def uses(study: Study) -> dict[int, tuple[int, int]]:
+    """How many coders' tags and how many viewers' marks each factor has, by its id. One in use can only be merged."""
+    tags, marks = (
+        dict(rows.filter(factor__study=study).order_by().values_list("factor").annotate(Count("pk")))
+        for rows in (Tag.objects.filter(coding__current=True), Mark.objects.all())
+    )
+    return {pk: (tags.get(pk, 0), marks.get(pk, 0)) for pk in tags.keys() | marks.keys()}
+
+
+def merge_targets(factor: Factor, factors: Iterable[Factor]) -> list[Factor]:
+    return [other for other in factors if other != factor and (other.adopted or not factor.adopted)]
 
 
 @transaction.atomic

@@ -6,12 +6,14 @@ from django.contrib import messages
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import pluralize
+from django.urls import reverse
 
-from botprize.base.errors import InputError
+from botprize.base.errors import BotprizeError, InputError
 from judging.admin.pages.access import back, page_of, require_valid, show, study_page
 from judging.domain.actors import Actor
+from judging.field_groups import FieldGroup
 from judging.models import Assignment, Study
 from recordings import job_kinds
 from recordings.coding.domain import counted_remarks
@@ -34,10 +36,31 @@ from recordings.think_aloud.domain import (
 
 
 class SettingsForm(forms.ModelForm[ThinkAloud]):
+    field_groups = (
+        FieldGroup("Speech recognition", ("model", "engine"), is_folded=True),
+        FieldGroup("Erasing the sound", ("audio_expires_on",), is_folded=True),
+    )
+
     class Meta:
         model = ThinkAloud
         fields = ["capture", "language", "glossary", "model", "engine", "audio_expires_on"]
-        labels = {"language": "Language of the study"}
+        labels = {
+            "capture": "What the judges' pages record",
+            "language": "Language that the judges speak",
+            "glossary": "Special words of your game",
+            "model": "Whisper model",
+            "engine": "Program that runs the model",
+            "audio_expires_on": "Erase all sound and screen recordings on",
+        }
+        help_texts = {
+            "capture": "Each judge starts the recording on their own page, in each match.",
+            "language": "With “Detect it”, the study's own language is used, unless that is English.",
+            "glossary": "One to a line, such as “shock rifle”, so that transcripts spell them your way.",
+            "model": "A larger model, such as “medium”, makes fewer mistakes and takes longer.",
+            "engine": "Keep faster-whisper, unless the server's operator has installed the other.",
+            "audio_expires_on": "They are erased for good as that day begins. Transcripts and tags stay. "
+            "Leave empty to keep them.",
+        }
         widgets = {
             "glossary": forms.Textarea({"rows": 3}),
             "audio_expires_on": forms.DateInput({"type": "date"}, "%Y-%m-%d"),
@@ -51,48 +74,23 @@ class TranscribeForm(forms.Form):
 
 @study_page("GET")
 def recordings_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
-    settings, counted = think_aloud_settings.settings_of(study), CountedRemarks(study)
-    listed = (
-        recording_states.with_state(study.recordings.exclude(origin=Recording.Origin.REASON))
-        .select_related("assignment__judge", "assignment__match__round", "joined_to", "sound")
-        .defer("peaks", "sound__peaks")
-        .prefetch_related("parts")
-        .annotate(counts=Exists(counted.assignments.filter(pk=OuterRef("assignment"))))
-        .order_by("-pk")
-    )
-    page = page_of(request, listed, 50)
-    progress = counted_remarks.progress_of(list(page), counted_remarks.is_reviewed(double=settings.double_coding))
-    asked = to_check(study, counted)
-    speakers_of = speakers.speakers_of([*page, *asked.unattributed])
-    is_recording = settings.capture != ThinkAloud.Capture.OFF or page.paginator.count
-    job_of = job_queue.jobs_of(job_kinds.TRANSCRIBE, (recording.pk for recording in page))
-    assignments = list(recordings.tiable_assignments(study))
-    context: dict[str, Any] = {
-        "form": SettingsForm(instance=settings),
-        "page": page,
-        "rows": [
-            (row, job_of.get(row.pk), progress.get(row.pk), speakers_of.get(row.pk), recording_states.allowed(row))
-            for row in page
-        ],
-        "unattributed": [(recording, speakers_of.get(recording.pk)) for recording in asked.unattributed],
-        "overlaps": asked.overlaps,
-        "unrecorded": list(overlaps.unrecorded(study, counted)[: MAX_LISTED + 1]) if is_recording else [],
-        "max_listed": MAX_LISTED,
-        "busy": any(job.is_pending for job in job_of.values()),
-        "assignments": assignments,
-        "untied": [(row, recordings.guess_assignment(row.file_name, assignments)) for row in asked.untied],
-        "retie": study.recordings.filter(key=key).first() if (key := request.GET.get("retie")) else None,
-        "languages": LANGUAGES,
-        "max_bytes": limits.MAX_MEDIA_BYTES,
-        "max_hours": limits.MAX_SECONDS // 3600,
-    }
-    return show(request, study, "recordings/admin/recordings.html", "Recordings", **context)
+    return _show(request, study)
 
 
-@study_page("POST")
+@study_page("GET", "POST")
 def change_settings(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
-    think_aloud_settings.change_settings(study, require_valid(SettingsForm(request.POST)), by=by)
-    return back(request, study, "The settings are saved. Existing transcripts stay until you transcribe them again.")
+    if request.method != "POST":
+        # A refused form is shown at this address, so that page's links and buttons lead back here.
+        return redirect(reverse("recordings:list", args=[study.slug], query=request.GET))
+    if not (form := SettingsForm(request.POST)).is_valid():
+        return _show(request, study, form)
+    try:
+        think_aloud_settings.change_settings(study, form.cleaned_data, by=by)
+    except BotprizeError as error:
+        form.add_error(None, str(error))
+        return _show(request, study, form)
+    messages.success(request, "The settings are saved. Existing transcripts stay until you transcribe them again.")
+    return redirect("recordings:list", study.slug)
 
 
 @study_page("POST")
@@ -114,7 +112,7 @@ def tie(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
             recordings.tie(recording, assignment, by=by)
             tied.append(recording)
     _tell_of(request, study, tied)
-    return back(request, study, f"Tied {len(tied)} recording{pluralize(tied)}.")
+    return back(request, study, f"Saved the judge and match of {len(tied)} recording{pluralize(tied)}.")
 
 
 @study_page("POST")
@@ -122,8 +120,8 @@ def transcribe(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpR
     # The plain button sends neither field, and so keeps the earlier choices.
     sent = require_valid(TranscribeForm(request.POST))
     choices = {name: sent[name] for name in sent if name in request.POST}
-    recordings.transcribe_again(_recording(study, key), choices, by=by)
-    return back(request, study, "It is in the queue. Every edit and tag is kept.")
+    recordings.transcribe_again(recording := _recording(study, key), choices, by=by)
+    return back(request, study, f"{recording} is in the queue. Every edit and tag is kept.")
 
 
 @study_page("POST")
@@ -134,15 +132,15 @@ def cancel(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpRespo
 
 @study_page("POST")
 def exclude(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpResponse:
-    recordings.exclude(_recording(study, key), request.POST.get("reason", ""), by=by)
-    return back(request, study, "Its remarks are left out of the results.")
+    recordings.exclude(recording := _recording(study, key), request.POST.get("reason", ""), by=by)
+    return back(request, study, f"The remarks of {recording} are left out of the results.")
 
 
 @study_page("POST")
 def restore(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpResponse:
     recordings.restore(recording := _recording(study, key), by=by)
     _tell_of(request, study, [recording])
-    return back(request, study, "It is no longer excluded.")
+    return back(request, study, f"{recording} is no longer excluded.")
 
 
 @study_page("POST")
@@ -172,8 +170,8 @@ def confirm_parts(request: HttpRequest, study: Study, by: Actor, key: str) -> Ht
 
 @study_page("POST")
 def delete(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpResponse:
-    recordings.delete_upload(_recording(study, key), by=by)
-    return back(request, study, "The upload is deleted.")
+    recordings.delete_upload(recording := _recording(study, key), by=by)
+    return back(request, study, f"{recording} is deleted.")
 
 
 @study_page("GET")
@@ -186,6 +184,48 @@ def original(request: HttpRequest, study: Study, by: Actor, key: str, pk: int) -
 @study_page("GET")
 def transcript(request: HttpRequest, study: Study, by: Actor, key: str, ending: str) -> HttpResponse:
     return downloads.subtitle_file(_recording(study, key), ending, with_tags="tags" in request.GET)
+
+
+def _show(request: HttpRequest, study: Study, refused: SettingsForm | None = None) -> HttpResponse:
+    settings, counted = think_aloud_settings.settings_of(study), CountedRemarks(study)
+    listed = (
+        recording_states.with_state(study.recordings.exclude(origin=Recording.Origin.REASON))
+        .select_related("assignment__judge", "assignment__match__round", "joined_to", "sound")
+        .defer("peaks", "sound__peaks")
+        .prefetch_related("parts")
+        .annotate(counts=Exists(counted.assignments.filter(pk=OuterRef("assignment"))))
+        .order_by("-pk")
+    )
+    if sought := request.GET.get("number", "").strip():
+        listed = listed.filter(number=int(sought[:18])) if sought.isdecimal() else listed.none()
+    page = page_of(request, listed, 50)
+    progress = counted_remarks.progress_of(list(page), counted_remarks.is_reviewed(double=settings.double_coding))
+    asked = to_check(study, counted)
+    speakers_of = speakers.speakers_of([*page, *asked.unattributed])
+    is_recording = settings.capture != ThinkAloud.Capture.OFF or page.paginator.count
+    job_of = job_queue.jobs_of(job_kinds.TRANSCRIBE, (recording.pk for recording in page))
+    assignments = list(recordings.tiable_assignments(study))
+    context: dict[str, Any] = {
+        "form": refused or SettingsForm(instance=settings),
+        "page": page,
+        "sought": sought,
+        "rows": [
+            (row, job_of.get(row.pk), progress.get(row.pk), speakers_of.get(row.pk), recording_states.allowed(row))
+            for row in page
+        ],
+        "unattributed": [(recording, speakers_of.get(recording.pk)) for recording in asked.unattributed],
+        "overlaps": asked.overlaps,
+        "unrecorded": list(overlaps.unrecorded(study, counted)[: MAX_LISTED + 1]) if is_recording else [],
+        "max_listed": MAX_LISTED,
+        "busy": any(job.is_pending for job in job_of.values()),
+        "assignments": assignments,
+        "untied": [(row, recordings.guess_assignment(row.file_name, assignments)) for row in asked.untied],
+        "retie": study.recordings.filter(key=key).first() if (key := request.GET.get("retie")) else None,
+        "languages": LANGUAGES,
+        "max_bytes": limits.MAX_MEDIA_BYTES,
+        "max_hours": limits.MAX_SECONDS // 3600,
+    }
+    return show(request, study, "recordings/admin/recordings.html", "Recordings", **context)
 
 
 def _tell_of(request: HttpRequest, study: Study, arrived: Sequence[Recording]) -> None:

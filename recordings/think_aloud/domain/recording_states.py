@@ -19,7 +19,7 @@ STANDING = Lifecycle(
     },
     refusals={
         "live": "{name} is neither excluded nor joined to a transcript now.",
-        "excluded": "{name} has been excluded. Put it back first if it should count.",
+        "excluded": "{name} has been excluded. Choose “Count again” first if it should count.",
         "joined": "{name} is now just the sound of a transcript. Work on that transcript, or separate the two first.",
     },
 )

@@ -87,7 +87,7 @@ def choose_judge(recording: Recording, names: Collection[str], *, by: Actor) -> 
     with studies.unless_gone(recording_states.GONE):
         recording.refresh_from_db(from_queryset=Recording.objects.select_for_update())
     if recording.assignment_id is None:
-        raise StudyError("Tie the recording to its judge and match first.")
+        raise StudyError("Choose the recording's judge and match first.")
     known = {speaker.name for speaker in speakers_of([recording]).get(recording.pk, [])}
     if not known:
         raise StudyError("This recording names no speakers, so all of it counts as the judge's.")

@@ -77,7 +77,7 @@ def audio_has_expired(study_id: int) -> bool:
 
 def _plan_expiry(study: Study, day: date) -> None:
     if not timezone.localdate(timezone=study.zone) < day < date(3000, 1, 1):
-        raise InputError("Choose a day from tomorrow on, so that a slip of the keyboard erases nothing.")
+        raise InputError("To erase the sound, choose a day from tomorrow on. That leaves time to correct a slip.")
     delay = (datetime.combine(day, time(), study.zone) - timezone.now()).total_seconds()
     job_queue.request(job_kinds.EXPIRE_AUDIO, study.pk, study_id=study.pk, delay=delay, restart=True)
 

@@ -53,7 +53,9 @@ def add_recordings(
         with transaction.atomic():
             studies.lock(study)
             if think_aloud_settings.audio_has_expired(study.pk) and any(upload.cues is None for upload in checked):
-                raise StudyError("This study's audio has expired. Move that date to upload more.")
+                raise StudyError(
+                    "This study's audio has expired. To upload more, choose a later day under “Erasing the sound”."
+                )
             if assignment:
                 recordings.require_tiable(study, assignment)
             return [_store(study, assignment, *upload, by=by) for upload in zip(checked, names, strict=True)]

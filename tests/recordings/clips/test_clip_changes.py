@@ -167,7 +167,7 @@ def test_a_stale_page_undoes_no_other_windows_change_and_says_where_they_clash(o
     organiser.post(f"{S}viewers/admission/", stale | {"completion_code": "C0DE42"})
     assert stored("is_paused", "quota", "completion_code") == (True, 50, "C0DE42")
     refused = organiser.post(f"{S}viewers/admission/", stale | {"quota": 20})
-    assert ("“quota” is now 50" in text_of(refused), stored("quota")) == (True, (50,))
+    assert ("have finished” is now 50" in text_of(refused), stored("quota")) == (True, (50,))
     organiser.post(f"{S}viewers/admission/", form_on(refused, "#settings"))
     assert stored("is_paused", "quota", "completion_code") == (True, 20, "C0DE42")
 

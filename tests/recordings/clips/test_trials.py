@@ -136,8 +136,8 @@ def test_only_the_chosen_players_meet_and_no_trial_comes_twice(client, rules, pa
     ("rules", "cause"),
     [
         ({"pairing": "listed"}, "List at least one"),
-        ({"lineups": [["Bolthead0", "Bolthead1"]]}, "count only where"),
-        ({"pairing": "listed", "lineups": [["Bolthead0", "Nobody"]]}, "Lineup 1: “Nobody” is no human or bot"),
+        ({"lineups": [["Bolthead0", "Bolthead1"]]}, "or empty the list"),
+        ({"pairing": "listed", "lineups": [["Bolthead0", "Nobody"]]}, "Lineup 1: “Nobody” is not a human or a bot"),
         ({"pairing": "listed", "lineups": [["Bolthead0", "Bolthead0"]]}, "must name 2 different players"),
         ({"pairing": "listed", "lineups": [["Bolthead0", "Bolthead1"], ["Bolthead1", "Bolthead0"]]}, "repeats"),
         ({"trial_size": 7}, "less than or equal to 6"),

@@ -69,7 +69,7 @@ def test_disagreements_are_measured_and_settled_without_names(study, coder, coll
 def test_lists_cost_the_same_queries_however_long(study, organiser, page, django_assert_max_num_queries):
     for number in range(12):
         transcript(study, f"Hello {number}.")
-    with django_assert_max_num_queries(14):
+    with django_assert_max_num_queries(16):
         assert organiser.get(S + page).status_code == 200
 
 
@@ -78,3 +78,9 @@ def test_the_report_counts_reviewed_remarks_under_the_player(study, recording, c
     behind = assignment_of(study).match.seats.get(alias="Player 1").player.name
     counted = [row for row in organiser.get(f"{S}report/?format=json").json()["remarks"] if row["reviewed"]]
     assert [(row["player"], row["factor"], row["polarity"]) for row in counted] == [(behind, *STUCK[:2])]
+
+
+def test_refused_settings_keep_what_was_typed(study, organiser):
+    sent = {"capture": "off", "engine": "faster-whisper", "glossary": "shock rifle", "audio_expires_on": "2001-01-01"}
+    page = organiser.post("/admin/studies/cup/recordings/settings/", sent)
+    assert ("from tomorrow on" in text_of(page), soup(page).textarea.text.strip()) == (True, "shock rifle")

@@ -27,15 +27,15 @@ def pairing_of(crowd: Crowd) -> Pairing:
 def store_lineups(crowd: Crowd, lineups: Sequence[Sequence[str]]) -> None:
     """Check the lineups against the crowd's other settings, and store them. The caller holds the crowd's lock."""
     if crowd.pairing == Crowd.Pairing.LISTED and not lineups:
-        raise InputError("List at least one lineup of players, or choose another rule for who meets.")
+        raise InputError("List at least one lineup of players to compare, or let everyone meet everyone.")
     if lineups and crowd.pairing != Crowd.Pairing.LISTED:
-        raise InputError("The lineups count only where “who meets” is set to the list. Choose that, or empty the list.")
+        raise InputError("You have listed players. Choose “Only the players whom I list together”, or empty the list.")
     if len(lineups) > MAX_LINEUPS:
         raise InputError(f"List at most {MAX_LINEUPS} lineups, or let everyone meet everyone.")
     players = dict(plans.on_roster(crowd.study).filter(role__in=[Role.HUMAN, Role.BOT]).values_list("name", "pk"))
     for number, names in enumerate(lineups, start=1):
         if unknown := [name for name in names if name not in players]:
-            raise InputError(f"Lineup {number}: “{unknown[0]}” is no human or bot on the roster. Add them first.")
+            raise InputError(f"Lineup {number}: “{unknown[0]}” is not a human or a bot on the roster. Add them first.")
         if not len(names) == len(set(names)) == crowd.trial_size:
             raise InputError(
                 f"Lineup {number} must name {crowd.trial_size} different players, one for each clip of a trial."
