@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 
+from judging.languages import display
 from judging.measures import AnswerType
 from judging.questions.answers import TIE, Value
 from judging.questions.specs import QuestionSpec
@@ -13,7 +14,7 @@ def word_for(question: QuestionSpec, value: Value) -> str:
     if question.is_vote:
         return _("Human") if value else _("Bot")
     if question.type == AnswerType.CHOICE:
-        return _("They seem equally human") if value == TIE else _("Player %(number)s") % {"number": value}
+        return _("They seem equally human") if value == TIE else display.player(int(value))
     if question.type == AnswerType.RANKING:
         return _("Place %(number)s") % {"number": value}
     if question.labels and isinstance(value, int):

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from botprize.base.errors import InputError
 from judging import answer_fields
 from judging.domain.voting import ballot_questions, filled_ballots
+from judging.languages import display
 from judging.measures import FPA, TPA
 from judging.models import Study
 from judging.questions.answers import MATCH, Answers, Blank, blanks_of, missing
@@ -60,11 +61,12 @@ class BallotForm(forms.Form):
         self._names_seats = ballot == BallotKind.LIVE or len(aliases) > 1
         first_judgement = next((question for question in questions if question.is_judgement), None)
         for blank, question in self._blanks.items():
+            shown = display.question(question)
             is_skippable = self._may_skip_seats and blank.seat != MATCH
             self.fields[field_name(blank)] = answer_fields.field_for(
-                question,
+                shown,
                 seats=len(aliases),
-                label=aliases[blank.seat - 1] if self._has_heading(question) else question.text,
+                label=display.alias(aliases[blank.seat - 1]) if self._has_heading(question) else shown.text,
                 is_required=question.required and not is_skippable,
                 empty_label=_("Did not meet") if is_skippable and question is first_judgement else _("No answer"),
             )
@@ -90,7 +92,9 @@ class BallotForm(forms.Form):
 
     def sections(self) -> list[Section]:
         return [
-            Section(question, [self[field_name(blank)] for blank in blanks], self._has_heading(question))
+            Section(
+                display.question(question), [self[field_name(blank)] for blank in blanks], self._has_heading(question)
+            )
             for question, blanks in groupby(self._blanks, self._blanks.__getitem__)
         ]
 

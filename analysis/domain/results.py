@@ -5,6 +5,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop, ngettext
 
 from analysis.reports.options import NO_OPTIONS, Options
 from botprize.base.progress import Progress, silent
@@ -12,7 +14,8 @@ from judging.domain.access import rights
 from judging.domain.access.rights import Right
 from judging.domain.actors import OPERATOR, Actor
 from judging.domain.voting import ballot_questions
-from judging.measures import H
+from judging.languages import display
+from judging.measures import FPA, RATING, TPA, ItemScore, Measure
 from judging.models import Choice, Hit, Judgement, Reply, Seat, Study
 
 if TYPE_CHECKING:
@@ -26,8 +29,8 @@ LARGE = 50_000
 #: player in each context.
 MANY_RESULTS = 500
 #: The titles of the standings from choices.
-WINS = "Share of choices won against the humans"
-STRENGTHS = "Strength in all the choices, where 0 is average"
+WINS = gettext_noop("Share of choices won against the humans")
+STRENGTHS = gettext_noop("Strength in all the choices, where 0 is average")
 
 
 def is_large(study: Study) -> bool:
@@ -118,22 +121,42 @@ def published_standings(study: Study) -> list[dict[str, Any]]:
     """Return each measure's players, best first. The list is empty until the organiser publishes the study."""
     if not study.is_published:
         return []
-    from analysis.reports import wording
     from analysis.reports.asked_scale import on_asked_scale
     from analysis.reports.sections import ranked_rows
 
     report = on_asked_scale(study_report(study, by=OPERATOR))
-    rows = [row | {"title": WINS, "score": row["share"]} for row in ranked_rows.ranked_wins(report)]
-    rows += [row | {"title": STRENGTHS, "score": row["strength"]} for row in ranked_rows.ranked_strengths(report)]
-    rows += [row | {"title": wording.title(H), "score": row["h"]} for row in ranked_rows.ranked_humanness(report)]
+    rows = [row | {"title": _(WINS), "score": row["share"]} for row in ranked_rows.ranked_wins(report)]
+    rows += [row | {"title": _(STRENGTHS), "score": row["strength"]} for row in ranked_rows.ranked_strengths(report)]
+    rows += [row | {"title": _("Humanness (H)"), "score": row["h"]} for row in ranked_rows.ranked_humanness(report)]
     for measure in ranked_rows.measures(report):
-        title = wording.title(measure) + wording.asked(measure)
-        if measure.is_standard:
-            title = f"{wording.noun(measure).capitalize()}s"
-        if not measure.is_vote:
-            title += f", from {'0 to 4' if measure.is_standard else wording.scale(measure)}"
+        title = _standings_title(measure)
         rows += [row | {"title": title, "score": row["mean"]} for row in ranked_rows.ranked_scores(report, measure)]
     return rows
+
+
+def _standings_title(measure: Measure) -> str:
+    """The room reads it, so unlike a report's captions it is in the study's language."""
+    from analysis.reports import wording
+
+    if measure.is_standard:
+        titles = {
+            RATING.key: _("Ratings, from 0 to 4"),
+            FPA.key: _("First-person votes"),
+            TPA.key: _("Third-person votes"),
+        }
+        return titles[measure.key]
+    title = display.stock(wording.title(measure))
+    if isinstance(measure, ItemScore):
+        count = len(measure.items)
+        mean = ngettext("%(title)s (the mean of %(count)d item)", "%(title)s (the mean of %(count)d items)", count)
+        title = mean % {"title": title, "count": count}
+    elif measure.text:
+        title = _("%(title)s (“%(question)s”)") % {"title": title, "question": display.stock(measure.text)}
+    if measure.is_vote:
+        return title
+    ends = zip((measure.low, measure.high), wording.end_labels(measure), strict=True)
+    low, high = (f"{end} ({display.stock(label)})" if label else end for end, label in ends)
+    return _("%(title)s, from %(low)s to %(high)s") % {"title": title, "low": low, "high": high}
 
 
 def replies_csv(study: Study, *, by: Actor) -> Iterator[bytes]:

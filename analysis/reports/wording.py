@@ -64,12 +64,16 @@ def title(measure: Measure) -> str:
     return f"{noun(measure).capitalize()}s" + (f" ({measure.key.upper()})" if measure.is_vote else "")
 
 
-def scale(measure: Measure) -> str:
-    """The ends with their labels, as in "1 (no fun) to 7 (great fun)"."""
+def end_labels(measure: Measure) -> tuple[str, str]:
     labels = measure.low_label, measure.high_label
     if (measure.has_verdict or measure.is_vote) and labels in (("", ""), (RATING.low_label, RATING.high_label)):
         labels = ("human", "bot") if measure.reversed else ("bot", "human")
-    ends = zip((measure.low, measure.high), labels, strict=True)
+    return labels
+
+
+def scale(measure: Measure) -> str:
+    """The ends with their labels, as in "1 (no fun) to 7 (great fun)"."""
+    ends = zip((measure.low, measure.high), end_labels(measure), strict=True)
     return " to ".join(f"{end} ({label})" if label else str(end) for end, label in ends)
 
 

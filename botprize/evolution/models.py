@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from botprize.evolution.algorithm.breeding import KEPT, MAX_POPULATION, Settings
 from botprize.evolution.algorithm.genomes import Genome, read_genome
+from judging.models import Study
 
 MAX_SHOWN = 6
 _SHARE = [MinValueValidator(0), MaxValueValidator(1)]
@@ -50,6 +51,9 @@ class Run(models.Model):
         help_text="The most that humanness adds to an individual's chance to breed, or takes from it, as a share.",
     )
     suggests = models.BooleanField("suggest answers from earlier reviews", default=True)
+    language = models.CharField(
+        max_length=10, choices=Study.Language, default=Study.Language.ENGLISH, help_text="That of the expert's pages."
+    )
     generation = models.PositiveIntegerField(default=1, editable=False)
     state = models.CharField(max_length=10, choices=State, default=State.EVALUATING, editable=False)
     expert_token = models.CharField(max_length=64, unique=True, editable=False)

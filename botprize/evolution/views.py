@@ -12,8 +12,10 @@ from django_htmx.http import HttpResponseClientRefresh
 from botprize.base.errors import InputError, StudyError
 from botprize.evolution.domain import generations, review_clips, reviews, runs
 from botprize.evolution.models import Individual, Run
-from botprize.evolution.review_form import RATING_ENDS, ReviewForm
+from botprize.evolution.review_form import RATING_ENDS, ReviewForm, genome_text
 from judging.domain.actors import Actor
+from judging.languages.activation import answer_in
+from judging.views.private_pages import unknown_link
 from recordings.storage.byte_ranges import media_response
 
 EXPERT = Actor("expert", organises=False)
@@ -24,7 +26,8 @@ EXPERT = Actor("expert", organises=False)
 @require_http_methods(["GET", "HEAD", "POST"])
 def review(request: HttpRequest, token: str) -> HttpResponse:
     if (run := Run.objects.filter(expert_token=token).first()) is None:
-        return render(request, "judging/judge/unknown_link.html", status=404)
+        return unknown_link(request)
+    answer_in(run.language)
     shown = reviews.shown_at_review(run)
     form = ReviewForm(request.POST if request.method == "POST" else None, run, shown if run.to_score else [])
     if form.is_valid():
@@ -66,10 +69,12 @@ def _individual_context(run: Run, form: ReviewForm, individual: Individual) -> d
 
 
 def _waiting(request: HttpRequest, run: Run, *, problem: str = "", status: int = 200) -> HttpResponse:
+    latest = generations.latest_review(run)
     context = {
         "run": run,
         "problem": problem,
-        "review": generations.latest_review(run),
+        "review": latest,
+        "locked": [genome_text(run, block) for block in latest.humanlike] if latest else [],
         "due": runs.next_review(run),
     }
     return render(request, "evolution/waiting.html", context, status=status)

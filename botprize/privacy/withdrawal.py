@@ -6,12 +6,14 @@ from typing import IO
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
+from django.template.loader import render_to_string
 
 from botprize.base.errors import StudyError
 from botprize.privacy import wiping
 from judging.domain import audit, studies
 from judging.domain.actors import Actor
 from judging.domain.participants import erasure as judging_data
+from judging.languages.activation import in_language
 from judging.models import Match, Participant, Role
 from recordings import erasure as recordings_data
 from recordings.jobs import file_requests
@@ -80,3 +82,7 @@ def write_own_data(person: Participant, out: IO[bytes]) -> None:
         for number, part in enumerate((part for part in parts if part not in lost), start=1):
             with archive.open(f"{part.recording.key}-{number}{originals.ending(part)}", "w", force_zip64=True) as file:
                 file.writelines(originals.read_in_chunks(part))
+        # An organiser can download this for them, from a page that is in English.
+        with in_language(person.study.language):
+            readme = render_to_string("botprize/own_data_readme.txt", {"study": person.study.name})
+        archive.writestr("README.txt", readme)

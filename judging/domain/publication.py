@@ -9,6 +9,7 @@ from typing import cast
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from botprize.base.errors import StudyError
@@ -18,6 +19,7 @@ from judging.domain.actors import Actor
 from judging.domain.voting import ballot_questions
 from judging.domain.voting.ballot_questions import Questions
 from judging.domain.voting.counting import Counted
+from judging.languages import display
 from judging.measures import FPA, AnswerType
 from judging.models import Ballot, BallotAnswer, Choice, Hit, Judgement, Match, Participant, Seat, Study
 from judging.questions.answers import Value
@@ -92,7 +94,7 @@ def _revealed(seat: Seat, questions: Questions, values: Mapping[str, Value], is_
     answer, share = _humanness(questions, values)
     return Revealed(
         round=seat.match.round.number if seat.match.round else 0,
-        alias=seat.alias,
+        alias=display.alias(seat.alias),
         player=seat.player.name,
         kind=seat.player.kind,
         answer=answer,
@@ -113,7 +115,8 @@ def _humanness(questions: Questions, values: Mapping[str, Value]) -> tuple[str, 
     if not (shares := [item.share_of_scale(value) for item in items if isinstance(value := values[item.key], int)]):
         return word_for(question, None), 0.5
     if question.score:
-        return f"{question.low + fmean(shares) * (question.high - question.low):.3g}", fmean(shares)
+        mean = question.low + fmean(shares) * (question.high - question.low)
+        return number_format(f"{mean:.3g}"), fmean(shares)
     return word_for(question, values[question.key]), shares[0]
 
 

@@ -13,6 +13,7 @@ from django.urls import reverse
 
 from judging import page_hooks
 from judging.domain.participants import consent, questionnaires
+from judging.languages.activation import in_language
 from judging.models import Participant, Question, Role, Study
 from judging.models.ballots import receipt_code
 from judging.preview import places
@@ -42,7 +43,8 @@ class Walk(ABC):
             Stage.AFTER: lambda: self._questionnaire(Question.When.AFTER, then=Stage.END),
             Stage.END: self.end,
         }
-        return stages[self.place.stage]()
+        with in_language(self.study.language):
+            return stages[self.place.stage]()
 
     def start(self) -> HttpResponse:
         return self.go(Stage.CONSENT)

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_http_methods
 
 from judging.absolute_urls import private_path
 from judging.domain.contest_day import rounds
+from judging.languages import display
 from judging.models import Match, Participant, Round
 from judging.views import entry_pages
 from judging.views.private_pages import private_page, private_view
@@ -28,7 +29,7 @@ def confederate(request: HttpRequest, person: Participant) -> HttpResponse:
     )
     matches = [
         {
-            "title": str(round_),
+            "title": display.round_title(round_.number),
             "state": round_.state,
             "starts_at": round_.starts_at,
             "minutes": round_.minutes,

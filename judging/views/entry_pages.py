@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from botprize.base.errors import StudyError
 from judging.absolute_urls import private_path
 from judging.domain.participants import consent, questionnaires
+from judging.languages import display
 from judging.models import ConsentText, Participant, Question, Recorded, Role
 from judging.views.private_pages import private_page
 
@@ -90,7 +91,12 @@ def consent_context(text: ConsentText, recorded: Recorded) -> dict[str, Any]:
         Recorded.SCREEN: _("My game may be recorded from the screen, and shown to viewers. (Optional)"),
         Recorded.BOTH: _("My voice and screen may be recorded. (Optional)"),
     }
-    return {"text": text.text, "version": text.version, "asked_about": recorded, "recording": questions.get(recorded)}
+    return {
+        "text": display.stock(text.text),
+        "version": text.version,
+        "asked_about": recorded,
+        "recording": questions.get(recorded),
+    }
 
 
 def _questions_before(person: Participant) -> list[Question]:
@@ -110,11 +116,13 @@ def _ask(request: HttpRequest, person: Participant, asked: Sequence[Question]) -
 
 
 def _field(question: Question) -> forms.Field:
-    label, required = question.text, question.is_required
+    label, required = display.stock(question.text), question.is_required
     if question.kind == Question.Kind.NUMBER:
         return forms.FloatField(label=label, required=required, min_value=-(10**9), max_value=10**9)
     if question.kind == Question.Kind.TEXT:
         return forms.CharField(label=label, required=required, max_length=MAX_REPLY, widget=forms.Textarea({"rows": 3}))
-    choices = [(choice, choice) for choice in questionnaires.lines_of(question.choices)]
+    # The choices of an organiser's own question stay as they are, even if one happens to be a stock word.
+    is_stock = label != question.text
+    choices = [(each, display.stock(each) if is_stock else each) for each in questionnaires.lines_of(question.choices)]
     passing = [] if required else [("", _("I would rather not say"))]
     return forms.ChoiceField(label=label, required=required, choices=[*choices, *passing])

@@ -9,6 +9,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from judging.domain.contest_day import clocks, control_room
+from judging.languages import display
+from judging.languages.activation import answer_in
 from judging.models import Study
 from judging.views.private_pages import study_context
 
@@ -18,6 +20,7 @@ from judging.views.private_pages import study_context
 def projector(request: HttpRequest, token: str) -> HttpResponse:
     """Progress for the room, with no name or result until the study is published."""
     study = get_object_or_404(Study, projector_token=token)
+    answer_in(study.language)
     context = {
         "study": study_context(study),
         "token": token,
@@ -28,7 +31,7 @@ def projector(request: HttpRequest, token: str) -> HttpResponse:
         clock = clocks.reading(round_)
         received, expected = control_room.ballots_in(round_)
         context["round"] = {
-            "title": str(round_),
+            "title": display.round_title(round_.number),
             "state": round_.state,
             "starts_at": round_.starts_at,
             "of": round_.number and study.rounds.filter(number__gt=0).count(),

@@ -168,7 +168,7 @@ def test_the_experts_page_works_with_no_clip_and_a_repeat_is_not_taken_for_the_n
     assert "Choose one of the two" in text_of(client.post(link, {"generation": 2}))
     assert "with its time" in text_of(client.post(link, answers(2, marks="soon")))
     sent = answers(2, "time", marks="1:02,5 <b>spins</b>\r\n3", **{f"score-{game.run['best']['id']}": 4})
-    assert "Kept as they are: time" in text_of(client.post(link, sent, follow=True))
+    assert "Locked, and kept as they are: time" in text_of(client.post(link, sent, follow=True))
     game.play(2)
     assert client.post(link, sent).status_code == 302
     assert client.post(link, answers(2, "risk")).status_code == 409

@@ -162,7 +162,7 @@ class Judge:
     def stored(self):
         """What the server holds of this judge, and the bytes of their recordings."""
         with zipfile.ZipFile(io.BytesIO(self.voting.send("GET", f"/me/{self.token}/data.zip").content)) as archive:
-            sound = [archive.read(name) for name in archive.namelist() if name != "data.json"]
+            sound = [archive.read(name) for name in archive.namelist() if name not in ("data.json", "README.txt")]
             return json.loads(archive.read("data.json")), b"".join(sound)
 
     def verify(self):

@@ -47,13 +47,14 @@ class RunForm(forms.ModelForm[Run]):
     class Meta:
         model = Run
         fields = [
-            "slug", "preset", "population", "review_every", "to_score", "score_weight", "suggests", "mutation_rate",
-            "mutation_size", "seed",
+            "slug", "preset", "population", "review_every", "language", "to_score", "score_weight", "suggests",
+            "mutation_rate", "mutation_size", "seed",
         ]  # fmt: skip
         labels = {
             "slug": "Short name",
             "population": "Bots in each generation",
             "review_every": "Generations between the expert's reviews",
+            "language": "The expert's language",
             "to_score": "Bots that the expert may score at a review",
             "score_weight": "How much those scores count",
             "suggests": "Fill in the expert's likely answers, from earlier reviews",
@@ -64,12 +65,21 @@ class RunForm(forms.ModelForm[Run]):
             "slug": "Letters, digits and hyphens, such as nizor-1. You give it to the game server.",
             "population": "Each plays one match, so 20 bots cost 20 matches a generation.",
             "review_every": "The run then waits until the expert has said what looks human.",
+            "language": "Their pages and a preset's questions are shown in it.",
             "to_score": "Each gets a score for humanness, from 0 to 4. With 0 here, the expert gives no scores.",
             "score_weight": "From 0 to 1. At 0.5, a score raises or lowers a bot's chance to breed by up to a half.",
             "mutation_rate": "From 0 to 1. At 0.1, one gene in ten changes in each child.",
             "mutation_size": "From 0 to 1. At 0.1, the change has a standard deviation of a tenth of the gene's range.",
             "seed": "Any whole number. The same seed, results and reviews give the same run.",
         }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # A form from an earlier release has no such field.
+        self.fields["language"].required = False
+
+    def clean_language(self) -> str:
+        return str(self.cleaned_data["language"] or self.instance.language)
 
     def clean(self) -> None:
         super().clean()

@@ -13,7 +13,7 @@ from judging.api.serializers import Choice
 
 SETTINGS = [
     "slug", "preset", "population", "review_every", "seed", "mutation_rate", "mutation_size", "to_score",
-    "score_weight", "suggests",
+    "score_weight", "suggests", "language",
 ]  # fmt: skip
 
 
@@ -46,6 +46,7 @@ class ScoredIndividualSerializer(IndividualSerializer):
 
 
 class NewRunSerializer(serializers.ModelSerializer[Run]):
+    serializer_choice_field = Choice
     genome = serializers.DictField(required=False, write_only=True, help_text="Your own `blocks`, for no preset.")
 
     class Meta:

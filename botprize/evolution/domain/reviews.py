@@ -66,10 +66,15 @@ def submit_review(run: Run, answers: Answers, *, generation: int | None = None, 
             return earlier
         raise StudyError(_("Generation %(number)d already has another review, which stands.") % {"number": generation})
     if run.state != Run.State.REVIEWING or generation not in (None, run.generation):
-        raise StudyError(f"The run is {run.state} generation {run.generation}, so that review is not due.")
+        if run.state == Run.State.REVIEWING:
+            refusal = _("The run is reviewing generation %(number)d, so that review is not due.")
+        else:
+            refusal = _("The run is evaluating generation %(number)d, so that review is not due.")
+        raise StudyError(refusal % {"number": run.generation})
     reviewed = generations.current(run)
     if outsiders := set(answers.scores) - set(reviewed.members.values_list("pk", flat=True)):
-        raise InputError(f"Individual {min(outsiders)} is not in generation {run.generation}, and cannot be scored.")
+        numbers = {"id": min(outsiders), "number": run.generation}
+        raise InputError(_("Individual %(id)d is not in generation %(number)d, and cannot be scored.") % numbers)
     _check_marks(answers.marks, reviewed.best.video_ms if reviewed.best else 0)
     suggested = suggestions(run) if answers.were_suggested else {}
     review = Review.objects.create(

@@ -1,4 +1,4 @@
-"""Pages made for paper: the judges' cards and the crew's sheet."""
+"""Pages made for paper: participants' cards, paper ballots and the crew's sheet."""
 
 import segno
 from django.http import HttpRequest, HttpResponse
@@ -11,6 +11,7 @@ from judging.domain import links
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor
 from judging.domain.schedule import schedules
+from judging.languages.activation import in_language
 from judging.models import Match, Participant, Study
 from judging.questions.specs import BallotKind
 
@@ -19,10 +20,12 @@ from judging.questions.specs import BallotKind
 def links_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     page = page_of(request, links.judges_with_links(study))
     confederates = links.confederates(study) if not page.has_next() else []
-    urls = {person: absolute_urls.private_link(request, person) for person in (*page, *confederates)}
-    cards = [(judge, url, segno.make(url, error="m").svg_data_uri(light="#fff")) for judge, url in urls.items()]
+    cards = {
+        "judges": [_card(request, judge) for judge in page],
+        "confederates": [_card(request, human) for human in confederates],
+    }
     local = absolute_urls.is_local(absolute_urls.public_url(request, "/"))
-    return show(request, study, "judging/admin/links.html", "Judges' links", page=page, cards=cards, local=local)
+    return show(request, study, "judging/admin/links.html", "Judges' links", page=page, local=local, **cards)
 
 
 @study_page("POST")
@@ -35,11 +38,12 @@ def revoke_link(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpR
 @study_page("GET", right=Right.RUN)
 def paper_ballots(request: HttpRequest, study: Study, by: Actor, number: int) -> HttpResponse:
     matches = schedules.scheduled_matches(study, by=by).filter(round=get_object_or_404(study.rounds, number=number))
-    sheets = [
-        (match, assignment.judge, BallotForm(None, study, BallotKind.LIVE, _aliases_for(assignment.judge, match)))
-        for match in matches
-        for assignment in match.assignments.all()
-    ]
+    with in_language(study.language):
+        sheets = [
+            (match, assignment.judge, BallotForm(None, study, BallotKind.LIVE, _aliases_for(assignment.judge, match)))
+            for match in matches
+            for assignment in match.assignments.all()
+        ]
     return show(request, study, "judging/admin/paper.html", "Paper ballots", sheets=sheets)
 
 
@@ -47,6 +51,11 @@ def paper_ballots(request: HttpRequest, study: Study, by: Actor, number: int) ->
 def crew_sheet(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     matches = schedules.scheduled_matches(study, by=by).exclude(assignments=None)
     return show(request, study, "judging/admin/crew.html", "Crew sheet", matches=matches)
+
+
+def _card(request: HttpRequest, person: Participant) -> dict[str, object]:
+    url = absolute_urls.private_link(request, person)
+    return {"person": person, "url": url, "qr_code": segno.make(url, error="m").svg_data_uri(light="#fff")}
 
 
 def _aliases_for(judge: Participant, match: Match) -> list[str]:

@@ -9,9 +9,9 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 from django.db.models import F, FilteredRelation, Q
-from django.utils.translation import gettext as _
 
 from judging.domain.contest_day import rounds
+from judging.languages import display
 from judging.models import Assignment, Ballot, Match, Participant, Round
 from judging.models.matches import PRACTICE
 
@@ -62,7 +62,7 @@ class ShownMatch:
 
     @cached_property
     def title(self) -> str:
-        return _("Practice round") if self.round == PRACTICE else _("Round %(round)d") % {"round": self.round}
+        return display.round_title(self.round)
 
     @property
     def is_open(self) -> bool:

@@ -9,6 +9,7 @@ from judging.answer_words import word_for
 from judging.domain.voting import ballot_questions
 from judging.domain.voting.ballot_questions import Questions
 from judging.domain.voting.judge_page import Agenda, SentBallot, ShownMatch
+from judging.languages import display
 from judging.models import Ballot, BallotAnswer, Study
 from judging.models.ballots import receipt_code
 from judging.questions.answers import MATCH, MATCH_REASON, Answers, Blank, Value
@@ -52,8 +53,8 @@ class Receipt:
             given[key].append((alias, value))
         return [
             (
-                question.text if self.has_several_questions else "",
-                [(alias, word_for(question, value)) for alias, value in given[question.key]],
+                display.stock(question.text) if self.has_several_questions else "",
+                [(display.alias(alias), word_for(question, value)) for alias, value in given[question.key]],
             )
             for question in self.questions
             if question.key in given

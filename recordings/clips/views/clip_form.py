@@ -5,6 +5,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from judging.ballot_form import BallotForm
+from judging.languages import display
 from judging.questions.specs import BallotKind
 from judging.storable_json import StorableJsonField
 from recordings.clips.domain import clips
@@ -46,8 +47,8 @@ class ClipForm(BallotForm):
         super().__init__(data, crowd.study, BallotKind.CLIP, aliases_shown(crowd))
         if check_word:
             self.fields["check"] = forms.ChoiceField(
-                label=_("To show that you are reading, choose “%(word)s”.") % {"word": check_word},
-                choices=[(word, word) for word in CHECK_WORDS],
+                label=_("To show that you are reading, choose “%(word)s”.") % {"word": display.stock(check_word)},
+                choices=[(word, display.stock(word)) for word in CHECK_WORDS],
                 error_messages=dict.fromkeys(("required", "invalid_choice"), _("Choose an answer.")),
             )
         if crowd.marking != Crowd.Marking.OFF:

@@ -3,15 +3,17 @@
 import secrets
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
 from botprize.base.errors import InputError, StudyError
 from judging.absolute_urls import private_path
+from judging.languages.activation import answer_in
 from judging.models import Participant, Role, Study
 from judging.views import entry_pages
+from judging.views.private_pages import unknown_link
 from recordings.clips.domain import crowds
 from recordings.clips.domain.viewers import admission, viewings
 from recordings.clips.domain.viewers.admission import PlatformIds
@@ -29,7 +31,8 @@ COOKIE_SECONDS = 30 * 24 * 3600
 def start(request: HttpRequest, token: str) -> HttpResponse:
     study = Study.objects.filter(crowd_token=token).first()
     if study is None or not study.protocol_spec.has_clips:
-        return render(request, "judging/judge/unknown_link.html", status=404)
+        return unknown_link(request)
+    answer_in(study.language)
     crowd = crowds.crowd_of(study)
     try:
         platform_ids = admission.platform_ids_in(request.GET.dict() | request.POST.dict(), crowd)

@@ -8,7 +8,9 @@ from typing import Any
 from django.db.models import Avg
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
 
+from judging.languages import display
 from judging.views.private_pages import study_context
 from recordings.clips.domain import clips
 from recordings.clips.domain.viewers import viewings
@@ -19,6 +21,14 @@ from recordings.tagging.codebook import standard_factors
 from recordings.think_aloud.domain import think_aloud_settings
 
 ANSWERING_SECONDS = 20
+#: The standard factors have the names that their paper gave them, which a crowd would not understand.
+EVERYDAY_FACTORS = {
+    "items": _("Picking things up"),
+    "attack": _("Aiming and shooting"),
+    "weapon_change": _("Switching weapons"),
+    "multiple_opponents": _("Fighting several opponents at once"),
+    "movement": _("Moving and dodging"),
+}
 
 
 def page(request: HttpRequest, name: str, crowd: Crowd, *, status: int = 200, **context: Any) -> HttpResponse:
@@ -35,6 +45,7 @@ def outline(crowd: Crowd) -> dict[str, Any]:
     return {
         "clips": count,
         "trial_size": crowd.trial_size if crowd.study.protocol_spec.has_trials else None,
+        "has_marks": crowd.marking != Crowd.Marking.OFF and not crowd.study.protocol_spec.has_trials,
         "has_practice": practice > 0,
         "minutes": math.ceil((count + practice) * seconds / 60),
         "records": think_aloud_settings.settings_or_defaults(crowd.study).capture != ThinkAloud.Capture.OFF,
@@ -48,7 +59,7 @@ def clip_context(
     clip, must_watch = viewing.clip, crowd.must_watch and all(video_urls)
     shown = {
         "key": key,
-        "videos": list(zip(aliases_shown(crowd), video_urls, strict=True)),
+        "videos": list(zip(map(display.alias, aliases_shown(crowd)), video_urls, strict=True)),
         "is_trial": crowd.study.protocol_spec.has_trials,
         "playback": crowd.playback,
         "is_practice": clip.is_practice,
@@ -67,6 +78,9 @@ def leaves_by_itself(crowd: Crowd) -> bool:
 
 
 def _factors(crowd: Crowd) -> list[tuple[str, str]]:
+    """A factor that the organiser has added or renamed keeps their name for it."""
+    standard = [(factor.key, factor.name) for factor in standard_factors()]
     adopted = list(crowd.study.factors.filter(adopted=True).values_list("key", "name"))
     # The codebook is made with the crowd's row, and a preview can come before both.
-    return adopted if adopted or crowd.pk else [(factor.key, factor.name) for factor in standard_factors()]
+    offered = adopted if adopted or crowd.pk else standard
+    return [(key, str(EVERYDAY_FACTORS[key]) if (key, name) in standard else name) for key, name in offered]

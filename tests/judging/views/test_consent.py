@@ -111,7 +111,7 @@ def test_a_participants_download_has_their_own_data_and_no_players_name(client, 
     cast(assignment_of(study, "Juniper1"), 1, 2, reason="Theirs")
     deliver(assignment_of(study), b"my voice")
     archive = zipfile.ZipFile(io.BytesIO(client.get(link.replace("/j/", "/me/") + "data.zip").getvalue()))
-    data, sound = map(archive.read, archive.namelist())
+    data, sound, _readme = map(archive.read, archive.namelist())
     assert ([ballot["reason"] for ballot in json.loads(data)["ballots"]], sound, b"Bolthead" in data) == (
         ["Mine"],
         b"my voice",

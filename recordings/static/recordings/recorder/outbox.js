@@ -60,7 +60,7 @@ export class Outbox {
       if (isOwn) this.onAnswer(match, answer);
     } else {
       this.#refused.add(id);
-      if (isOwn) this.onRefusal((await response.json().catch(() => ({}))).detail ?? response.statusText);
+      if (isOwn) this.onRefusal((await response.json().catch(() => ({}))).detail);
     }
   }
 }

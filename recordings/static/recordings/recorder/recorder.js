@@ -28,7 +28,10 @@ const outbox = isPreview ? { add() {}, flush() {} } : new Outbox({
   owner,
   home,
   onAnswer: (answered, { over }) => over && answered === match && voice && !isSubmitting && moveOn(),
-  onRefusal: (detail) => Object.assign(find("[data-refusal]"), { textContent: detail, hidden: false }),
+  onRefusal(detail) {
+    const refusal = find("[data-refusal]");
+    Object.assign(refusal, { textContent: detail ?? refusal.dataset.refusal, hidden: false });
+  },
   onState(state) {
     warn("offline", state === "offline");
     find("[data-sent]").hidden = !(state === "sent" && hasRecorded && !voice);

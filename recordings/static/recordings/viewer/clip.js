@@ -14,8 +14,16 @@ const playedBefore = draft.played;
 function update() {
   draft.played = playedSpans(video, playedBefore);
   reportWatched(totalMs(draft.played));
-  if (fields.marks) fields.marks.value = JSON.stringify(draft.marks);
+  if (fields.marks) reportMarks();
   saveDraft(draft);
+}
+
+function reportMarks() {
+  fields.marks.value = JSON.stringify(draft.marks);
+  find("#marked").hidden = !draft.marks.length;
+  // A screen reader announces every change.
+  const [counter, count] = [find("#mark-count"), String(draft.marks.length)];
+  if (counter.textContent !== count) counter.textContent = count;
 }
 
 function showMark(mark) {
@@ -37,6 +45,7 @@ function showMark(mark) {
     update();
   };
   find("#marks").prepend(item);
+  find("#marks").scrollTop = 0;
 }
 
 function mark(polarity) {

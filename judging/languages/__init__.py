@@ -1,0 +1,1 @@
+"""The language of participants' pages. The list of languages is `Study.Language`."""
