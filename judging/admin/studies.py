@@ -79,7 +79,7 @@ class StudyAdmin(OrganiserAdmin[Study]):
     ) -> tuple[list[Any], dict[str, int], set[str], list[str]]:
         # The stock list would walk every seat and ballot, and balk at those of a simulated study.
         going = [each for study in objs for each in (study, *study.pilots.all())]
-        return [f"{study}, with its roster and schedule" for study in going], {"studies": len(going)}, set(), []
+        return [f"{study}, with everything in it" for study in going], {"studies": len(going)}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Study) -> None:
         studies.delete_study(obj, by=actor_of(request))

@@ -11,7 +11,7 @@ from judging.templatetags.markdown import MARKDOWN_HELP
 
 
 class SettingsForm(forms.ModelForm[Study]):
-    field_groups = (
+    field_groups: tuple[FieldGroup, ...] = (
         FieldGroup("What participants read", ("instructions", "debrief")),
         FieldGroup("What you plan", ("planned_judges", "time_zone")),
         FieldGroup(

@@ -11,4 +11,4 @@ register = template.Library()
 def menu_of(context: template.Context, study: Study) -> dict[str, object]:
     """A page whose address lies outside its section names one inside it, as `menu_path`."""
     request = context["request"]
-    return {"sections": study_menu.sections(study, actor_of(request), context.get("menu_path", request.path))}
+    return {"sections": study_menu.sections(study, actor_of(request), context.get("menu_path") or request.path)}

@@ -146,7 +146,7 @@ def test_a_bad_run_is_refused_and_nothing_is_stored(game, changes, cause):
 
 def test_an_organiser_starts_a_run_on_their_own_genome_and_exports_an_individual(organiser):
     form = soup(organiser.get("/admin/evolution/run/add/"))
-    fields = {field["name"]: field.get("value", "") for field in form.select("#run_form [type=number]")}
+    fields = {field["name"]: field.get("value", "") for field in form.select("#content [type=number]")}
     genome = '[[blocks]]\nname = "aim"\ngenes = [{ name = "lag", low = 100, high = 600 }]'
     fields |= {"slug": "own", "preset": ""}
     assert "Make `high` greater" in text_of(
@@ -154,7 +154,7 @@ def test_an_organiser_starts_a_run_on_their_own_genome_and_exports_an_individual
     )
     page = organiser.post("/admin/evolution/run/add/", fields | {"own_genome": genome}, follow=True)
     assert "0 of 20 matches" in text_of(page)
-    file = organiser.get(soup(page).find("a", string="File")["href"]).json()
+    file = organiser.get(soup(page).find("a", string="Genes")["href"]).json()
     assert (file["format"], 100 <= file["genes"]["lag"] <= 600) == ("botprize-individual", True)
     organiser.post(f"/admin/evolution/run/{Run.objects.get().pk}/delete/", {"post": "yes"})
     assert not Individual.objects.exists()

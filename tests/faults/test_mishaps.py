@@ -343,7 +343,7 @@ def test_no_invitation_or_reset_that_one_studys_organiser_can_get_opens_another_
 
 
 def test_the_first_link_works_only_until_a_password_is_chosen_and_no_request_is_logged(server, admin, visitor):
-    assert soup(admin.get("/admin/")).select("#logout-form")
+    assert soup(admin.get("/admin/")).select("#sign-out")
     assert not soup(visitor.get(server.link("password"))).select("[name=new_password1]")
     assert visitor.get("/a-page-that-is-not-there/").status_code == 404
     assert not [path for path in ("/review/login/", "a-page-that") if path in server.log.read_text("utf-8")]
