@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.utils.datastructures import MultiValueDict
 
 from analysis.domain import results
 from analysis.planner.questions import BY_NAME, CHOICES, RATINGS, STEPS, VOTES, Answers, Step, default_of, worded
@@ -163,4 +164,4 @@ class Interview:
 
 
 def _is_ticked(query: Mapping[str, Any], name: str) -> bool:
-    return bool(forms.CheckboxInput().value_from_datadict(query, {}, name))
+    return bool(forms.CheckboxInput().value_from_datadict(query, MultiValueDict(), name))

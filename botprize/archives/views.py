@@ -21,6 +21,7 @@ from recordings.media.limits import MAX_MEDIA_BYTES
 
 class ArchiveForm(forms.Form):
     archive = forms.FileField(
+        label="Archive (zip file)",
         widget=forms.FileInput({"accept": ".zip"}),
         help_text=f"Up to {MAX_MEDIA_BYTES / 10**9:g} GB. For a larger one, run botprize import_study on the server.",
     )

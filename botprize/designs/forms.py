@@ -8,10 +8,13 @@ from django.http import QueryDict
 
 from botprize.designs.files.toml_text import MAX_DESIGN_BYTES
 from botprize.designs.pilots import DEFAULT_JUDGES
+from judging.field_groups import FieldGroup
 from judging.models import Study
 from recordings.media.limits import MAX_MEDIA_BYTES
 
 MAX_SLUG = 50
+SLUG_LABEL = "Short name"
+SLUG_HELP = "It appears in web addresses and commands. Use letters, digits and hyphens, such as spring-cup."
 
 
 class SeveralFiles(forms.FileInput):
@@ -19,25 +22,37 @@ class SeveralFiles(forms.FileInput):
 
 
 class DesignForm(forms.Form):
+    field_groups = (FieldGroup("Choose its web address", ("slug",), is_folded=True),)
+
     file = forms.FileField(
-        label="Design",
+        label="Design file",
         allow_empty_file=True,
         widget=forms.FileInput({"accept": ".toml,.zip"}),
         help_text=f"A TOML file of up to {MAX_DESIGN_BYTES // 10**6} MB, or a zip of one with its clips.",
     )
     # The files are checked as the design names them.
     clips = forms.Field(
+        label="Its clips, if it has any",
         required=False,
         widget=SeveralFiles,
-        help_text=f"The files that it names, if it is not in a zip: up to {settings.DATA_UPLOAD_MAX_NUMBER_FILES - 1}, "
-        f"and {MAX_MEDIA_BYTES / 10**9:g} GB in all.",
+        help_text="The videos that it names, unless they are in the zip: "
+        f"up to {settings.DATA_UPLOAD_MAX_NUMBER_FILES - 1}, and {MAX_MEDIA_BYTES / 10**9:g} GB in all.",
     )
-    slug = forms.SlugField(required=False, max_length=MAX_SLUG, help_text="Leave it empty for the design's own.")
+    slug = forms.SlugField(
+        label=SLUG_LABEL,
+        required=False,
+        max_length=MAX_SLUG,
+        help_text=f"{SLUG_HELP} Leave it empty for the one in the design.",
+    )
 
 
 class CopyForm(forms.Form):
-    name = forms.CharField(max_length=200, help_text="Judges see this.")
-    slug = forms.SlugField(max_length=MAX_SLUG, help_text="The copy's name in addresses, commands and the API.")
+    field_groups = (FieldGroup("Choose its web address", ("slug",), is_folded=True),)
+
+    name = forms.CharField(
+        label="Name of the copy", max_length=200, help_text="Judges see this, so keep players' names out of it."
+    )
+    slug = forms.SlugField(label=SLUG_LABEL, max_length=MAX_SLUG, help_text=SLUG_HELP)
 
     def __init__(self, data: QueryDict | None, study: Study) -> None:
         slugs = (f"{study.slug[: MAX_SLUG - 5]}-{number}" for number in count(2))

@@ -87,11 +87,11 @@ def locked_settings(study: Study) -> dict[str, str]:
     """The settings that can no longer change, each with the reason."""
     locked = {}
     if study.schedule_options:
-        locked["protocol"] = "The protocol cannot change while the study has a schedule."
+        locked["protocol"] = "The protocol cannot change while the study has a schedule. Discard the schedule first."
     if not study.protocol_spec.has_live_matches or study.matches.filter(kind=Match.Kind.CLIP).exists():
         locked["protocol"] = "The protocol of a study of clips cannot change."
     if study.opened_at and study.is_sealed:
-        locked["is_sealed"] = "The seal holds until the study closes."
+        locked["is_sealed"] = "The seal holds until the study closes, and cannot be lifted before."
     if study.opened_at:
         locked["margin"] = "The margin locked when the first round opened."
     elif study.margin_locked:

@@ -76,7 +76,9 @@ def _size(roster: Roster, options: Options, block: int) -> tuple[int, int]:
     if players < 2:
         raise InputError(f"A comparison needs two players or more, and the roster has {players}. Add a bot or a human.")
     limits.refuse_option("bots a match", options.bots_per_match, only_for="botprize-2014")
-    games = limits.count_or_default("games", options.games, default=DEFAULT_GAMES, most=limits.MAX_GAMES)
+    games = limits.count_or_default(
+        "matches for each judge", options.games, default=DEFAULT_GAMES, most=limits.MAX_GAMES
+    )
     wanted = limits.count_or_default("slots", options.slots, default=DEFAULT_SLOTS, most=limits.MAX_SLOTS)
     slots = ceil(max(wanted, len(roster.judges)) / block) * block
     if slots * games * players > limits.MAX_SEATS:

@@ -51,7 +51,9 @@ def _games(roster: Roster, options: Options) -> int:
     )
     limits.refuse_option("slots", options.slots, only_for="comparison")
     limits.refuse_option("bots a match", options.bots_per_match, only_for="botprize-2014")
-    return limits.count_or_default("games", options.games, default=len(roster.bots), most=limits.MAX_GAMES)
+    return limits.count_or_default(
+        "matches for each judge", options.games, default=len(roster.bots), most=limits.MAX_GAMES
+    )
 
 
 def _choose_duels(judges: int, humans: int, bots: int, games: int, rng: SeededRandom) -> list[Duel]:

@@ -88,10 +88,10 @@ def _games(asked: int | None, cycle: int) -> int:
     if asked is None and cycle > limits.MAX_GAMES:
         raise InputError(
             f"It takes {cycle:,} games for every bot to play equally often in every context, and the limit is "
-            f"{limits.MAX_GAMES}. Change the number of bots a match, use fewer contexts, or give a number of games."
+            f"{limits.MAX_GAMES}. Change the number of bots a match, use fewer contexts, or give the number of matches."
         )
     default = ceil(FEWEST_DEFAULT_GAMES / cycle) * cycle
-    return limits.count_or_default("games", asked, default=default, most=limits.MAX_GAMES)
+    return limits.count_or_default("matches for each judge", asked, default=default, most=limits.MAX_GAMES)
 
 
 def _rotate(contexts: Sequence[str], games: int, rng: SeededRandom) -> list[str]:

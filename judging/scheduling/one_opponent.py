@@ -61,7 +61,7 @@ def _games(roster: Roster, options: Options) -> int:
     limits.refuse_option("slots", options.slots, only_for="comparison")
     limits.refuse_option("bots a match", options.bots_per_match, only_for="botprize-2014")
     default = max(_FEWEST_DEFAULT_GAMES, 2 * len(roster.humans), 2 * len(roster.bots))
-    return limits.count_or_default("games", options.games, default=default, most=limits.MAX_GAMES)
+    return limits.count_or_default("matches for each judge", options.games, default=default, most=limits.MAX_GAMES)
 
 
 def _mirrored_games(judges: Sequence[str], games: int, humans: int, rng: SeededRandom) -> Iterator[Game]:

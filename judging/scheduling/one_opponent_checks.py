@@ -62,7 +62,7 @@ def _workload(roster: Roster, matches: Sequence[PlannedMatch]) -> Check:
     played = Counter(name for match in matches for name in match.judges + match.seats)
     roles = {"judge": roster.judges, "human": roster.humans, "bot": roster.bots}
     if idle := [name for names in roles.values() for name in names if not played[name]]:
-        return Check(False, f"No match includes {listed(idle)}. Ask for more games, or shorten the roster.")
+        return Check(False, f"No match includes {listed(idle)}. Give each judge more matches, or shorten the roster.")
     loads = {role: [played[name] for name in names] or [0] for role, names in roles.items()}
     even = all(max(counts) - min(counts) <= 1 for counts in loads.values())
     summary = listed([f"each {role} plays {how_often(counts)}" for role, counts in loads.items()])

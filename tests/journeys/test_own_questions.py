@@ -96,6 +96,7 @@ def test_a_study_is_previewed_piloted_changed_run_and_copied(installation, brows
 
     admin.goto(overview)
     press("Copy this study")
+    admin.get_by_text("Choose its web address").click()
     admin.fill("[name=slug]", "again")
     press("Make the copy")
     admin.wait_for_url("**/studies/again/")

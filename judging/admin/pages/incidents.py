@@ -24,9 +24,10 @@ class SubstituteForm(forms.Form):
         label="Who stands in",
         max_length=200,
         widget=forms.TextInput({"list": "roster-names", "autocomplete": "off"}),
+        help_text="Someone with the same role. Start typing to pick a name from the roster.",
     )
     is_new = forms.BooleanField(label="This is someone new: add them to the roster", required=False)
-    round = forms.ChoiceField(label="For", required=False)
+    round = forms.ChoiceField(label="In which matches", required=False)
 
     def __init__(self, data: QueryDict | None, study: Study) -> None:
         super().__init__(data)
@@ -52,7 +53,7 @@ def void(request: HttpRequest, study: Study, by: Actor, key: str) -> HttpRespons
     reason, replay = request.POST.get("reason", ""), request.POST.get("replay")
     if not replay:
         matches.void_match(match, reason, by=by)
-        return back(request, study, "The match is void.")
+        return back(request, study, "The match is void. Its answers are kept, but do not count.")
     fresh = matches.replay_match(match, reason, now=replay == "now", by=by)
     return back(
         request, study, f"It is replayed in {str(fresh.round).lower()}. Its aliases were drawn afresh: tell the crew."

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from judging.field_groups import FieldGroup
 from judging.measures import MAX_KEY, STANDARD_MEASURES, AnswerType
 from judging.questions.fields import FIELDS_OF_TYPE, MAX_LABEL, MAX_WORDING, QuestionError, fields_of, read_question
 from judging.questions.specs import CHOICE, About, BallotKind, QuestionSpec
@@ -37,6 +38,8 @@ class LinesField(forms.CharField):
 
 
 class QuestionForm(forms.Form):
+    _RARE = {"Words for every point of the scale": ("labels",), "Scores of several questions": ("score", "reversed")}
+
     text = forms.CharField(
         label="The question",
         max_length=MAX_WORDING,
@@ -44,9 +47,9 @@ class QuestionForm(forms.Form):
         help_text="As participants will read it, such as “How well did this player aim?”",
     )
     key = forms.CharField(
-        label="Key",
+        label="Short name",
         max_length=MAX_KEY,
-        help_text="Its short name in exports and reports, such as “aim”. Participants do not see it. "
+        help_text="Its key in exports and reports, such as “aim”. Participants do not see it. "
         "Use “rating” for your main rating of humanness, “confidence” for how sure they are, and “reason” for why.",
     )
     about = forms.ChoiceField(
@@ -55,15 +58,19 @@ class QuestionForm(forms.Form):
         widget=forms.RadioSelect,
     )
     low = forms.IntegerField(label="Lowest number")
-    low_label = forms.CharField(label="What the lowest number means", required=False, max_length=MAX_LABEL)
+    low_label = forms.CharField(
+        label="What the lowest number means", help_text="Such as “Very badly”.", required=False, max_length=MAX_LABEL
+    )
     high = forms.IntegerField(label="Highest number")
-    high_label = forms.CharField(label="What the highest number means", required=False, max_length=MAX_LABEL)
+    high_label = forms.CharField(
+        label="What the highest number means", help_text="Such as “Very well”.", required=False, max_length=MAX_LABEL
+    )
     labels = LinesField(
-        label="Words for every point",
+        label="The words",
         required=False,
         help_text="One to a line, from the lowest number up. Leave this empty to show numbers alone.",
     )
-    options = LinesField(label="Options", help_text="One to a line.")
+    options = LinesField(label="Options", help_text="One to a line, such as “Its aim”, then “Its movement”.")
     required = forms.BooleanField(label="It must be answered", required=False)
     cant_tell = forms.BooleanField(
         label="Offer “Can't tell”", required=False, help_text="Such an answer is counted, and left out of the scores."
@@ -79,16 +86,16 @@ class QuestionForm(forms.Form):
         help_text="Each bot is then set against the humans, and gets a verdict.",
     )
     score = forms.CharField(
-        label="It is an item of the score",
+        label="Average it into a score called",
         required=False,
         max_length=MAX_KEY,
         help_text="Give several questions the same name here, such as “likeability”. "
-        "The report then scores their mean, with Cronbach's alpha.",
+        "The report then gives their mean, and how well they agree (Cronbach's alpha).",
     )
     reversed = forms.BooleanField(
         label="It counts backwards",
         required=False,
-        help_text="For an item that is worded against its score, or a humanness scale whose lowest number is human.",
+        help_text="Tick this if a high number means less, as “It moved like a robot” does in a score of humanness.",
     )
 
     def __init__(
@@ -102,6 +109,14 @@ class QuestionForm(forms.Form):
             self._fixed["key"] = CHOICE
             names -= {"key", "about"}
         self.fields = {name: field for name, field in self.fields.items() if name in names}
+
+    @property
+    def field_groups(self) -> list[FieldGroup]:
+        """Rare settings are folded away, unless the question uses them."""
+        return [
+            FieldGroup(heading, names, is_folded=not any(self[name].value() for name in names if name in self.fields))
+            for heading, names in self._RARE.items()
+        ]
 
     def clean(self) -> None:
         if self.errors:

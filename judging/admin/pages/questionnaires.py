@@ -16,7 +16,7 @@ from judging.models import Question, Study
 
 class QuestionForm(forms.ModelForm[Question]):
     field_groups = (
-        FieldGroup("Turn people away by their answer", ("least", "refused"), is_folded=True),
+        FieldGroup("Screen people out by their answer", ("least", "refused"), is_folded=True),
         FieldGroup("Use the answer in the report", ("feeds",), is_folded=True),
     )
 
@@ -33,14 +33,14 @@ class QuestionForm(forms.ModelForm[Question]):
             "kind": "The answer is",
             "choices": "The choices",
             "is_required": "It must be answered",
-            "least": "Turn away anyone whose number is below",
-            "refused": "Turn away anyone who picks",
+            "least": "Screen out anyone whose number is below",
+            "refused": "Screen out anyone who picks",
             "feeds": "The report takes the answer as",
         }
         help_texts = {
             "text": "As participants will read it, such as “How many hours a week do you play?”",
             "choices": "Only if the answer is one of some choices. One to a line, such as “Never”, then “Often”.",
-            "least": "For example 1, to keep only those who play at least an hour a week.",
+            "least": "For example 1, so that only those who play at least an hour a week take part.",
             "refused": "One choice to a line, such as “Never”. The question must be asked before the study.",
             "feeds": "The report can relate accuracy to experience (a number), and compare groups (a choice).",
         }

@@ -26,14 +26,23 @@ class RosterForm(forms.Form):
         label="Paste or type, one to a line",
         required=False,
         strip=False,
-        widget=forms.Textarea({"rows": 6, "placeholder": "name, role, version, notes"}),
+        widget=forms.Textarea({"rows": 6, "placeholder": "Ada, judge\nBen, human\nMirrorBot, bot, 2.1"}),
+        help_text="A name, a comma, and a role: judge, human or bot. A bot's version and notes may follow. "
+        "Cells copied from a spreadsheet work too.",
     )
-    file = forms.FileField(label="Or upload a file", required=False, allow_empty_file=True)
+    file = forms.FileField(
+        label="Or upload a file",
+        help_text="A CSV or Excel file with the same columns.",
+        required=False,
+        allow_empty_file=True,
+    )
 
     def clean(self) -> dict[str, Any]:
         pasted, file = self.cleaned_data.get("pasted", "").strip(), self.cleaned_data.get("file")
         if not self.errors and bool(pasted) == bool(file):
-            raise forms.ValidationError("Paste a roster or choose a file: one of the two.")
+            raise forms.ValidationError(
+                "Paste a roster or choose a file, but not both." if file else "Paste a roster or choose a file first."
+            )
         if file and file.size > MAX_ROSTER_BYTES:
             raise forms.ValidationError(f"{file.name} is over {MAX_ROSTER_BYTES:,} bytes. Is it the right file?")
         return self.cleaned_data

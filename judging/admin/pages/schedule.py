@@ -13,22 +13,31 @@ from botprize.base.errors import BotprizeError, InputError
 from judging.admin.pages.access import back, show, study_page
 from judging.domain.actors import Actor
 from judging.domain.schedule import schedules
+from judging.field_groups import FieldGroup
 from judging.models import Match, Study
 from judging.scheduling.design import Options
 
 
 class ScheduleForm(forms.Form):
+    field_groups = (FieldGroup("Repeat an earlier draw", ("seed",), is_folded=True),)
+
     seed = forms.IntegerField(
-        min_value=-(2**63), max_value=2**63 - 1, help_text="The same seed gives the same schedule. Keep it from judges."
+        min_value=-(2**63),
+        max_value=2**63 - 1,
+        help_text="The number that the draw starts from. The same seed and roster always give the same schedule.",
     )
     games = forms.IntegerField(
-        label="Matches for each judge", required=False, help_text="Leave empty for the protocol's default."
+        label="Matches for each judge",
+        required=False,
+        help_text="Leave it empty for a number that gives a balanced schedule.",
     )
     slots = forms.IntegerField(
-        required=False, help_text="One for each judge whom you expect. More are added when these run out."
+        label="Judges you expect",
+        required=False,
+        help_text="Each gets a slot: a series of matches. More slots are added if more judges come.",
     )
     bots_per_match = forms.IntegerField(
-        label="Bots in each match", required=False, help_text="Leave empty to put every bot in every match."
+        label="Bots in each match", required=False, help_text="Leave it empty to put every bot in every match."
     )
 
     def __init__(self, data: QueryDict | None, study: Study) -> None:

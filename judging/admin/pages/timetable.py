@@ -43,9 +43,9 @@ class RoundTimeForm(forms.Form):
 
 
 class SpacingForm(forms.Form):
-    first_start = LocalTimeField(label="Round 1 starts", help_text="A practice round is timed to come just before.")
-    minutes = forms.IntegerField(label="Minutes a round", min_value=1, max_value=timetable.MAX_MINUTES)
-    pause = forms.IntegerField(label="Minutes between", min_value=0, max_value=timetable.MAX_MINUTES, initial=5)
+    first_start = LocalTimeField(label="Round 1 starts at", help_text="A practice round is timed to come just before.")
+    minutes = forms.IntegerField(label="Minutes in each round", min_value=1, max_value=timetable.MAX_MINUTES)
+    pause = forms.IntegerField(label="Minutes between rounds", min_value=0, max_value=timetable.MAX_MINUTES, initial=5)
 
 
 @study_page("GET", "POST")

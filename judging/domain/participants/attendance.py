@@ -88,7 +88,9 @@ def substitute(leaver: Participant, name: str, *, round_: Round | None, is_new: 
     ahead = plans.involving(unplayed_matches(study), leaver)
     taken = list(ahead.filter(round=round_) if round_ else ahead)
     if not taken:
-        raise StudyError(f"“{leaver.name}” has no unplayed match there. Replay the match first, if it has begun.")
+        raise StudyError(
+            f"“{leaver.name}” has no unplayed match among those you chose. Replay the match first, if it has begun."
+        )
     matches.require_free(stand_in, taken)
     Seat.objects.filter(match__in=taken, player=leaver).update(player=stand_in)
     with plans.keeping_recordings():

@@ -50,7 +50,7 @@ def add_question(study: Study, fields: Mapping[str, Any], *, by: Actor) -> Quest
 @transaction.atomic
 def remove_question(question: Question, *, by: Actor) -> None:
     if question.replies.exists():
-        raise StudyError("People have answered that question, so it stays.")
+        raise StudyError("People have answered that question, so it cannot be removed.")
     audit.record("question.removed", question, study_id=question.study_id, by=by)
     question.delete()
 
@@ -106,15 +106,18 @@ def _checks(question: Question) -> list[tuple[bool, str]]:
     is_number, is_choice = question.kind == Question.Kind.NUMBER, question.kind == Question.Kind.CHOICE
     can_screen = question.is_required and question.when == Question.When.BEFORE
     screens = question.least is not None or bool(question.refused.strip())
+    is_fed_twice = bool(question.feeds) and others.filter(feeds=question.feeds).exists()
+    offers_refused = set(lines_of(question.refused)) <= set(choices)
     return [
         (others.count() >= MAX_QUESTIONS, f"A study asks at most {MAX_QUESTIONS} questions."),
-        (others.filter(text=question.text).exists(), "The study already asks that."),
-        (is_choice != (len(choices) >= 2), "Give two or more choices, and only where the answer is one of them."),
+        (others.filter(text=question.text).exists(), "The study already asks that question."),
+        (is_choice and len(choices) < 2, "Give two or more choices, one to a line."),
+        (not is_choice and len(choices) >= 2, "Remove the choices, or make the answer one of some choices."),
         (any(len(choice) > MAX_CHOICE for choice in choices), f"A choice has at most {MAX_CHOICE} characters."),
-        (not set(lines_of(question.refused)) <= set(choices), "Screen out only choices that the question offers."),
-        (question.least is not None and not is_number, "Only a number can be screened by a least value."),
-        (screens and not can_screen, "A question that screens must be required, and asked before."),
+        (not offers_refused, "A choice that screens people out must be spelt as in the list of choices."),
+        (question.least is not None and not is_number, "To screen out low numbers, make the answer a number."),
+        (screens and not can_screen, "A question that screens people out must be required, and asked before."),
         (question.feeds == Question.Feeds.EXPERIENCE and not is_number, "The judge's experience must be a number."),
         (question.feeds == Question.Feeds.GROUP and not is_choice, "The judge's group must be one of some choices."),
-        (bool(question.feeds) and others.filter(feeds=question.feeds).exists(), "Another question already gives that."),
-    ]  # fmt: skip
+        (is_fed_twice, "Another question already gives that to the report. Remove that one first."),
+    ]

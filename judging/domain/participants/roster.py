@@ -96,7 +96,7 @@ def replace_judge(leaver: Participant, name: str, *, by: Actor) -> Participant:
     lock_unclosed(study)
     lock_participant(leaver)
     if leaver.slot is None:
-        raise StudyError(f"{leaver.name} holds no slot now.")
+        raise StudyError(f"{leaver.name} holds no slot now, so there is nothing to hand over.")
     newcomer = study.participants.filter(name=clean_name(name), replaced_at__isnull=False, withdrawn_at=None).first()
     if newcomer is None:
         [newcomer] = Participant.objects.bulk_create(_unsaved(study, [Entry(name, Role.JUDGE)]))
@@ -154,7 +154,7 @@ def _unsaved(study: Study, entries: Sequence[Entry]) -> list[Participant]:
 
 
 def _already_there(name: str) -> InputError:
-    return InputError(f"“{name}” is already in this study. Leave the name out, or tell the two apart.")
+    return InputError(f"“{name}” is already in this study. Leave the name out or, for another person, add an initial.")
 
 
 def _drop_draft(study: Study, *, by: Actor) -> None:

@@ -16,7 +16,7 @@ from judging.scheduling.design import PlannedMatch, Roster
 
 def scheduler_of(study: Study) -> Scheduler:
     if study.protocol_spec.scheduler is None:
-        raise StudyError(f"A {study.protocol} study needs no schedule. Add its clips, then open round 1.")
+        raise StudyError(f"A {study.protocol_spec.name} study needs no schedule. Add its clips, then open round 1.")
     return study.protocol_spec.scheduler
 
 

@@ -27,7 +27,7 @@ def add_practice_round(study: Study, *, by: Actor) -> None:
     """Add round 0. It copies the last round's line-up, so that judges have longest to forget those opponents."""
     lock_unclosed(study)
     if "add" not in allowed_actions(study):
-        raise StudyError("A study has one practice round, added once it has a schedule.")
+        raise StudyError("A study has one practice round at most, and needs a schedule before it can have one.")
     plan = plans.as_plan(plans.standing_matches(study).order_by("round__number", "station"))
     if study.protocol_spec.has_one_opponent:
         # Copying the last round would tell a judge that their last opponent is the one they practised with.
@@ -52,7 +52,7 @@ def remove_practice_round(study: Study, *, by: Actor) -> None:
     if (round_ := study.rounds.select_for_update().filter(number=PRACTICE).first()) is None:
         raise StudyError("The study has no practice round now.")
     if _has_answers(study):
-        raise StudyError("Judges have answered in the practice round, so it stays. It never counts.")
+        raise StudyError("Judges have answered in the practice round, so it cannot be removed. It never counts.")
     with plans.keeping_recordings():
         round_.delete()
     # Otherwise the next schedule would bring it back.

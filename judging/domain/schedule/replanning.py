@@ -59,7 +59,9 @@ class Proposal:
 def propose(study: Study, *, by: Actor) -> Proposal:
     """The same situation always gives the same proposal, so accepting it stores what was shown."""
     if study.protocol_spec.replan is None or not study.opened_at:
-        raise StudyError("Only a contest that has begun is replanned. Before that, make a new schedule.")
+        raise StudyError(
+            "Only a contest that has begun can be replanned. Until then, discard the schedule and make a new one."
+        )
     now = _situation(study, by)
     numbers = chain(now.waiting_rounds, count(now.last_round + 1))
     relative = study.protocol_spec.replan(now.roster, now.played, Options(**study.schedule_options or {}))

@@ -35,7 +35,7 @@ def save_question(study: Study, question: QuestionSpec, *, in_place_of: str = ""
 def add_preset(study: Study, ballot: BallotKind, preset: str, *, shown: str | None, by: Actor) -> list[str]:
     """Add a preset's questions. Return the keys of the questions whose place they took."""
     if preset not in presets():
-        raise InputError(f"There is no such preset. Choose from {', '.join(presets())}.")
+        raise InputError(f"There is no such ready-made question. Choose from {', '.join(presets())}.")
     asked, replaced = list(asked_on(study, ballot)), []
     for question in read_questions(presets()[preset].questions, [ballot]):
         keys = [other.key for other in asked]

@@ -67,7 +67,8 @@ class PairLayout(Layout):
     def notes(self) -> Iterator[str]:
         table, uses = self.sheet.table, self.uses()
         if renamed := [index for index in sorted(uses) if keyword(table.header[index]) != keyword(uses[index])]:
-            yield f"Read as choices, with {', '.join(f'{quoted(table.title(i))} as {uses[i]}' for i in renamed)}."
+            readings = (f"{quoted(table.title(index))} as {role_name(uses[index])}" for index in renamed)
+            yield f"Read as choices, with {', '.join(readings)}."
         yield from self.unread()
 
 

@@ -7,7 +7,7 @@ PAGE, ADD = "/admin/studies/cup/questionnaires/", "/admin/studies/cup/questions/
 def test_a_ready_made_question_is_offered_until_it_is_asked(organiser):
     study = empty_study()
     page = organiser.post(f"{ADD}?standard=age", follow=True)
-    assert "Turns away anyone who picks “Under 18”" in text_of(page)
+    assert "Screens out anyone who picks “Under 18”" in text_of(page)
     assert not soup(page).select("form[action$='standard=age']")
     organiser.post(f"{ADD}{study.questions.get().pk}/remove/")
     assert soup(organiser.get(PAGE)).select("form[action$='standard=age']")

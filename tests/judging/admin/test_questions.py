@@ -41,7 +41,8 @@ def test_an_organiser_builds_a_ballot_and_takes_it_all_back(organiser):
     assert keys() == ["rating", "aim", "fun", "reason"]
 
     said = press(organiser, "live/aim/change/?type=slider", **AIM | {"key": "accuracy", "high": 100})
-    assert "How good is their aim? accuracy . A slider from 1 to 100, about each player." in said
+    assert "How good is their aim? A slider from 1 to 100, about each player." in said
+    assert "Short name: accuracy" in said
     assert keys() == ["rating", "accuracy", "fun", "reason"]
     press(organiser, "live/standard/")
     assert (keys(), BallotQuestion.objects.count()) == (["rating", "reason"], 0)

@@ -138,7 +138,7 @@ def test_a_practice_round_comes_before_round_one_and_can_be_removed_until_it_is_
     open_round(study, 0)
     cast(assignment_of(study, number=0), 1, 2)
     assert "Remove the practice round" not in buttons(organiser, "changes/")
-    assert "so it stays" in press(organiser, "changes/practice/remove/")
+    assert "so it cannot be removed" in press(organiser, "changes/practice/remove/")
 
 
 def test_a_skipped_practice_round_does_not_take_over_the_control_room_or_the_next_step(organiser):

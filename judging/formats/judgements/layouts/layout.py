@@ -7,6 +7,7 @@ from judging.formats.judgements.layouts.row_filters import checks_caveat
 from judging.formats.judgements.layouts.sheets import Sheet
 from judging.formats.judgements.options import Scale
 from judging.formats.names import keyword, listed, quoted
+from judging.formats.option_names import role_name
 
 COLUMNS_NOT_READ = "Columns not read: "
 TRANSPOSE = (
@@ -67,7 +68,8 @@ class Layout:
         }
         renamed = [index for index in sorted(roles) if keyword(table.header[index]) != keyword(roles[index])]
         if renamed:
-            yield f"Read {', '.join(f'{quoted(table.title(index))} as {roles[index]}' for index in renamed)}."
+            readings = (f"{quoted(table.title(index))} as {role_name(roles[index])}" for index in renamed)
+            yield f"Read {', '.join(readings)}."
         if "judge" not in self.column_of:
             yield "Each row is taken as a judge of its own."
         yield from self.unread()
