@@ -36,7 +36,6 @@ def test_a_viewer_from_prolific_votes_marks_leaves_returns_and_gets_the_code(ins
     api = set_up_study(installation)
     admin = watched_page(browser, complaints)
     installation.sign_in(admin)
-    open_from_menu(admin, "Design", "Clips")
     admin.get_by_role("link", name="Upload clips").click()
     for count, player in enumerate(["Zoë", "Alpha"], start=1):
         admin.get_by_label("Player shown").select_option(label=player)

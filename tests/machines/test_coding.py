@@ -177,7 +177,7 @@ class CodingMachine(StudyMachine):
         assert not self.press("recordings/upload/", sent | {"assignment": assignment_of(self.study, judge).pk})
         sound = Recording.objects.latest("pk").key
         is_joined = sum(each.judge == judge and not each.is_excluded for each in self.transcripts) == 1
-        assert ("The sound of" in self.page("recordings/").text) == is_joined
+        assert ("This is the sound of" in self.page("recordings/").text) == is_joined
         self.the_export_has_the_tags_that_count()
         assert bool(self.press(f"recordings/{sound}/separate/")) != is_joined
         assert self.press(f"recordings/{sound}/separate/")

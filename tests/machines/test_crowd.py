@@ -297,7 +297,7 @@ class CrowdMachine(StudyMachine):
             f"{crowd.number('dropped_out')} dropped out"
         ) in said
         assert f" {sum(viewer.is_excluded for viewer in crowd.viewers)} excluded." in said
-        assert ("Visitors now read" in said) != crowd.takes_newcomers
+        assert ("who opens it now reads" in said) != crowd.takes_newcomers
 
     @invariant()
     def each_viewer_sees_their_clip_or_their_code(self):
@@ -344,10 +344,10 @@ class CrowdMachine(StudyMachine):
         return {
             name.a["href"].split("/")[-2]: (
                 int(re.match(r"\d+", count.text)[0]),
-                "Muted" in state.text,
-                "Masked" in state.text,
+                "No sound" in state.text,
+                "Black box" in state.text,
             )
-            for name, _, _, state, count in rows
+            for name, state, count in rows
         }
 
     def consent(self, viewer, agrees, age):

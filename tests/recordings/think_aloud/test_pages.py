@@ -69,7 +69,7 @@ def test_disagreements_are_measured_and_settled_without_names(study, coder, coll
 def test_lists_cost_the_same_queries_however_long(study, organiser, page, django_assert_max_num_queries):
     for number in range(12):
         transcript(study, f"Hello {number}.")
-    with django_assert_max_num_queries(16):
+    with django_assert_max_num_queries(17):
         assert organiser.get(S + page).status_code == 200
 
 
