@@ -158,7 +158,7 @@ def test_a_design_comes_back_from_its_study_and_from_its_file(seed):
         (LIVE + '[[questionnaire]]\ntext = "Which?"\ntype = "choice"', "number 1: Give two or more choices"),
         (LIVE + '[[codebook]]\nkey = "a"\nname = "A"\n[[codebook]]\nkey = "a"\nname = "B"', "number 2: .*key “a”"),
         (WATCHED + '[crowd]\ncompletion_code = "X"', "Viewers page"),
-        (WATCHED + "[crowd]\nchecks = 5\nclips_each = 2", r"\[crowd\]: Give more"),
+        (WATCHED + "[crowd]\nchecks = 5\nclips_each = 2", r"\[crowd\]: Give at most 2"),
         (CLIPS.replace('player = "Hazelwood"', 'player = "Hazel"'), "number 1: “player” is"),
         (CLIPS.replace("0.25", "2"), "number 2: The mask"),
         (CLIPS.replace("end = 1", "end = 0.2"), "number 3: “end” must come after"),
