@@ -15,6 +15,7 @@ from judging.domain.actors import Actor
 from judging.domain.participants import roster
 from judging.domain.schedule import plans
 from judging.domain.voting import exclusions
+from judging.formats.option_names import worded_for_the_page
 from judging.formats.rosters import Entry, read_roster
 from judging.models import Import, Role, Study
 
@@ -54,6 +55,7 @@ class RosterForm(forms.Form):
 
 
 @study_page("GET", "POST")
+@worded_for_the_page()
 def roster_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     form = RosterForm(request.POST, request.FILES) if request.method == "POST" else RosterForm()
     if form.is_valid():

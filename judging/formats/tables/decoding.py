@@ -8,7 +8,7 @@ import charset_normalizer
 
 from botprize.base.errors import InputError
 from judging.formats.limits import MAX_BYTES
-from judging.formats.option_names import Option
+from judging.formats.option_names import Option, either
 
 _SAVE_AS = 'Save the table as "CSV UTF-8".'
 _SIGNATURES = {
@@ -73,7 +73,10 @@ def _decode(content: bytes, source: str) -> str:
     if match is None:
         raise InputError(
             f"{source} is binary, damaged, or in an encoding other than UTF-8, UTF-16 and Windows-1252. "
-            f'Name its encoding with {Option.ENCODING}, or save the table as "CSV UTF-8".'
+            + either(
+                f'Name its encoding with {Option.ENCODING}, or save the table as "CSV UTF-8".',
+                page=f'Save the table as "CSV UTF-8". For judgements, you can instead fill in {Option.ENCODING}.',
+            )
         )
     return str(match)
 

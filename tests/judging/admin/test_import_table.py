@@ -65,6 +65,13 @@ def test_messages_name_the_pages_own_controls(organiser, text, sent, advice):
     assert not FLAG.search(shown)
 
 
+def test_an_unreadable_roster_is_not_answered_with_a_flag(organiser):
+    empty_study()
+    shown = text_of(upload(organiser, b"Ada\x81\x8d, judge", "roster.csv", "roster"))
+    assert 'Save the table as "CSV UTF-8"' in shown
+    assert not FLAG.search(shown)
+
+
 def test_no_message_of_the_reader_spells_a_flag_itself():
     spelt = []
     for path in Path(judging.formats.__file__).parent.rglob("*.py"):
