@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.urls import reverse
 
 from analysis.domain import results
 from analysis.forms import options_of
@@ -36,7 +37,7 @@ def report_file(
     progress: Progress = silent,
 ) -> tuple[bytes, dict[str, str]]:
     """Return the report, and the headers with which to serve it."""
-    from analysis.reports.renderers.html import content_security_policy
+    from analysis.reports.renderers import html
 
     name = asked["format"] or "html"
     report = results.study_report(
@@ -52,8 +53,10 @@ def report_file(
     if as_file:
         headers |= attachment(f"{study.slug}{FORMATS[name].suffix}")
     if name == "html":
-        headers["Content-Security-Policy"] = content_security_policy()
+        headers["Content-Security-Policy"] = html.content_security_policy()
     progress("Drawing the report")
+    if name == "html" and not as_file:
+        return html.render(report, study_url=reverse("organise:overview", args=[study.slug])), headers
     return render(report, name), headers
 
 

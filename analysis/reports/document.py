@@ -13,6 +13,8 @@ class Paragraph:
     text: str
     #: A paragraph that only introduces a table is dropped by formats that leave the table out.
     introduces_table: bool = False
+    #: The report's main finding, which is set apart from the rest.
+    is_headline: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,27 @@ class Quotes:
 @dataclass(frozen=True)
 class Bullets:
     items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Fact:
+    label: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Short labelled statements under one title."""
+
+    title: str
+    facts: Sequence[Fact]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Source text to be copied as it stands, such as BibTeX. It is ASCII, and never holds a user's words."""
+
+    text: str
 
 
 @dataclass(frozen=True)
@@ -82,6 +105,8 @@ class Estimate:
     high: float | None
     #: Consecutive estimates with the same group are drawn under a heading of that name.
     group: str = ""
+    #: A word or two at the end of the line, such as a verdict.
+    remark: str = ""
 
 
 @dataclass(frozen=True)
@@ -197,13 +222,19 @@ class MapFigure:
 
 
 Figure = IntervalFigure | ScatterFigure | BarFigure | PairFigure | MapFigure
-Block = Paragraph | Sentences | Quotation | Quotes | Bullets | Table | SideBySide | Figure
+Block = Paragraph | Sentences | Quotation | Quotes | Bullets | Facts | Listing | Table | SideBySide | Figure
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
     blocks: Sequence[Block]
+    #: The appendix follows the body. A page folds its sections away.
+    in_appendix: bool = False
+
+    @property
+    def anchor(self) -> str:
+        return "-".join(re.findall("[a-z0-9]+", self.title.lower()))
 
 
 @dataclass(frozen=True)
@@ -215,6 +246,14 @@ class Document:
     sections: Sequence[Section]
     #: The version, data and settings, in one line.
     provenance: str
+
+    @property
+    def body(self) -> list[Section]:
+        return [section for section in self.sections if not section.in_appendix]
+
+    @property
+    def appendix(self) -> list[Section]:
+        return [section for section in self.sections if section.in_appendix]
 
     @property
     def figures(self) -> dict[str, Figure]:

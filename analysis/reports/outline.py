@@ -56,6 +56,8 @@ SECTIONS = {
     "Beside the published results": published_results.blocks,
     "The study": warnings_and_setup.study_blocks,
 }
+#: The sections of the body. The others make up the appendix.
+BODY = {"The answer", "For a paper", "Methods", "Pre-registration", "Warnings, and what was left out", "References"}
 #: The number of lines of a figure that fit on one page.
 MAX_FIGURE_LINES = 44
 
@@ -64,7 +66,7 @@ Line = TypeVar("Line", Estimate, Bar)
 
 def describe(results: Results) -> Document:
     about, results = results.about, on_asked_scale(results)
-    sections = [Section(title, list(_page_sized(blocks(results)))) for title, blocks in SECTIONS.items()]
+    sections = sorted(_sections(results), key=lambda section: section.in_appendix)
     settings = [f"{about.scoring} scoring", f"margin {about.margin:g}", *about.options.phrases()]
     if about.study:
         settings.insert(0, f"{about.study.protocol} protocol")
@@ -75,6 +77,16 @@ def describe(results: Results) -> Document:
         sections=[section for section in sections if section.blocks],
         provenance=_provenance(about),
     )
+
+
+def _sections(results: Results) -> Iterator[Section]:
+    """A figure that opens the report is not shown again in its own section."""
+    opening: set[str] = set()
+    for number, (title, describe_section) in enumerate(SECTIONS.items()):
+        blocks = [b for b in describe_section(results) if not (isinstance(b, IntervalFigure) and b.caption in opening)]
+        if number == 0:
+            opening = {block.caption for block in blocks if isinstance(block, IntervalFigure)}
+        yield Section(title, list(_page_sized(blocks)), in_appendix=title not in BODY)
 
 
 def _provenance(about: About) -> str:

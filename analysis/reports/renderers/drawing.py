@@ -120,6 +120,8 @@ def _intervals(figure: IntervalFigure, axes: Axes) -> None:
         colour, marker = COLOURS[estimate.kind], ">" if estimate.value > figure.top else MARKERS[estimate.kind]
         if estimate.low is not None and estimate.high is not None:
             axes.plot([estimate.low, estimate.high], [line, line], color=colour)
+        if estimate.remark:
+            axes.text(1.01, line, estimate.remark, va="center", transform=axes.get_yaxis_transform())
         fill = "white" if estimate.low is None else colour
         axes.plot(min(estimate.value, figure.top), line, marker=marker, color=colour, markerfacecolor=fill)
     for number, rule in enumerate(figure.rules):

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from analysis.reports.results import Results
 
 
-def render(results: "Results") -> bytes:
+def render(results: "Results", study_url: str = "") -> bytes:
+    """`study_url` is the way back from a report that the admin shows. A file has none, as it may be sent anywhere."""
     # Imported here so that `content_security_policy` can be used without loading pandas.
     from analysis.reports.outline import describe
 
@@ -30,6 +31,7 @@ def render(results: "Results") -> bytes:
         .render(
             picture=None,
             document=document,
+            study_url=study_url,
             figures=[
                 {"type": type(figure).__name__, "name": name, **asdict(figure)}
                 for name, figure in document.figures.items()
@@ -59,7 +61,7 @@ def fragment(results: "Results") -> str:
 @cache
 def content_security_policy() -> str:
     """The policy in the page's meta tag, for a server to send with it. plotly needs inline styles."""
-    digests = (base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in _scripts())
+    digests = (base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in _scripts().values())
     hashes = " ".join(f"'sha256-{digest}'" for digest in digests)
     return (
         f"default-src 'none'; script-src {hashes}; style-src 'unsafe-inline'; img-src data: blob:; "
@@ -68,8 +70,9 @@ def content_security_policy() -> str:
 
 
 @cache
-def _scripts() -> tuple[str, str]:
-    return _read("plotly", "package_data/plotly.min.js"), _read("analysis.reports.renderers", "page/figures.js")
+def _scripts() -> dict[str, str]:
+    own = {name: _read("analysis.reports.renderers", f"page/{name}.js") for name in ("reading", "figures")}
+    return {"plotly": _read("plotly", "package_data/plotly.min.js"), **own}
 
 
 @cache

@@ -9,7 +9,9 @@ import jinja2
 
 from analysis.reports.document import (
     Bullets,
+    Facts,
     Figure,
+    Listing,
     Paragraph,
     Quotation,
     Quote,
@@ -37,6 +39,8 @@ def render(results: Results) -> bytes:
     ]
     parts += [rf"\textbf{{{escaped(notice)}}}" for notice in document.notices]
     for section in document.sections:
+        if section in document.appendix[:1]:
+            parts.append(r"\clearpage\section*{\LARGE Appendix}")
         parts.append(rf"\section*{{{escaped(section.title)}}}")
         parts += [
             _figure(block, next(names)) if isinstance(block, Figure) else _draw(block) for block in section.blocks
@@ -47,10 +51,10 @@ def render(results: Results) -> bytes:
     return environment.from_string(template).render(body="\n\n".join(parts)).encode()
 
 
-def _draw(block: Paragraph | Sentences | Quotation | Quotes | Bullets | Table | SideBySide) -> str:
+def _draw(block: Paragraph | Sentences | Quotation | Quotes | Bullets | Facts | Listing | Table | SideBySide) -> str:
     match block:
         case Paragraph(text):
-            return escaped(text)
+            return rf"{{\large\bfseries {escaped(text)}\par}}" if block.is_headline else escaped(text)
         case Sentences(runs):
             return "".join(rf"\textit{{{escaped(run)}}}" if i % 2 else escaped(run) for i, run in enumerate(runs))
         case Quotation(text):
@@ -59,6 +63,11 @@ def _draw(block: Paragraph | Sentences | Quotation | Quotes | Bullets | Table | 
             return _environment("itemize", *(rf"\item {escaped(item)}" for item in items))
         case Quotes(title, quotes):
             return rf"\subsubsection*{{{escaped(title)}}}" + "\n" + _environment("itemize", *map(_quote, quotes))
+        case Facts(title, facts):
+            items = (rf"\item \textbf{{{escaped(fact.label)}:}} {escaped(fact.text)}" for fact in facts)
+            return rf"\subsubsection*{{{escaped(title)}}}" + "\n" + _environment("itemize", *items)
+        case Listing(text):
+            return "{\\footnotesize\n" + _environment("verbatim", text) + "\n}"
         case Table():
             return "\n".join(_table(block))
         case SideBySide(tables):

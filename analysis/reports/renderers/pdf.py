@@ -18,7 +18,9 @@ from analysis.reports.document import (
     Block,
     Bullets,
     Document,
+    Facts,
     Figure,
+    Listing,
     Paragraph,
     Quotation,
     Quote,
@@ -45,6 +47,19 @@ MAX_UNBROKEN_ROWS = 16
 _writing = threading.Lock()
 # Writing pictures as ASCII is slow, and makes them a quarter larger.
 rl_config.useA85 = 0
+
+
+class _Heading(platypus.Paragraph):
+    """A heading that is listed among the PDF's bookmarks."""
+
+    def __init__(self, title: str, style: str, anchor: str, level: int) -> None:
+        super().__init__(markup(title, fonts.BOLD), pdf_text.style(style))
+        self.entry = title, anchor, level
+
+    def draw(self) -> None:
+        self.canv.bookmarkHorizontal(self.entry[1], 0, self.height)
+        self.canv.addOutlineEntry(*self.entry)
+        super().draw()
 
 
 def render(results: Results) -> bytes:
@@ -79,8 +94,11 @@ def _story(document: Document) -> Iterator[Flowable]:
     yield from (paragraph(notice, "notice") for notice in document.notices)
     numbers = Counter[str]()
     for section in document.sections:
+        if section in document.appendix[:1]:
+            yield from (platypus.PageBreak(), _Heading("Appendix", "title", "appendix", 0))
+            yield paragraph(" · ".join(each.title for each in document.appendix), "note")
         groups = [list(group) for block in section.blocks for group in _flowable_groups(block, numbers)]
-        groups[0].insert(0, paragraph(section.title, "heading"))
+        groups[0].insert(0, _Heading(section.title, "heading", section.anchor, int(section.in_appendix)))
         for group in groups:
             yield from _kept_together(group)
 
@@ -98,7 +116,12 @@ def _flowable_groups(block: Block, numbers: Counter[str]) -> Iterator[Sequence[F
         return
     match block:
         case Paragraph(text):
-            yield [paragraph(text)]
+            yield [paragraph(text, "headline" if block.is_headline else "body")]
+        case Facts(title, facts):
+            lines = (markup(f"{fact.label}: ", fonts.BOLD) + markup(fact.text) for fact in facts)
+            yield [paragraph(title, "caption"), *(platypus.Paragraph(line, pdf_text.style("body")) for line in lines)]
+        case Listing(text):
+            yield from ([platypus.Preformatted(entry, pdf_text.style("listing"))] for entry in text.split("\n\n"))
         case Sentences(runs):
             marked = (markup(run, fonts.ITALIC if i % 2 else fonts.REGULAR) for i, run in enumerate(runs))
             yield [platypus.Paragraph("".join(marked), pdf_text.style("body"))]
@@ -108,9 +131,8 @@ def _flowable_groups(block: Block, numbers: Counter[str]) -> Iterator[Sequence[F
             yield from ([paragraph(item, "item", bullet="•")] for item in items)
         case Quotes(title, quotes):
             yield [paragraph(title, "caption"), *map(_quote, quotes)]
-        case Table():
-            yield _table(block, numbers)
-        case SideBySide(tables):
+        case Table() | SideBySide():
+            tables = block.tables if isinstance(block, SideBySide) else [block]
             yield [part for table in tables for part in _table(table, numbers)]
         case _:
             assert_never(block)

@@ -22,6 +22,8 @@ CELL_SIZE, SMALL_CELL_SIZE = 7.5, 6.4
 STYLES: dict[str, tuple[Path, float, dict[str, Any]]] = {
     "title": (fonts.BOLD, 17, {"spaceAfter": 4}),
     "heading": (fonts.BOLD, 12, {"spaceBefore": 14, "spaceAfter": 6}),
+    "headline": (fonts.BOLD, 10, {"spaceAfter": 4}),
+    "listing": (fonts.REGULAR, 7, {"spaceAfter": 5}),
     "body": (fonts.REGULAR, 9, {"spaceAfter": 6}),
     "notice": (fonts.BOLD, 9, {"textColor": "#9a3412", "spaceBefore": 5}),
     "item": (fonts.REGULAR, 8.5, {"leftIndent": 12, "spaceAfter": 3}),

@@ -8,7 +8,9 @@ from typing import assert_never
 from analysis.reports.document import (
     Block,
     Bullets,
+    Facts,
     Figure,
+    Listing,
     Paragraph,
     Quotation,
     Quotes,
@@ -29,6 +31,8 @@ def render(results: Results) -> bytes:
     parts = [_heading(document.title, "="), _wrap(document.subtitle), _wrap(document.provenance)]
     parts += [_wrap(notice, "! ", "  ") for notice in document.notices]
     for section in document.sections:
+        if section in document.appendix[:1]:
+            parts.append("\n" + _heading("Appendix", "="))
         parts.append("\n" + _heading(section.title, "-"))
         parts += [part for block in section.blocks for part in _draw(block)]
     return ("\n\n".join(parts) + "\n").encode()
@@ -49,10 +53,12 @@ def _draw(block: Block) -> Iterator[str]:
             yield "\n".join([_wrap(title), *lines])
         case Bullets(items):
             yield "\n".join(_wrap(item, "- ", "  ") for item in items)
-        case Table():
-            yield _table(block)
-        case SideBySide(tables):
-            yield from map(_table, tables)
+        case Facts(title, facts):
+            yield "\n".join([_wrap(title), *(_wrap(f"{fact.label}: {fact.text}", "- ", "  ") for fact in facts)])
+        case Listing(text):
+            yield text
+        case Table() | SideBySide():
+            yield from map(_table, block.tables if isinstance(block, SideBySide) else [block])
         case _:
             assert_never(block)
 

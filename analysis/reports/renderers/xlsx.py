@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pandas as pd
 from xlsxwriter import Workbook
 
-from analysis.reports.document import Bullets, Paragraph, Quotation, Quotes, Sentences
+from analysis.reports.document import Bullets, Facts, Listing, Paragraph, Quotation, Quotes, Sentences
 from analysis.reports.outline import describe
 from analysis.reports.results import Results
 from analysis.reports.wording import plain_values
@@ -43,12 +43,14 @@ def _prose(results: Results) -> Iterator[tuple[str, bool]]:
         texts: list[str] = []
         for block in section.blocks:
             match block:
-                case Paragraph(text, introduces_table=False) | Quotation(text):
+                case Paragraph(text, introduces_table=False) | Quotation(text) | Listing(text):
                     texts.append(text)
                 case Sentences(runs):
                     texts.append("".join(runs))
                 case Bullets(items):
                     texts += items
+                case Facts(title, facts):
+                    texts += [title, *(f"{fact.label}: {fact.text}" for fact in facts)]
                 case Quotes(title, quotes):
                     texts += [f"{title}. “{quote.text}” ({quote.source}) {quote.link}" for quote in quotes]
         if texts:

@@ -38,6 +38,8 @@ def test_the_report_draws_offline_under_its_policy_fits_a_phone_and_keeps_names_
     page.on("request", lambda request: requests.append(request.url))
     page.goto(report_file.as_uri())
 
+    for link in page.locator(".contents a").all():
+        link.click()
     expect(page.locator(".plot .cartesianlayer")).to_have_count(11)
     assert page.get_attribute("meta[http-equiv=Content-Security-Policy]", "content") == content_security_policy()
     assert (complaints, requests) == ([], [report_file.as_uri()])
@@ -47,6 +49,11 @@ def test_the_report_draws_offline_under_its_policy_fits_a_phone_and_keeps_names_
     assert page.text_content("blockquote") == "<script>alert(1)</script>"
     assert set(NAMES) <= set(page.locator("tbody th").all_text_contents())
     assert set(page.locator(".ytick").all_text_contents()) >= {*NAMES, "<i>map</i>"}
+
+    scores = page.locator("#scores table").nth(1)
+    for first in ("<b>x</b>", "Zoë"):
+        scores.get_by_role("button", name="Score", exact=True).press("Enter")
+        expect(scores.locator("tbody th").first).to_have_text(first)
 
 
 def test_the_policy_allows_no_eval_and_no_network():

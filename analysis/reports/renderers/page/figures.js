@@ -85,7 +85,11 @@ function intervalFigure(figure, width) {
     },
   }));
   const room = Math.floor(width / LETTER_WIDTH);
-  const margin = { l: 10, r: 24, t: data.length > 1 ? 52 : 34, b: 52 };
+  const remarks = estimates.filter((e) => e.remark).map(({ line, remark }) => (
+    { x: 1, xref: "paper", xanchor: "left", xshift: 4, y: line, text: asText(remark), font: { size: 11 }, showarrow: false }
+  ));
+  const remarkWidth = Math.max(0, ...estimates.map((e) => e.remark.length)) * (LETTER_WIDTH - 1);
+  const margin = { l: 10, r: 24 + remarkWidth, t: data.length > 1 ? 52 : 34, b: 52 };
   const layout = {
     height: margin.t + margin.b + height,
     margin,
@@ -103,7 +107,7 @@ function intervalFigure(figure, width) {
       yanchor: "bottom",
       text: label,
       showarrow: false,
-    })),
+    })).concat(remarks),
   };
   return { data, layout };
 }
@@ -239,28 +243,31 @@ const DRAWERS = {
   MapFigure: mapFigure,
 };
 const figures = JSON.parse(document.getElementById("figures").textContent);
-const plots = document.querySelectorAll(".plot");
+const plots = [...document.querySelectorAll(".plot")];
+const drawnWidths = new Map();
 
-function drawAll() {
-  plots.forEach((plot, i) => {
-    const width = plot.clientWidth;
-    const { data, layout } = DRAWERS[figures[i].type](figures[i], width);
-    const look = {
-      width,
-      dragmode: false,
-      paper_bgcolor: colour("surface"),
-      plot_bgcolor: colour("surface"),
-      font: { color: colour("text"), family: getComputedStyle(plot).fontFamily, size: 12 },
-      legend: { orientation: "h", x: 0, xref: "container", y: 1, yref: "container", yanchor: "top", traceorder: "normal" },
-    };
-    Plotly.react(plot, data, { ...look, ...layout }, configFor(figures[i]));
-  });
+function draw(plot) {
+  const [figure, width] = [figures[plots.indexOf(plot)], plot.clientWidth];
+  if (!width || drawnWidths.get(plot) === width) return;
+  drawnWidths.set(plot, width);
+  const { data, layout } = DRAWERS[figure.type](figure, width);
+  const look = {
+    width,
+    dragmode: false,
+    paper_bgcolor: colour("surface"),
+    plot_bgcolor: colour("surface"),
+    font: { color: colour("text"), family: getComputedStyle(plot).fontFamily, size: 12 },
+    legend: { orientation: "h", x: 0, xref: "container", y: 1, yref: "container", yanchor: "top", traceorder: "normal" },
+  };
+  Plotly.react(plot, data, { ...look, ...layout }, configFor(figure));
 }
 
-let drawnWidth = 0;
-new ResizeObserver(() => {
-  if (plots[0].clientWidth === drawnWidth) return;
-  drawnWidth = plots[0].clientWidth;
-  requestAnimationFrame(drawAll);
-}).observe(plots[0]);
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAll);
+// A figure in a closed fold has no size, so it is drawn when the fold opens.
+const observer = new ResizeObserver((changes) => requestAnimationFrame(() => changes.forEach(({ target }) => draw(target))));
+plots.forEach((plot) => observer.observe(plot));
+addEventListener("beforeprint", () => plots.forEach(draw));
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+  const drawn = [...drawnWidths.keys()];
+  drawnWidths.clear();
+  drawn.forEach(draw);
+});
