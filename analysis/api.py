@@ -15,16 +15,21 @@ from judging.api.serializers import ExportOptions
 from judging.slow_views import slow
 
 
-def _filter(what: str) -> serializers.ListField:
+def _repeatable(help_text: str) -> serializers.ListField:
     return serializers.ListField(
-        child=serializers.CharField(), default=list, help_text=f"Keep this {what}. It may be repeated."
+        child=serializers.CharField(), default=list, help_text=f"{help_text} It may be repeated."
     )
+
+
+def _filter(what: str) -> serializers.ListField:
+    return _repeatable(f"Keep this {what}.")
 
 
 class Selection(serializers.Serializer[None]):
     context = _filter("context")  # type: ignore[assignment]
     round = _filter("round")
     judge_group = _filter("group of judges")
+    without = _repeatable("Leave this player out.")
     pseudonyms = serializers.BooleanField(default=False, help_text="Number the people and the matches.")
     include_excluded = serializers.BooleanField(default=False, help_text="Count excluded ballots and judges.")
 
@@ -38,6 +43,8 @@ class ReportOptions(Selection):
     scoring = serializers.ChoiceField([scoring.value for scoring in Scoring], default="standard")
     margin = serializers.FloatField(default=None, help_text="By default, the study's own.")
     effects = serializers.BooleanField(default=False, help_text="Add effects, and checks on the ranking.")
+    order = _repeatable("List this player next in the tables and figures of a document.")
+    tag_reasons = serializers.BooleanField(default=False, help_text="Have a model sort the written reasons by factor.")
 
 
 @slow

@@ -18,9 +18,24 @@ class FilterField(forms.MultipleChoiceField):
         return True
 
 
+class NamesField(forms.CharField):
+    """Players' names, one to a line. `reports.player_selection` checks them against the data."""
+
+    class Lines(forms.Textarea):
+        def value_from_datadict(self, data: Any, files: Any, name: str) -> str:
+            # Ticked boxes and typed lines are sent under the same name.
+            return "\n".join(data.getlist(name))
+
+    widget = Lines(attrs={"rows": 4})
+
+    def clean(self, value: Any) -> list[str]:
+        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
+
+
 class ReportForm(forms.Form):
     field_groups = (
         FieldGroup("Use only some of the answers", ("context", "round", "judge_group"), is_folded=True),
+        FieldGroup("Choose and order the players", ("without", "order"), is_folded=True),
         FieldGroup("Count the answers another way", ("include_excluded", "margin", "scoring"), is_folded=True),
     )
 
@@ -33,6 +48,16 @@ class ReportForm(forms.Form):
     context = FilterField(label="Only these contexts", required=False)
     round = FilterField(label="Only these rounds", required=False)
     judge_group = FilterField(label="Only these groups of judges", required=False)
+    without = NamesField(
+        label="Leave these players out",
+        required=False,
+        help_text="The report says so. Leaving out a human changes the score that the bots are held to.",
+    )
+    order = NamesField(
+        label="List these players first",
+        required=False,
+        help_text="One name a line, in the order for tables and figures. The others follow by rank.",
+    )
     pseudonyms = forms.BooleanField(
         label="Hide people's names",
         required=False,
@@ -43,6 +68,11 @@ class ReportForm(forms.Form):
         required=False,
         help_text="Whether context or a judge's experience mattered, and whether the ranking depends on one judge or "
         "on what you excluded.",
+    )
+    tag_reasons = forms.BooleanField(
+        label="Sort the written reasons by factor",
+        required=False,
+        help_text="A model on this server labels them, and nobody reviews it. The model is downloaded on first use.",
     )
     include_excluded = forms.BooleanField(
         label="Count excluded ballots too", required=False, help_text="To see what your exclusions changed."
@@ -62,12 +92,18 @@ class ReportForm(forms.Form):
     )
 
     def offer(self, choices: dict[str, list[str]]) -> None:
-        """Show each filter's values, and drop a filter that has nothing to choose between."""
+        """Show each filter's values, and drop a filter that has nothing to choose between.
+
+        Where no players can be offered, as in a sealed study, their names are typed.
+        """
         for name, values in choices.items():
+            field = self.fields[name]
             if len(values) > 1:
                 self.fields[name] = FilterField(
-                    choices=[(v, v) for v in values], label=self.fields[name].label, required=False
+                    choices=[(v, v) for v in values], label=field.label, help_text=field.help_text, required=False
                 )
+            elif isinstance(field, NamesField):
+                field.help_text = f"One name a line, as the report shows it. {field.help_text}"
             else:
                 del self.fields[name]
 
@@ -81,4 +117,7 @@ def options_of(asked: dict[str, Any]) -> Options:
         pseudonyms=asked["pseudonyms"],
         effects=asked.get("effects", False),
         include_excluded=asked["include_excluded"],
+        without=tuple(asked.get("without", ())),
+        order=tuple(asked.get("order", ())),
+        tag_reasons=asked.get("tag_reasons", False),
     )

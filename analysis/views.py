@@ -25,7 +25,8 @@ def report(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     """Show the report as a page or, when a format is named, offer it as a file."""
     asked = require_valid(ReportForm(request.GET))
     as_file = bool(asked["format"])
-    if results.is_large(study):
+    # The tagger's model is loaded by the worker, and may have to be downloaded.
+    if asked["tag_reasons"] or results.is_large(study):
         details = {"asked": asked, "as_file": as_file, "base_url": base_url_of(request)}
         return request_file(
             request, kind=job_kinds.REPORT, study=study, right=Right.ANALYSE, title="Report", details=details

@@ -76,6 +76,9 @@ def analyse(
     judge_group: Filter = None,
     pseudonyms: bool = False,
     effects: bool = False,
+    without: Filter = None,
+    order: Filter = None,
+    tag_reasons: bool = False,
 ) -> Report:
     """Analyse a table with the columns judge, player, kind, measure and value, and optionally match and context.
 
@@ -88,12 +91,24 @@ def analyse(
     `context`, `round` and `judge_group` each keep the rows with that value, or with one of a list. `pseudonyms` numbers
     the people. `effects` adds the effects of context and experience, and leaves out each judge in turn.
 
+    `without` leaves out a player or a list of them, and `order` lists the players who come first in the report's tables
+    and figures. `tag_reasons` has a model sort the written reasons by factor, and downloads it on first use.
+
     The result shows as a report in a notebook, and `result.save("report.pdf")` writes it. Its tables are DataFrames:
     `result.scores` or `result["scores"]`. Raises InputError for a table or a setting that cannot be used.
     """
     if not isinstance(judgements, pd.DataFrame):
         raise InputError(f"analyse takes a DataFrame, not {type(judgements).__name__}. Use read_judgements on files.")
-    options = Options(_values(context), _values(round), _values(judge_group), pseudonyms=pseudonyms, effects=effects)
+    options = Options(
+        _values(context),
+        _values(round),
+        _values(judge_group),
+        pseudonyms=pseudonyms,
+        effects=effects,
+        without=_values(without),
+        order=_values(order),
+        tag_reasons=tag_reasons,
+    )
     return build_report(_evidence_behind(judgements), scoring=scoring, margin=margin, options=options)
 
 

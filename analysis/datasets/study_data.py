@@ -73,10 +73,12 @@ def has_exclusions(evidence: Evidence) -> bool:
 
 
 def filter_choices(study: Study, *, by: Actor) -> dict[str, list[str]]:
-    """The values that each filter could take, by its column."""
+    """The values that each filter could take, by its name in the report's options."""
     rights.require(study, Right.ANALYSE, by=by)
     groups = study.participants.exclude(judge_group="").order_by("judge_group").values_list("judge_group", flat=True)
+    players = study.participants.filter(seats__isnull=False).order_by("name").values_list("name", flat=True)
     return {
+        "without": [] if study.is_under_seal else list(players.distinct()),
         "context": list(study.contexts.order_by("name").values_list("name", flat=True)),
         "round": [str(number) for number in study.rounds.exclude(number=PRACTICE).values_list("number", flat=True)],
         "judge_group": list(groups.distinct()),
@@ -114,8 +116,8 @@ def answer_table(study: Study, *, by: Actor, options: Options = NO_OPTIONS) -> p
 
 def judgement_batches(study: Study, *, by: Actor, options: Options = NO_OPTIONS) -> Iterator[pd.DataFrame]:
     """Return the rows of `judgement_table` in batches, so that memory use does not grow with the study."""
-    if options.pseudonyms:
-        # Pseudonyms are assigned from all the rows at once, so this table cannot be read in batches.
+    if options.pseudonyms or options.without:
+        # Assigning pseudonyms and checking players' names need all the rows at once, so there are no batches.
         return iter([judgement_table(study, by=by, options=options)])
     rights.require(study, Right.ANALYSE, by=by)
     counted = Counted(study, include_excluded=options.include_excluded)

@@ -5,9 +5,10 @@ from numbers import Real
 
 import pandas as pd
 
-from analysis.reports import provenance, result_tables, result_warnings
+from analysis.reports import provenance, result_tables, result_warnings, written_reasons
 from analysis.reports.filters import filtered
 from analysis.reports.options import NO_OPTIONS, Options
+from analysis.reports.player_selection import with_named_players, without_players
 from analysis.reports.pseudonyms import with_pseudonyms
 from analysis.reports.report import Report
 from analysis.reports.report_data import Marks, Remarks, ReportData, StudyFacts
@@ -46,7 +47,9 @@ def build_report(
     `with_excluded` is the evidence with excluded ballots put back, for the check that `options.effects` asks for.
     """
     chosen, margin = _scoring(scoring, options), _margin(margin, study)
+    evidence, written = written_reasons.with_reason_numbers(evidence)
     data = apply_options(ReportData(evidence, study, remarks, with_excluded, marks), options)
+    options = replace(options, without=data.without, order=data.order)
     if chosen is Scoring.STANDARD:
         given = with_last_tags(result_tables.without_self_comparisons(data.evidence))
         evidence = with_scores(given)
@@ -76,6 +79,10 @@ def build_report(
     about = _about(given, evidence, found["scores"], data, chosen, margin, options)
     if choices:
         about = replace(about, choices=_choice_facts(evidence, choices, data.study))
+    found["reasons"], reasons = written_reasons.reasons(
+        data.evidence, written, tag=options.tag_reasons, progress=progress
+    )
+    about = replace(about, reasons=reasons)
     messages = dict.fromkeys(
         [*result_warnings.messages(found, about, evidence), *result_warnings.on_recordings(data.remarks)]
     )
@@ -85,7 +92,8 @@ def build_report(
 
 def apply_options(data: ReportData, options: Options) -> ReportData:
     """Apply the pseudonyms and then the filters. In that order, a person has the same pseudonym under every filter."""
-    return filtered(with_pseudonyms(data, bots_too=options.sealed) if options.pseudonyms else data, options.filters)
+    shown = with_pseudonyms(data, bots_too=options.sealed) if options.pseudonyms else data
+    return without_players(filtered(with_named_players(shown, data, options), options.filters))
 
 
 def _scoring(name: str, options: Options) -> Scoring:

@@ -18,6 +18,12 @@ class Options:
     effects: bool = False
     #: Count the ballots and judges that an organiser excluded. Only a study has any.
     include_excluded: bool = False
+    #: The players to leave out of every result.
+    without: tuple[str, ...] = ()
+    #: The players who come first in tables and figures, in this order.
+    order: tuple[str, ...] = ()
+    #: Have the tagger sort the written reasons by factor. Its model is downloaded if it is not yet there.
+    tag_reasons: bool = False
 
     @property
     def filters(self) -> dict[str, tuple[str, ...]]:
@@ -28,11 +34,15 @@ class Options:
     def phrases(self) -> Iterator[str]:
         for column, values in self.filters.items():
             yield f"{column.replace('_', ' ')} {' or '.join(values)}"
+        if self.without:
+            yield f"without {' and '.join(self.without)}"
         switches = {
             "pseudonyms": self.pseudonyms,
             "sealed": self.sealed,
             "effects and checks": self.effects,
             "excluded ballots put back": self.include_excluded,
+            "players in the analyst's order": bool(self.order),
+            "reasons model-labelled": self.tag_reasons,
         }
         yield from (phrase for phrase, on in switches.items() if on)
 

@@ -9,6 +9,7 @@ from typing import TypeVar
 from analysis.reports import result_warnings
 from analysis.reports.asked_scale import on_asked_scale
 from analysis.reports.document import Bar, BarFigure, Block, Document, Estimate, IntervalFigure, Section
+from analysis.reports.player_order import in_order
 from analysis.reports.results import About, Results
 from analysis.reports.sections import (
     apa,
@@ -21,6 +22,7 @@ from analysis.reports.sections import (
     own_questions,
     preregistration,
     published_results,
+    reasons,
     relative_verdicts,
     remarks,
     scores,
@@ -50,6 +52,7 @@ SECTIONS = {
     "Other answers": own_questions.other_answer_blocks,
     "The judges": judges.blocks,
     "Remarks by factor": remarks.blocks,
+    "Written reasons": reasons.blocks,
     "Marked moments": marks.blocks,
     "Effects of context and experience": effects_and_sensitivity.effect_blocks,
     "Does the ranking survive?": effects_and_sensitivity.ranking_blocks,
@@ -86,7 +89,7 @@ def _sections(results: Results) -> Iterator[Section]:
         blocks = [b for b in describe_section(results) if not (isinstance(b, IntervalFigure) and b.caption in opening)]
         if number == 0:
             opening = {block.caption for block in blocks if isinstance(block, IntervalFigure)}
-        yield Section(title, list(_page_sized(blocks)), in_appendix=title not in BODY)
+        yield Section(title, list(_page_sized(blocks, results.about.options.order)), in_appendix=title not in BODY)
 
 
 def _provenance(about: About) -> str:
@@ -95,9 +98,9 @@ def _provenance(about: About) -> str:
     return " · ".join([f"botprize {about.version}", f"data {about.data_hash}", *remarks_hash, state])
 
 
-def _page_sized(blocks: Iterable[Block]) -> Iterator[Block]:
-    """Cut a figure that has too many lines into parts."""
-    for block in blocks:
+def _page_sized(blocks: Iterable[Block], order: Sequence[str]) -> Iterator[Block]:
+    """Put the players in the analyst's order, and cut a figure that has too many lines into parts."""
+    for block in (in_order(each, order) for each in blocks):
         if isinstance(block, IntervalFigure):
             yield from (replace(block, caption=c, estimates=part) for c, part in _parts(block.caption, block.estimates))
         elif isinstance(block, BarFigure):

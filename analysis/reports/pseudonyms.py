@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import pandas as pd
 
-from analysis.reports.report_data import Marks, Remarks, ReportData, choice_seats
+from analysis.reports.report_data import REASON_NUMBER, Marks, Remarks, ReportData, choice_seats
 from judging.formats.evidence import CHOICE_COLUMNS, HIT_COLUMNS, JUDGEMENT_COLUMNS, Evidence
 from judging.formats.judgements.layouts.layout import COLUMNS_NOT_READ
 from judging.formats.judgements.layouts.row_filters import CHECKS_NOT_READ, VALUES_NOT_FOUND
@@ -130,7 +130,7 @@ def _rewritten(column: "pd.Series[str]", rewrite: Scrub) -> "pd.Series[str]":
 
 def _evidence(evidence: Evidence, rename: Callable[[pd.DataFrame], pd.DataFrame], scrub: Scrub) -> Evidence:
     def anonymous(table: pd.DataFrame) -> pd.DataFrame:
-        table = rename(table[[column for column in table if column in KEPT]])
+        table = rename(table[[column for column in table if column in KEPT or column == REASON_NUMBER]])
         of_bots = {
             column: _rewritten(table[column], scrub).where(table["kind"] == "bot", "")
             for column in ("version", "notes")

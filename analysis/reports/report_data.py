@@ -8,6 +8,9 @@ if TYPE_CHECKING:
 
     from judging.formats.evidence import Evidence
 
+#: The column that stands for a written reason while a report is computed. It is -1 where there is none.
+REASON_NUMBER = "reason_number"
+
 
 @dataclass(frozen=True)
 class Registered:
@@ -43,6 +46,20 @@ class DoubleCoding:
     coded_twice: int
     #: The rows of the `coder_agreement` table, with the keys a, b, on, utterances, observed and kappa.
     agreement: list[dict[str, object]]
+
+
+@dataclass(frozen=True)
+class ReasonFacts:
+    """How many reasons the judges wrote. The other fields are set only if the tagger has read them."""
+
+    given: int
+    language: str = ""
+    #: Those that seem to be in another language.
+    unread: int = 0
+    with_factor: int = 0
+    #: Those that came with a vote and were read as either humanlike or botlike, and how many matched it.
+    beside_votes: int = 0
+    like_the_vote: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +108,9 @@ class ReportData:
     #: The same evidence with the excluded ballots put back. It is set only for the check that `Options.effects` runs.
     with_excluded: "Evidence | None" = None
     marks: Marks | None = None
+    #: The players of `Options.without` and `Options.order`, under the names that the report shows.
+    without: tuple[str, ...] = ()
+    order: tuple[str, ...] = ()
 
 
 def choice_seats(choices: "pd.DataFrame") -> "list[pd.DataFrame]":

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
+from analysis.reports import written_reasons
 from analysis.reports.report_data import Remarks
 from analysis.stats import (
     bot_comparisons,
@@ -66,6 +67,7 @@ COLUMNS = {
     "strengths": strengths.COLUMNS,
     "differences": strengths.DIFFERENCE_COLUMNS,
     "side": side.COLUMNS,
+    "reasons": written_reasons.COLUMNS,
 }
 AGAINST_ITSELF = "comparisons of a player with itself"
 

@@ -86,6 +86,8 @@ def messages(tables: Mapping[str, pd.DataFrame], about: About, evidence: Evidenc
     yield from _on_items(tables["score_items"])
     yield from _on_effects(tables["effects"], about)
     yield from _on_remarks(tables["remarks"])
+    if about.options.tag_reasons and not about.reasons:
+        yield "There are no written reasons to sort by factor."
     for name, reasons in REASONS.items():
         yield from _degenerate(name, tables[name], reasons, about)
 
@@ -106,6 +108,11 @@ def notices(about: About) -> Iterator[str]:
         yield CONTEST_SCORING
     if about.options.include_excluded:
         yield WITH_EXCLUDED
+    if without := about.options.without:
+        yield (
+            f"The analyst left out {listed(without)}. The humans' score, the judges' accuracy and Holm's correction "
+            "cover only the remaining players."
+        )
     if about.study and about.study.margin_locked and about.margin != about.study.margin:
         yield (
             f"This report uses a margin of {about.margin:g}, not the {about.study.margin:g} that was locked before "

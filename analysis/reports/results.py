@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from analysis.reports.options import Options
-from analysis.reports.report_data import Marks, Remarks, StudyFacts
+from analysis.reports.report_data import Marks, ReasonFacts, Remarks, StudyFacts
 from analysis.reports.result_tables import COLUMNS
 from analysis.stats.constants import Scoring
 from analysis.stats.engine.sample import Sample
@@ -62,6 +62,8 @@ class About:
     other_questions: tuple[Measure, ...]
     #: None if no choice was analysed.
     choices: ChoiceFacts | None = None
+    #: None if nobody wrote a reason.
+    reasons: ReasonFacts | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -97,6 +99,7 @@ class Results:
     strengths: pd.DataFrame
     differences: pd.DataFrame
     side: pd.DataFrame
+    reasons: pd.DataFrame
     about: About
     #: The encoded judgements, for the figures that show single judges. None under the botprize-2014 scoring.
     sample: Sample | None

@@ -105,3 +105,16 @@ def test_an_export_under_pseudonyms_names_nobody_and_gives_the_reports_names_and
 )
 def test_the_planner_answers_or_says_what_it_needs(study, organiser, query, shown):
     assert shown in organiser.get(f"/admin/planner/?{query}").text
+
+
+def test_players_can_be_left_out_and_ordered_on_the_page_in_the_api_and_in_an_export(study, api, organiser):
+    first, second, *_ = players = sorted({row["player"] for row in api.get(f"{API}report").json()["scores"]})
+    assert f'name="without" value="{first}"' in organiser.get(f"{ADMIN}report/options/").text
+    asked = {"without": [first], "order": [second, first]}
+    report = api.get(f"{API}report", asked).json()
+    typed = asked | {"format": "json", "order": f"{second}\r\n\r\n{first} "}
+    assert organiser.get(f"{ADMIN}report/", typed).json() == report
+    assert sorted({row["player"] for row in report["scores"]}) == players[1:]
+    assert f",{first}," not in exported(organiser.get(f"{ADMIN}judgements.csv", asked))
+    assert api.get(f"{API}report", {"without": "Nobody"}).status_code == 400
+    assert "Nearest to it" in organiser.get(f"{ADMIN}report/", {"order": "Nobody"}, follow=True).text

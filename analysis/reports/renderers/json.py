@@ -13,8 +13,9 @@ def render(results: Results) -> bytes:
     about = asdict(results.about)
     if about["study"] and not about["study"]["preregistration"]:
         del about["study"]["preregistration"]
-    if not about["choices"]:
-        del about["choices"]
+    for optional in ("choices", "reasons"):
+        if not about[optional]:
+            del about[optional]
     members.append(f'  "about": {json.dumps(about, ensure_ascii=False)}')
     return ("{\n" + ",\n".join(members) + "\n}\n").encode()
 

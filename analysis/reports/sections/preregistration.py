@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from analysis.reports.document import Block, Bullets, Paragraph
 from analysis.reports.results import Results
+from analysis.reports.wording import listed
 
 
 def blocks(results: Results) -> Iterator[Block]:
@@ -21,3 +22,8 @@ def blocks(results: Results) -> Iterator[Block]:
     else:
         yield Paragraph(f"{design} does not have that hash, but {registered.sha256_now}. These things changed:")
         yield Bullets(registered.changes)
+    if without := results.about.options.without:
+        yield Paragraph(
+            f"This analysis departs from the pre-registered one: it leaves out {listed(without)}. "
+            "Its tests and verdicts are exploratory."
+        )

@@ -41,6 +41,15 @@ class Command(ReadingCommand):
         )
         parser.add_argument("--pseudonyms", action="store_true", help="number the people, for publication")
         parser.add_argument("--include-excluded", action="store_true", help="count a study's excluded ballots too")
+        parser.add_argument(
+            "--without", action="append", default=[], metavar="PLAYER", help="leave a player out; may be repeated"
+        )
+        parser.add_argument(
+            "--order", action="append", default=[], metavar="A,B,…", help="list these players first; may be repeated"
+        )
+        parser.add_argument(
+            "--tag-reasons", action="store_true", help="sort written reasons by factor; downloads a model on first use"
+        )
         for name in FILTERS:
             parser.add_argument(
                 f"--{name.replace('_', '-')}", action="append", default=[], help="keep only this one; may be repeated"
@@ -96,5 +105,5 @@ class Command(ReadingCommand):
 
 def _options(given: dict[str, Any]) -> Options:
     contexts, rounds, groups = (tuple(given[name]) for name in FILTERS)
-    switches = {name: given[name] for name in ("pseudonyms", "effects", "include_excluded")}
-    return Options(contexts, rounds, groups, **switches)
+    switches = {name: given[name] for name in ("pseudonyms", "effects", "include_excluded", "tag_reasons")}
+    return Options(contexts, rounds, groups, without=tuple(given["without"]), order=tuple(given["order"]), **switches)

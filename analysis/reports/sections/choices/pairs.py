@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from analysis.reports import wording
+from analysis.reports import player_order, wording
 from analysis.reports.document import Block, MapFigure, Table, table
 from analysis.reports.results import Results
 from analysis.reports.sections.choices import phrases
@@ -26,7 +26,9 @@ def blocks(results: Results) -> Iterator[Block]:
         return
     shares = {(row["a"], row["b"]): row["share"] for row in pairs}
     shares |= {(b, a): 1 - share for (a, b), share in shares.items()}
-    players = _best_first(results, shares)
+    players = sorted(
+        _best_first(results, shares), key=lambda name: player_order.place(name, results.about.options.order)
+    )
     shown = players[:MAX_DRAWN]
     grid = [[shares.get((a, b)) for b in shown] for a in shown]
     if len(players) > 2:

@@ -1,0 +1,112 @@
+"""Finds the players whom an analyst names, and leaves players out of a report's data."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from difflib import get_close_matches
+
+import pandas as pd
+
+from analysis.reports.options import Options
+from analysis.reports.report_data import Marks, ReportData
+from analysis.reports.wording import listed
+from botprize.base.errors import InputError
+from judging.formats.evidence import Evidence
+from judging.formats.names import quoted
+
+_SEALED = " The study is sealed, so name a player by the pseudonym in its report."
+
+
+def with_named_players(shown: ReportData, real: ReportData, options: Options) -> ReportData:
+    """Look up the players of `without` and `order`. `shown` is `real` with any pseudonyms applied."""
+    if not (options.without or options.order):
+        return shown
+    players = _players(shown)
+    # Under a seal, a real name must not work: the report would show which pseudonym it has.
+    known = {} if options.sealed else dict(zip(_players(real), players, strict=True))
+    known = {name: name for name in players} | known
+    hint = _SEALED if options.sealed else ""
+    without, order = (list(_found(names, known, hint)) for names in (options.without, options.order))
+    if twice := [name for name, count in Counter(order).items() if count > 1]:
+        raise InputError(f"The order names {quoted(twice[0])} twice. Name each player once.")
+    # Sorted, since the order in which real names were given could tell who is behind a pseudonym.
+    return replace(shown, without=tuple(sorted(set(without))), order=tuple(order))
+
+
+def without_players(data: ReportData) -> ReportData:
+    """Leave out all that was said of the players in `data.without`. What they said as judges stays."""
+    if not (names := data.without):
+        return data
+    evidence, remarks, marks = _evidence(data.evidence, names), data.remarks, data.marks
+    if remarks:
+        remarks = replace(remarks, tags=_others(remarks.tags, names), heard=_others(remarks.heard, names))
+    data = replace(
+        data,
+        evidence=evidence,
+        remarks=remarks,
+        with_excluded=data.with_excluded and _evidence(data.with_excluded, names),
+        marks=marks and _marks(marks, names),
+    )
+    if not _players(data):
+        raise InputError("Without these players, nothing is left to analyse. Leave out fewer of them.")
+    return data
+
+
+def _players(data: ReportData) -> list[str]:
+    """Everyone who was judged, in the order in which the data first name them. Pseudonyms do not change that order."""
+    tables = [
+        table
+        for evidence in filter(None, (data.evidence, data.with_excluded))
+        for table in (evidence.judgements, evidence.hits, evidence.answers, evidence.choices)
+    ]
+    tables += [data.remarks.tags, data.remarks.heard] if data.remarks else []
+    tables += [data.marks.clips] if data.marks else []
+    names = (name for table in tables for column in _player_columns(table) for name in table[column].unique())
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def _player_columns(table: pd.DataFrame) -> list[str]:
+    return [column for column in ("player", "a", "b") if column in table]
+
+
+def _found(given: Iterable[str], known: Mapping[str, str], hint: str) -> Iterator[str]:
+    for text in given:
+        # A name may hold a comma, so the text is a list only if it is nobody's name.
+        for name in [text] if text in known else filter(None, map(str.strip, text.split(","))):
+            if name not in known:
+                raise InputError(f"No player called {quoted(name)} was judged.{_nearest(name, known)}{hint}")
+            yield known[name]
+
+
+def _nearest(name: str, known: Collection[str]) -> str:
+    folded = {other.casefold(): other for other in known}
+    wrong = name[:200].casefold()
+    close = get_close_matches(wrong, folded) or get_close_matches(wrong, folded, cutoff=0)
+    return f" Nearest to it: {listed(quoted(folded[other]) for other in close)}." if close else ""
+
+
+def _others(table: pd.DataFrame, names: Collection[str]) -> pd.DataFrame:
+    return table[~table[_player_columns(table)].isin(names).any(axis="columns")]
+
+
+def _evidence(evidence: Evidence, names: Collection[str]) -> Evidence:
+    judgements, hits, choices = (_others(t, names) for t in (evidence.judgements, evidence.hits, evidence.choices))
+    gone = {
+        "judgements of the omitted players": len(evidence.judgements) - len(judgements),
+        "hits on the omitted players": len(evidence.hits) - len(hits),
+        "choices with an omitted player": len(evidence.choices) - len(choices),
+    }
+    return replace(
+        evidence,
+        judgements=judgements,
+        hits=hits,
+        choices=choices,
+        answers=_others(evidence.answers, names),
+        left_out=dict(Counter(evidence.left_out) + Counter(gone)),
+    )
+
+
+def _marks(marked: Marks, names: Collection[str]) -> Marks:
+    clips = _others(marked.clips, names)
+    marks, events = (table[table["clip"].isin(clips["clip"])] for table in (marked.marks, marked.events))
+    return Marks(marks, events, clips)
