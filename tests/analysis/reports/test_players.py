@@ -46,8 +46,9 @@ def test_leaving_a_player_out_gives_the_results_of_data_that_never_held_them(pla
 def test_hits_remarks_and_marks_go_too_but_what_the_player_said_as_a_judge_stays():
     evidence = Evidence(TABLE, hits(("Hilda", "Ash", "bot", 1), ("J0", "Hilda", "human", 1)))
     spoken = remarks(("Hilda", "Ash", "items", "botlike"), ("J0", "Hilda", "items", "botlike"), heard=[("J0", "Hilda")])
+    columns = ["viewer", "clip", "at_ms", "polarity", "factor", "note"]
     marks = Marks(
-        pd.DataFrame([("J0", "c1", 900, "botlike", "", "")], columns=["viewer", "clip", "at_ms", "polarity", "factor", "note"]),
+        pd.DataFrame([("J0", "c1", 900, "botlike", "", "")], columns=columns),
         pd.DataFrame([("c1", 100, "jump")], columns=["clip", "at_ms", "event"]),
         pd.DataFrame(
             [("c1", "Hilda", "human", 5000, 1, True), ("c2", "Ash", "bot", 5000, 1, False)],

@@ -84,6 +84,6 @@ def test_the_reasons_of_the_2014_crowd():
     if not path.exists():
         pytest.skip("Set BOTPRIZE_REFERENCE_DATA to the folder that holds botprize-2014.")
     facts = botprize.analyse(botprize.read_judgements(path), tag_reasons=True).about.reasons
-    assert facts.given == 232
+    assert facts.given == 228  # Of the 232 votes, four have none.
     assert facts.with_factor > 100
     assert facts.like_the_vote > 0.6 * facts.beside_votes
