@@ -33,6 +33,7 @@ class Entry:
     right: Right = Right.ORGANISE
     is_needed: Callable[[Study, Actor], bool] = lambda study, actor: True
     #: An entry is current at every address below its own, and below these, which are relative to the study's.
+    #: Where two entries name one address, the one with the lower position has it.
     also_below: tuple[str, ...] = ()
 
     def path(self, study: Study) -> str:
@@ -72,7 +73,7 @@ def sections(study: Study, actor: Actor, current_path: str) -> list[Section]:
         if entry.right in granted and entry.is_needed(study, actor)
     }
     root = reverse("organise:overview", args=[study.slug])
-    beginnings = {root + below: entry for entry in paths for below in entry.also_below}
+    beginnings = {root + below: entry for entry in reversed(paths) for below in entry.also_below}
     beginnings |= {path: entry for entry, path in paths.items()}
     current = beginnings.get(max(filter(current_path.startswith, beginnings), key=len, default=""))
     found = (

@@ -17,7 +17,7 @@ class RecordingsConfig(AppConfig):
         study_menu.add(
             Entry(Phase.DESIGN, 30, "Clips", "clips:list", Right.INSPECT, has_clips, ("footage/", "cut/")),
             Entry(Phase.PEOPLE, 20, "Viewers", "clips:viewers", is_needed=has_clips),
-            Entry(Phase.RUN, 60, "Recordings", "recordings:list"),
+            Entry(Phase.RUN, 60, "Recordings", "recordings:list", also_below=("footage/",)),
             Entry(Phase.RESULTS, 20, "Coding", "recordings:coding"),
             Entry(Phase.RESULTS, 30, "Coders' agreement", "recordings:disputes"),
         )

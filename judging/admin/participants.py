@@ -51,7 +51,12 @@ class ParticipantAdmin(OrganiserAdmin[Participant]):
                 self.message_user(request, f"The details of “{form.instance}” are saved.", messages.SUCCESS)
                 return redirect(roster_path)
         return show(
-            request, person.study, "judging/admin/participant.html", person.name, form=form, menu_path=roster_path
+            request,
+            person.study,
+            "judging/admin/people/participant.html",
+            person.name,
+            form=form,
+            menu_path=roster_path,
         )
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:

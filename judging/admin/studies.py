@@ -54,7 +54,7 @@ class StudyAdmin(OrganiserAdmin[Study]):
                 team.admit_maker(study, by=by)
                 return redirect("organise:overview", study.slug)
         context = {"title": "New study", "form": form, "protocols": PROTOCOLS.values()}
-        return render(request, "judging/admin/new_study.html", self.admin_site.each_context(request) | context)
+        return render(request, "judging/admin/design/new_study.html", self.admin_site.each_context(request) | context)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         study = self.object_to_change(request, object_id)
@@ -66,7 +66,7 @@ class StudyAdmin(OrganiserAdmin[Study]):
                 self.message_user(request, "The settings are saved.", messages.SUCCESS)
                 return redirect("organise:overview", form.instance.slug)
         may_delete = self.has_delete_permission(request, study)
-        return show(request, study, "judging/admin/settings.html", "Settings", form=form, may_delete=may_delete)
+        return show(request, study, "judging/admin/design/settings.html", "Settings", form=form, may_delete=may_delete)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return rights.may_add_studies(actor_of(request))

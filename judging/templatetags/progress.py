@@ -18,7 +18,7 @@ register = template.Library()
 MOST_ROWS = 12
 
 
-@register.inclusion_tag("judging/admin/progress/_missing.html")
+@register.inclusion_tag("judging/admin/overview/_missing.html")
 def missing_ballots(study: Study, rounds: list[RoundProgress]) -> dict[str, Any]:
     real = [entry for entry in rounds if entry.round.number != PRACTICE]
 
@@ -40,7 +40,7 @@ def missing_ballots(study: Study, rounds: list[RoundProgress]) -> dict[str, Any]
     }
 
 
-@register.inclusion_tag("judging/admin/progress/_pictures.html")
+@register.inclusion_tag("judging/admin/overview/_pictures.html")
 def progress_pictures(request: HttpRequest, study: Study) -> dict[str, Any]:
     counted, protocol, by = Counted(study), study.protocol_spec, actor_of(request)
     timeline = progress.timeline(counted)

@@ -36,7 +36,13 @@ def questions_page(request: HttpRequest, study: Study, by: Actor) -> HttpRespons
     context = {"ballots": ballots, "presets": offered, "types": _types(study)}
     imported = ballot_questions.asked_on(study, BallotKind.IMPORTED)
     return show(
-        request, study, "judging/admin/questions.html", "Questions", shown=_digest(study), imported=imported, **context
+        request,
+        study,
+        "judging/admin/design/questions.html",
+        "Questions",
+        shown=_digest(study),
+        imported=imported,
+        **context,
     )
 
 
@@ -66,7 +72,7 @@ def edit_question(request: HttpRequest, study: Study, by: Actor, ballot: str, qu
             return redirect("organise:ballot-questions", study.slug)
     title = "Change a question" if question else "Add a question"
     context = {"form": form, "type": type_, "types": _types(study), "shown": shown, "ballot": TITLES[kind]}
-    return show(request, study, "judging/admin/question.html", title, **context)
+    return show(request, study, "judging/admin/design/question.html", title, **context)
 
 
 @study_page("POST")

@@ -37,7 +37,7 @@ def ballots_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     counted = set(counting.Counted(study).ballots().filter(assignment__in=list(page)).values_list("pk", flat=True))
     listed = [(assignment, _versions(study, assignment, counted)) for assignment in page]
     context = {"page": page, "rows": listed, "rounds": rounds, "chosen": chosen}
-    return show(request, study, "judging/admin/ballots.html", "Ballots", **context)
+    return show(request, study, "judging/admin/run/ballots.html", "Ballots", **context)
 
 
 @study_page("POST")
@@ -80,7 +80,7 @@ def enter_ballot(request: HttpRequest, study: Study, by: Actor, pk: int) -> Http
             return redirect("organise:control", study.slug)
     current = ballots.current_ballot(assignment)
     context = {"form": form, "assignment": assignment, "replaces": current.receipt if current else ""}
-    return show(request, study, "judging/admin/enter.html", "Enter a paper ballot", **context)
+    return show(request, study, "judging/admin/run/enter.html", "Enter a paper ballot", **context)
 
 
 def _versions(study: Study, assignment: Assignment, counted: set[int]) -> list[dict[str, Any]]:

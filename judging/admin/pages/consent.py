@@ -16,7 +16,7 @@ def consent_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     return show(
         request,
         study,
-        "judging/admin/consent.html",
+        "judging/admin/people/consent.html",
         "Consent",
         texts=list(study.consent_texts.order_by("-version")),
         markdown_help=MARKDOWN_HELP,

@@ -35,7 +35,7 @@ def control_room_page(request: HttpRequest, study: Study, by: Actor) -> HttpResp
             "received": received,
             "expected": expected,
         }
-    return show(request, study, "judging/admin/control.html", "Control room", **context)
+    return show(request, study, "judging/admin/run/control.html", "Control room", **context)
 
 
 @study_page("POST", right=Right.RUN)

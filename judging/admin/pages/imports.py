@@ -56,7 +56,7 @@ def import_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
             for record in study.imports.filter(state__in=[Import.State.COMPLETE, Import.State.REMOVED])
         ],
     }
-    return show(request, study, "judging/admin/import.html", "Import", **context)
+    return show(request, study, "judging/admin/import/import.html", "Import", **context)
 
 
 @slow
@@ -93,7 +93,7 @@ def preview_page(request: HttpRequest, study: Study, by: Actor, pk: int) -> Http
     context |= {"earlier": earlier, "replacing": replacing, "has_guesses": bool(guesses)}
     context["max_columns"] = MAX_COLUMNS_SHOWN
     context["columns"] = list(zip(preview.columns, form.column_choices(preview), strict=False))
-    return show(request, study, "judging/admin/import_preview.html", "Check the file", **context)
+    return show(request, study, "judging/admin/import/import_preview.html", "Check the file", **context)
 
 
 @study_page("POST", right=Right.IMPORT)

@@ -121,7 +121,9 @@ def set_absent(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpRe
 @study_page("GET", "POST")
 def replan(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     if request.method == "GET":
-        return show(request, study, "judging/admin/replan.html", "Replan", proposal=replanning.propose(study, by=by))
+        return show(
+            request, study, "judging/admin/run/replan.html", "Replan", proposal=replanning.propose(study, by=by)
+        )
     replanning.accept(study, request.POST.get("fingerprint", ""), by=by)
     messages.success(request, "The remaining rounds are replanned. Print the crew sheet again.")
     return redirect("organise:control", study.slug)
@@ -133,7 +135,7 @@ def _changes_page(request: HttpRequest, study: Study, form: SubstituteForm) -> H
     return show(
         request,
         study,
-        "judging/admin/changes.html",
+        "judging/admin/run/changes.html",
         "Changes on the day",
         people=[
             (person, attendance.state_of(person), attendance.allowed_actions(person), person in unused)

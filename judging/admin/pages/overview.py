@@ -29,7 +29,7 @@ def overview(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     return show(
         request,
         study,
-        "judging/admin/overview.html",
+        "judging/admin/overview/overview.html",
         "Overview",
         rounds=standing,
         step=next_steps.next_step(study, standing),

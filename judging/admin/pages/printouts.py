@@ -25,7 +25,7 @@ def links_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
         "confederates": [_card(request, human) for human in confederates],
     }
     local = absolute_urls.is_local(absolute_urls.public_url(request, "/"))
-    return show(request, study, "judging/admin/links.html", "Judges' links", page=page, local=local, **cards)
+    return show(request, study, "judging/admin/people/links.html", "Judges' links", page=page, local=local, **cards)
 
 
 @study_page("POST")
@@ -44,13 +44,13 @@ def paper_ballots(request: HttpRequest, study: Study, by: Actor, number: int) ->
             for match in matches
             for assignment in match.assignments.all()
         ]
-    return show(request, study, "judging/admin/paper.html", "Paper ballots", sheets=sheets)
+    return show(request, study, "judging/admin/run/paper.html", "Paper ballots", sheets=sheets)
 
 
 @study_page("GET", right=Right.RUN)
 def crew_sheet(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     matches = schedules.scheduled_matches(study, by=by).exclude(assignments=None)
-    return show(request, study, "judging/admin/crew.html", "Crew sheet", matches=matches)
+    return show(request, study, "judging/admin/run/crew.html", "Crew sheet", matches=matches)
 
 
 def _card(request: HttpRequest, person: Participant) -> dict[str, object]:

@@ -80,7 +80,7 @@ def _show(request: HttpRequest, study: Study, form: QuestionForm) -> HttpRespons
     return show(
         request,
         study,
-        "judging/admin/questionnaires.html",
+        "judging/admin/people/questionnaires.html",
         "Questionnaires",
         has_questions=bool(asked),
         parts={when.label: [each for each in asked if each.when == when] for when in Question.When},

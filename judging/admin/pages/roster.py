@@ -69,7 +69,7 @@ def roster_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     counted = Q(source=None) | Q(source__state=Import.State.COMPLETE)
     people = study.participants.filter(counted).exclude(role=Role.VIEWER).order_by("-role", "pk")
     context = {"form": form, "page": page_of(request, people), "contexts": plans.planned_contexts(study)}
-    return show(request, study, "judging/admin/roster.html", "Roster and contexts", **context)
+    return show(request, study, "judging/admin/people/roster.html", "Roster and contexts", **context)
 
 
 @study_page("POST")

@@ -58,7 +58,7 @@ def schedule_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse
             return redirect("organise:schedule", study.slug)
     grid = _grid(schedules.scheduled_matches(study, by=by), by_slot=study.protocol_spec.has_slots)
     checks = schedules.check_schedule(study, by=by)
-    return show(request, study, "judging/admin/schedule.html", "Schedule", form=form, checks=checks, **grid)
+    return show(request, study, "judging/admin/design/schedule.html", "Schedule", form=form, checks=checks, **grid)
 
 
 @study_page("POST")

@@ -20,7 +20,7 @@ def team_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     members = [member_row(request, member, by) for member in study.memberships.select_related("user")]
     context = {"members": members, "roles": Membership.Role.choices, "secret": secret}
     return show(
-        request, study, "judging/admin/team.html", "Team", tokens=study.tokens.filter(revoked_at=None), **context
+        request, study, "judging/admin/people/team.html", "Team", tokens=study.tokens.filter(revoked_at=None), **context
     )
 
 

@@ -63,7 +63,7 @@ def timetable_page(request: HttpRequest, study: Study, by: Actor) -> HttpRespons
         timetable.set_times(study, times, by=by)
         return back(request, study, "The times are saved.")
     spacing = SpacingForm(initial={"minutes": study.protocol_spec.minutes})
-    return show(request, study, "judging/admin/timetable.html", "Timetable", rows=rows, spacing=spacing)
+    return show(request, study, "judging/admin/run/timetable.html", "Timetable", rows=rows, spacing=spacing)
 
 
 @study_page("POST")

@@ -119,10 +119,13 @@ def test_peaks_count_viewers_and_not_marks(organiser, client):
 @pytest.mark.parametrize("page", ["", "roster/", "links/", "ballots/", "clips/", "viewers/", "footage/", "coding/"])
 def test_pages_cost_the_same_queries_however_many_viewers(organiser, client, page, django_assert_max_num_queries):
     study = clip_study(each=6)
-    for number in range(12):
-        answer(client, join(client, study, f"?PROLIFIC_PID=p{number}"))
-    with django_assert_max_num_queries(25):
-        assert organiser.get(S + page).status_code == 200
+    allowed = 35
+    for numbers in range(2), range(2, 12):
+        for number in numbers:
+            answer(client, join(client, study, f"?PROLIFIC_PID=p{number}"))
+        with django_assert_max_num_queries(allowed) as queries:
+            assert organiser.get(S + page).status_code == 200
+        allowed = len(queries)
 
 
 def test_a_later_upload_gets_the_others_mask_and_a_repeated_file_is_pointed_out(api, organiser):
