@@ -1,13 +1,16 @@
 """The form for a report's options. Its values are validated in `reports`."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from analysis.reports.formats import FORMATS
 from analysis.reports.options import Options
 from analysis.stats.constants import Scoring
 from judging.field_groups import FieldGroup
+from judging.query_strings import dropped_repeat
 
 
 class FilterField(forms.MultipleChoiceField):
@@ -90,6 +93,12 @@ class ReportForm(forms.Form):
         ],
         required=False,
     )
+
+    def clean(self) -> None:
+        for name, field in self.fields.items():
+            read = partial(field.widget.value_from_datadict, files=self.files, name=name)
+            if isinstance(self.data, QueryDict) and (refusal := dropped_repeat(self.data, name, read)):
+                self.add_error(name, refusal)
 
     def offer(self, choices: dict[str, list[str]]) -> None:
         """Show each filter's values, and drop a filter that has nothing to choose between.

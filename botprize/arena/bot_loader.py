@@ -64,7 +64,11 @@ def read_bot_spec(text: str) -> BotSpec:
             f"There is no bot “{head}”. Choose from {', '.join(BUILT_IN)}, or give module:Class or an individual's "
             "file. Parameters follow after commas, as in ice,aim_noise=0.1."
         )
-    return BotSpec(text, base.target, base.values | dict(map(_setting, settings))).checked()
+    given: dict[str, float] = {}
+    for name, value in map(_setting, settings):
+        if given.setdefault(name, value) != value:
+            raise InputError(f"“{text}” gives {name} two values. Keep one.")
+    return BotSpec(text, base.target, base.values | given).checked()
 
 
 def is_built_in(text: str) -> bool:

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 
 from botprize.base import stopping
 from botprize.base.errors import BotprizeError
+from botprize.base.repeated_options import refuse_repeats
 from botprize.client import ClientError
 
 _NEEDED = ("vizdoom", "pygame", "psutil")
@@ -22,6 +23,19 @@ def main(arguments: list[str]) -> None:
         )
     if os.name != "posix":
         raise BotprizeError("The arena needs Linux or macOS. On Windows, run it in WSL.")
+    parser = create_parser()
+    options = parser.parse_args(arguments)
+    if "run" not in options:
+        parser.print_help()
+        return
+    try:
+        with stopping.on_signals():
+            options.run(options)
+    except ClientError as error:
+        raise BotprizeError(str(error)) from error
+
+
+def create_parser() -> argparse.ArgumentParser:
     from botprize.arena.commands import bots, clips, evolve, play, spar
 
     parser = argparse.ArgumentParser(prog="botprize arena", description="A deathmatch for the papers' bots, and yours.")
@@ -39,16 +53,9 @@ def main(arguments: list[str]) -> None:
             name, help=run.__doc__, description=run.__doc__, epilog=_BOT * (name not in ("send", "evolve"))
         )
         command.set_defaults(run=run)
+        refuse_repeats(command)
         add_arguments(command)
-    options = parser.parse_args(arguments)
-    if "run" not in options:
-        parser.print_help()
-        return
-    try:
-        with stopping.on_signals():
-            options.run(options)
-    except ClientError as error:
-        raise BotprizeError(str(error)) from error
+    return parser
 
 
 def _is_installed(module: str) -> bool:

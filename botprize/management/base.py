@@ -1,6 +1,7 @@
 """The base class of every command. It handles signals, outages and the writing of results."""
 
 import traceback
+from argparse import ArgumentParser
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
@@ -11,10 +12,20 @@ from django.db import Error
 from botprize.base import stopping
 from botprize.base.atomic_write import replacing
 from botprize.base.errors import BotprizeError, InputError
+from botprize.base.repeated_options import refuse_repeats
 from botprize.installation import overwrite_guard
 
 
-class BotprizeCommand(BaseCommand):
+class RefusingRepeats(BaseCommand):
+    """A command that refuses two values for an option that takes one."""
+
+    def add_base_argument(self, parser: ArgumentParser, *args: Any, **kwargs: Any) -> None:
+        # Django makes the parser and fills it in one method. This is its first call out, before any option is added.
+        refuse_repeats(parser)
+        super().add_base_argument(parser, *args, **kwargs)
+
+
+class BotprizeCommand(RefusingRepeats):
     """Results go to standard output, and everything else to standard error."""
 
     requires_system_checks: list[str] = []

@@ -55,6 +55,12 @@ def reading_options(options: Mapping[str, Any]) -> ReadOptions:
     players = [text if "=" in text else f"{text}=" for text in options["player"]]
     # A program that calls the command may give one scale as a string.
     scales = [options["scale"]] if isinstance(options["scale"], str) else options["scale"] or []
+    rating_scales = {parse_scale(text): text for text in scales if "=" not in text}
+    if len(rating_scales) > 1:
+        raise InputError(
+            f"--scale: the ratings are given the scales {listed(list(rating_scales.values()))}. Keep one, or name "
+            "another measure's as in fun=1-7."
+        )
     given = ReadOptions(
         sheets=options["sheet"],
         columns=parse_pairs(options["column"], "--column", "judge=Who", at_first=True),
@@ -63,7 +69,7 @@ def reading_options(options: Mapping[str, Any]) -> ReadOptions:
         ignore=options["ignore"],
         humans=() if options["no_humans"] else options["human"],
         measure=options["measure"],
-        scale=next((parse_scale(text) for text in reversed(scales) if "=" not in text), None),
+        scale=next(iter(rating_scales), None),
         scales=parse_scales(text for text in scales if "=" in text),
         humanness=options["humanness"],
         scores=parse_conditions(options["score"], "--score", "impression=decides,slips"),
@@ -110,9 +116,16 @@ class ReadingCommand(BotprizeCommand):
             yield from (f"  {line}" for line in found.column_lines())
             if found.added:
                 yield "\nThis command is a guess with which the file can be read. Check each option before you run it:"
-                yield f"  {shlex.join([*self._argv, *mappings.as_arguments(found.added)])}"
+                kept = _without_measure(self._argv) if found.added.measure else self._argv
+                yield f"  {shlex.join([*kept, *mappings.as_arguments(found.added)])}"
             if found.guessed_kinds:
                 yield f"Nothing says which of {listed(found.guessed_kinds)} are human. Name each that is with --human."
+
+
+def _without_measure(argv: Sequence[str]) -> list[str]:
+    """A guess may replace the measure that was given, and a command cannot have two."""
+    before = ["", *argv]
+    return [word for last, word in zip(before, argv, strict=False) if "--measure" not in (last, word.partition("=")[0])]
 
 
 def _check_mapping_path(path: Path, files: Sequence[Path]) -> None:

@@ -4,6 +4,7 @@ from typing import Any, cast
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from rest_framework.exceptions import ValidationError
 from rest_framework.generics import GenericAPIView
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer, JSONRenderer
@@ -15,6 +16,7 @@ from judging.domain import actors
 from judging.domain.access import rights
 from judging.domain.access.rights import Right
 from judging.models import ApiToken, Study
+from judging.query_strings import dropped_repeat
 
 
 class TokenView(GenericAPIView[Any]):
@@ -29,7 +31,11 @@ class TokenView(GenericAPIView[Any]):
 
     def asked(self, options: type[Serializer[None]]) -> Any:
         """Validate the query string with this serializer, and return its values."""
-        serializer = options(data=self.request.query_params)
+        query = self.request.query_params
+        serializer = options(data=query)
+        for name, field in serializer.fields.items():
+            if refusal := dropped_repeat(query, name, field.get_value):
+                raise ValidationError({name: [refusal]})
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
 

@@ -53,12 +53,13 @@ def connect(options: Namespace, *, retry_longer: bool = False) -> Client:
 
 def pairs(texts: Iterable[str], form: str) -> dict[str, str]:
     """Read options of the form NAME=VALUE."""
-    found = {}
+    found: dict[str, str] = {}
     for text in texts:
         name, _, value = text.partition("=")
         if not (name and value):
             raise InputError(f"Cannot read “{text}”. Write it as {form}.")
-        found[name] = value
+        if (first := found.setdefault(name, value)) != value:
+            raise InputError(f"“{name}” is given both “{first}” and “{value}”. Keep one.")
     return found
 
 

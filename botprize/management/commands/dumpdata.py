@@ -4,9 +4,10 @@ from typing import Any
 from django.core.management.commands import dumpdata
 
 from botprize.installation import overwrite_guard
+from botprize.management.base import RefusingRepeats
 
 
-class Command(dumpdata.Command):
+class Command(RefusingRepeats, dumpdata.Command):
     """Django's own, except that it writes over no file of an installation."""
 
     def handle(self, *app_labels: str, **options: Any) -> None:

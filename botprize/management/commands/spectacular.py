@@ -4,9 +4,10 @@ from typing import Any
 from drf_spectacular.management.commands import spectacular
 
 from botprize.installation import overwrite_guard
+from botprize.management.base import RefusingRepeats
 
 
-class Command(spectacular.Command):
+class Command(RefusingRepeats, spectacular.Command):
     """drf-spectacular's own, except that it writes over no file of an installation."""
 
     def handle(self, *args: Any, **options: Any) -> None:
