@@ -13,7 +13,7 @@ from analysis.reports.pseudonyms import with_pseudonyms
 from analysis.reports.report import Report
 from analysis.reports.report_data import Marks, Remarks, ReportData, StudyFacts
 from analysis.reports.results import About, BotDetails, ChoiceFacts
-from analysis.stats import effects, scores
+from analysis.stats import effects, scores, versions
 from analysis.stats.choices.choice_sample import ChoiceSample, count_trials
 from analysis.stats.constants import DEFAULT_MARGIN, Scoring
 from analysis.stats.engine import limits
@@ -23,6 +23,7 @@ from analysis.stats.mark_events import mark_events
 from analysis.stats.questions.item_scores import with_scores
 from botprize.base.errors import InputError
 from botprize.base.progress import Progress, silent
+from judging.formats.bot_versions import stated_versions
 from judging.formats.choices.pair_table import NO_JUDGES
 from judging.formats.evidence import CHOICE_COLUMNS, Evidence
 from judging.formats.last_tags import with_last_tags
@@ -58,6 +59,7 @@ def build_report(
         if options.effects:
             effects.check_size(evidence.judgements, sample.measures)
         found = result_tables.standard_tables(sample, margin, progress) | result_tables.question_tables(evidence)
+        found["versions"] = versions.versions(sample, found["relative"], dict(stated_versions(given.judgements)))
         if options.effects:
             found |= result_tables.effects_and_sensitivity_tables(
                 evidence.judgements, sample, data.with_excluded, margin, progress

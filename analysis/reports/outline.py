@@ -27,6 +27,7 @@ from analysis.reports.sections import (
     remarks,
     scores,
     summary,
+    versions,
     warnings_and_setup,
 )
 from analysis.reports.sections.choices import against_humans, pairs, ranking, side
@@ -44,6 +45,7 @@ SECTIONS = {
     "Scores": scores.score_blocks,
     "Humanness": scores.humanness_blocks,
     "Bots against humans": relative_verdicts.blocks,
+    "From version to version": versions.blocks,
     "Bots against each other": bot_comparisons.blocks,
     "Players as groups": group_comparisons.blocks,
     "Scores of several items": own_questions.item_blocks,
@@ -60,7 +62,15 @@ SECTIONS = {
     "The study": warnings_and_setup.study_blocks,
 }
 #: The sections of the body. The others make up the appendix.
-BODY = {"The answer", "For a paper", "Methods", "Pre-registration", "Warnings, and what was left out", "References"}
+BODY = {
+    "The answer",
+    "From version to version",
+    "For a paper",
+    "Methods",
+    "Pre-registration",
+    "Warnings, and what was left out",
+    "References",
+}
 #: The number of lines of a figure that fit on one page.
 MAX_FIGURE_LINES = 44
 

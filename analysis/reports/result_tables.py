@@ -22,6 +22,7 @@ from analysis.stats import (
     remarks,
     scores,
     sensitivity,
+    versions,
 )
 from analysis.stats.choices import side, strengths, wins
 from analysis.stats.choices.choice_sample import ChoiceSample, between_players
@@ -62,6 +63,7 @@ COLUMNS = {
     "confidence_levels": relations.LEVEL_COLUMNS,
     "match_scores": other_answers.MATCH_COLUMNS,
     "option_counts": other_answers.OPTION_COLUMNS,
+    "versions": versions.COLUMNS,
     "wins": wins.COLUMNS,
     "pairs": wins.PAIR_COLUMNS,
     "strengths": strengths.COLUMNS,

@@ -94,6 +94,7 @@ class Results:
     confidence_levels: pd.DataFrame
     match_scores: pd.DataFrame
     option_counts: pd.DataFrame
+    versions: pd.DataFrame
     wins: pd.DataFrame
     pairs: pd.DataFrame
     strengths: pd.DataFrame

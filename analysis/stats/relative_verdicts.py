@@ -41,6 +41,15 @@ def overall(table: pd.DataFrame) -> pd.DataFrame:
     return table[together | ~table["measure"].isin(table.loc[together, "measure"])]
 
 
+def overall_ratios(sample: Sample, measure: str) -> dict[str, "Ratio"]:
+    """The ratio over all its contexts of each bot that met a human."""
+    return {
+        bot: _ratio(sample.by_context.cells, sample.scales[measure], usable)
+        for bot, baselines in _baselines(sample, measure).items()
+        if (usable := [(cell, humans) for cell, humans in baselines.values() if humans])
+    }
+
+
 def _rows(sample: Sample, measure: str, margin: float) -> Iterator[Row]:
     cells, scale = sample.by_context.cells, sample.scales[measure]
     contexts = sorted({key.context for key in sample.by_context.number if key.measure == measure})
@@ -74,25 +83,29 @@ def _against_humans(cells: Cells, scale: Measure, baselines: Baselines, margin: 
     usable = [(bot, humans) for bot, humans in baselines.values() if humans]
     if not usable:
         return {"status": Status.NO_HUMANS.value}
-    ratio = _Ratio(
-        cells,
-        scale,
-        bot={bot: 1 / len(usable) for bot, _ in usable},
-        humans={human: 1 / len(usable) / len(humans) for _, humans in usable for human in humans},
-    )
+    ratio = _ratio(cells, scale, usable)
     status, interval = ratio.interval()
     decisive = status in (Status.OK, Status.ZERO_VARIANCE)
     mean, human_mean = cells.estimate(ratio.bot), cells.estimate(ratio.humans)
     return {
         "mean": mean,
         "human_mean": human_mean,
-        "ratio": None if status is Status.HUMANS_ZERO else ratio.bot_points / ratio.human_points,
+        "ratio": None if status is Status.HUMANS_ZERO else ratio.value,
         **interval_columns(interval),
         "status": status.value,
         "verdict": _verdict(interval if decisive else None, margin).value,
         "difference": mean - human_mean,
         **(_rank(cells, scale, *usable[0]) if len(usable) == 1 else {}),
     }
+
+
+def _ratio(cells: Cells, scale: Measure, usable: list[tuple[int, list[int]]]) -> "Ratio":
+    return Ratio(
+        cells,
+        scale,
+        bot={bot: 1 / len(usable) for bot, _ in usable},
+        humans={human: 1 / len(usable) / len(humans) for _, humans in usable for human in humans},
+    )
 
 
 def _rank(cells: Cells, scale: Measure, bot: int, humans: list[int]) -> Row:
@@ -109,7 +122,7 @@ def _verdict(interval: Interval | None, margin: float) -> Verdict:
 
 
 @dataclass(frozen=True)
-class _Ratio:
+class Ratio:
     """Both scores are counted from the scale's bot end, so the ratio is the same however the scale is numbered."""
 
     cells: Cells
@@ -124,6 +137,16 @@ class _Ratio:
     @property
     def human_points(self) -> float:
         return self._points(self.humans)
+
+    @property
+    def value(self) -> float:
+        return self.bot_points / self.human_points
+
+    @property
+    def gradient(self) -> Contrast:
+        """How the ratio changes with each cell's mean."""
+        slope = self.scale.direction / self.human_points
+        return {cell: slope * weight for cell, weight in subtract(self.bot, self.humans, times=self.value).items()}
 
     def _points(self, contrast: Contrast) -> float:
         cells, weights = unpack(contrast)
@@ -148,7 +171,7 @@ class _Ratio:
 
     def _varies(self) -> bool:
         """Whether judges varied on the bot and on the ratio. If not, Fieller's interval would be falsely narrow."""
-        off_ratio = subtract(self.bot, self.humans, times=self.bot_points / self.human_points)
+        off_ratio = subtract(self.bot, self.humans, times=self.value)
         return all(variance_of(self.cells.by_judge, contrast) for contrast in (self.bot, off_ratio))
 
     def _from_score_limits(self) -> Interval | None:

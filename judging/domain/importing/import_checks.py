@@ -7,7 +7,7 @@ import pandas as pd
 from django.db.models import Model, Q, QuerySet
 
 from botprize.base.errors import InputError
-from judging.domain.importing import import_scales
+from judging.domain.importing import import_scales, import_versions
 from judging.domain.importing.import_rows import appears_in
 from judging.domain.voting.counting import Counted
 from judging.formats import similar_names
@@ -27,14 +27,14 @@ class RepeatedImportError(InputError):
 def checked(
     study: Study, evidence: Evidence, files: Files, fingerprints: Files, replacing: Collection[Import] = ()
 ) -> Evidence:
-    """Return the evidence with any further caveats, or raise InputError. Imports in `replacing` are ignored."""
+    """Return the evidence as it is to be stored, or raise InputError. Imports in `replacing` are ignored."""
     kept = [record for record in Counted(study).imports if record not in replacing]
     source = ", ".join(files.values())
     if evidence.simulated != study.simulated:
         data, other = ("simulated", "real") if evidence.simulated else ("real", "simulated")
         raise InputError(f"These data are {data} and “{study.slug}” is {other}. Import them into a new study.")
     import_scales.fit(study, evidence, source, replacing)
-    roles = _roles(study, kept)
+    evidence, roles = import_versions.named_for(study, evidence, kept), _roles(study, kept)
     _refuse_repeated_files(study, kept, {**files, **fingerprints})
     _refuse_known_matches(study, kept, evidence, source)
     _refuse_changed_kinds(roles, evidence, source)

@@ -86,7 +86,7 @@ def import_evidence(
 
     The imports that it is `replacing` stop counting at the instant that it starts to.
     """
-    record = _begin(study, evidence, files, prints or {}, replacing)
+    record, evidence = _begin(study, evidence, files, prints or {}, replacing)
     try:
         _delete_uncounted_rows(study)
         fit = import_scales.fit(study, evidence, str(record), replacing)
@@ -165,24 +165,27 @@ def _earlier_imports_of(study: Study, files: Files) -> list[Import]:
     return found
 
 
-def _begin(study: Study, evidence: Evidence, files: Files, prints: Files, replacing: Collection[Import]) -> Import:
+def _begin(
+    study: Study, evidence: Evidence, files: Files, prints: Files, replacing: Collection[Import]
+) -> tuple[Import, Evidence]:
     # The checks read much, so they run outside the lock, and again if the study's imports changed meanwhile.
     before = Counted(study).imports
-    caveats = checked(study, evidence, files, prints, replacing).caveats
+    to_store = checked(study, evidence, files, prints, replacing)
     with transaction.atomic():
         studies.lock_unclosed(study)
         for earlier in replacing:
             import_states.require("remove", earlier)
         if Counted(study).imports != before:
-            caveats = checked(study, evidence, files, prints, replacing).caveats
+            to_store = checked(study, evidence, files, prints, replacing)
         _abandon_unfinished(study)
-        return study.imports.create(
+        record = study.imports.create(
             files=files,
             fingerprints=prints,
             left_out=evidence.left_out,
-            caveats=caveats,
+            caveats=to_store.caveats,
             knows_sides=evidence.knows_sides,
         )
+    return record, to_store
 
 
 def _abandon_unfinished(study: Study) -> None:

@@ -13,6 +13,7 @@ from botprize.base.errors import InputError
 from judging.formats import similar_names
 from judging.formats.choices.choice_rows import AGAINST_ITSELF, by_player, choice_hashes, stack_choices
 from judging.formats.evidence import JUDGEMENT_COLUMNS, Evidence
+from judging.formats.judgements import versions
 from judging.formats.limits import MAX_PLAYERS, MAX_ROWS
 from judging.formats.names import quoted
 from judging.formats.option_names import Option
@@ -47,6 +48,9 @@ class Claim(NamedTuple):
 def merge(parts: Sequence[SourceEvidence]) -> Evidence:
     _check_distinct(parts)
     _check_kinds(parts)
+    if several := versions.with_several_versions(*(evidence.judgements for _, evidence in parts)):
+        parts = [SourceEvidence(source, versions.split(source, evidence, several)) for source, evidence in parts]
+        _check_kinds(parts)
     for column in ("experience", "judge_group", "version"):
         _check_single(parts, column)
     judgements = stack_judgements([evidence.judgements for _, evidence in parts])

@@ -95,7 +95,7 @@ def test_what_one_row_says_of_a_judge_or_player_holds_for_all_their_rows(save):
 @pytest.mark.parametrize("column", ["experience", "judge_group", "version"])
 def test_a_judge_or_player_with_two_values_of_a_property_is_refused(save, column):
     with pytest.raises(InputError, match=f'row 3, column "{column}".*"2" here, but "1" in .*row 2'):
-        read_files([save(f"{HEADER},{column}\nAda,ICE,bot,tpa,1,1\nAda,ICE,bot,fpa,1,2")])
+        read_files([save(f"{HEADER},{column}\nAda,Bo,human,tpa,1,1\nAda,Bo,human,fpa,1,2")])
 
 
 def test_notes_on_single_rows_are_set_aside_with_a_caveat(save):

@@ -1,0 +1,84 @@
+"""How a bot's relative humanness moved from version to version."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from analysis.reports import wording
+from analysis.reports.document import Block, Estimate, IntervalFigure, Paragraph, ReferenceLine, Table, table
+from analysis.reports.results import Results
+from analysis.reports.sections import ranked_rows
+from analysis.reports.sections.relative_verdicts import LONGEST_AXIS, SHORTEST_AXIS
+from analysis.reports.wording import Record, listed, number
+from analysis.stats.constants import SIGNIFICANCE
+from judging.measures import Measure
+
+HEADS = ["Bot and version", ">Ratio", ">95% interval", "Verdict", ">Change", ">Its interval", ">Holm p", "Note"]
+NOTE = (
+    "Each version is set against the humans whom it met. The change is from the last version above that has a ratio, "
+    "and its interval is by the delta method. Where versions met other humans or judges, a change may be their doing."
+)
+
+
+def blocks(results: Results) -> Iterator[Block]:
+    for measure in ranked_rows.measures(results):
+        rows = ranked_rows.of_measure(results.versions, measure)
+        if with_ratio := [row for row in rows if row["ratio"] is not None]:
+            if sentences := list(_findings(measure, with_ratio)):
+                yield Paragraph(" ".join(sentences))
+            yield _figure(measure, with_ratio, results.about.margin)
+            yield _table(measure, rows)
+        elif rows:
+            bots = listed(dict.fromkeys(row["bot"] for row in rows))
+            yield Paragraph(f"{wording.title(measure)}: no version of {bots} has a ratio to the humans' score.")
+
+
+def _findings(measure: Measure, rows: list[Record]) -> Iterator[str]:
+    for bot, group in groupby(rows, lambda row: row["bot"]):
+        first, *later = group
+        if not later:
+            continue
+        yield (
+            f"In the {wording.noun(measure)}s, {bot} went from {first['ratio']:.0%} of the humans' score in version "
+            f"{first['version']} to {later[-1]['ratio']:.0%} in version {later[-1]['version']}."
+        )
+        tested = [row for row in later if row["p_holm"] is not None]
+        clear = [row for row in tested if row["p_holm"] < SIGNIFICANCE]
+        for word, sign in (("rose", 1), ("fell", -1)):
+            if moved := [row["version"] for row in clear if sign * row["change"] > 0]:
+                yield f"It {word} beyond chance with version{'s' * (len(moved) > 1)} {listed(moved)}."
+        if tested and not clear:
+            yield "No step from one version to the next was beyond chance."
+
+
+def _figure(measure: Measure, rows: list[Record], margin: float) -> IntervalFigure:
+    widest = max(row["ci_high"] or row["ratio"] for row in rows)
+    return IntervalFigure(
+        f"{wording.title(measure)}: relative humanness from version to version, with 95% intervals.",
+        axis="Bot's score ÷ humans' score",
+        top=max(SHORTEST_AXIS, min(widest, LONGEST_AXIS)),
+        estimates=[
+            Estimate(_label(row), "bot", row["ratio"], row["ci_low"], row["ci_high"], row["bot"]) for row in rows
+        ],
+        rules=[ReferenceLine(margin, f"margin {margin:g}"), ReferenceLine(1, "humans")],
+    )
+
+
+def _label(row: Record) -> str:
+    return f"{row['bot']}, version {row['version']}"
+
+
+def _table(measure: Measure, rows: list[Record]) -> Table:
+    cells = [
+        [
+            _label(row),
+            number(row["ratio"]),
+            wording.interval(row),
+            wording.verdict(row),
+            wording.ABSENT if row["change"] is None else f"{row['change']:+z.2f}",
+            wording.interval({"ci_low": row["change_low"], "ci_high": row["change_high"]}),
+            wording.p_value(row["p_holm"]),
+            wording.status(row),
+        ]
+        for row in rows
+    ]
+    return table(f"{wording.title(measure)}: from version to version", HEADS, cells, NOTE)
