@@ -46,7 +46,7 @@ class ReportForm(forms.Form):
         label="Get the report as",
         choices=[("", "A page, here"), *((name, format_.title) for name, format_ in FORMATS.items())],
         required=False,
-        help_text="A PDF takes a few seconds. For LaTeX, also get the figures, and unpack them beside it.",
+        help_text="Drawing figures takes a few seconds. For LaTeX, also get the figures, and unpack them beside it.",
     )
     context = FilterField(label="Only these contexts", required=False)
     round = FilterField(label="Only these rounds", required=False)

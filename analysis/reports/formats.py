@@ -31,6 +31,7 @@ FORMATS = {
     "pdf": Format("PDF", ".pdf", "application/pdf", "pdf", is_text=False),
     "latex": Format("LaTeX", ".tex", "application/x-tex; charset=utf-8", "latex"),
     "figures": Format("Figures, zipped", ".zip", "application/zip", "figures", is_text=False),
+    "paper": Format("Tables and figures for a paper", ".zip", "application/zip", "paper", is_text=False),
 }
 
 
@@ -45,7 +46,7 @@ def format_of(path: Path | None) -> str:
     """Return the format that a file's ending names, or text if there is no file or no ending."""
     if path is None or not path.suffix:
         return "text"
-    endings = {format_.suffix: name for name, format_ in FORMATS.items()} | {".htm": "html"}
+    endings = {format_.suffix: name for name, format_ in FORMATS.items()} | {".zip": "figures", ".htm": "html"}
     if path.suffix.lower() not in endings:
         raise InputError(f"{path}: no format ends in {path.suffix}. Use {', '.join(endings)}.")
     return endings[path.suffix.lower()]

@@ -12,9 +12,9 @@ from analysis.reports.results import Results
 class Report(Results):
     """Result tables as DataFrames, by attribute or by key. docs/analyst/reports.md lists their columns."""
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the report in the format that the path's ending names, such as .pdf, .xlsx, .tex or .html."""
-        Path(path).write_bytes(formats.render(self, formats.format_of(Path(path))))
+    def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:  # noqa: A002
+        """Write the report in a format such as "paper", or else in that of the path's ending, such as .pdf."""
+        Path(path).write_bytes(formats.render(self, format or formats.format_of(Path(path))))
 
     def save_figures(self, folder: str | os.PathLike[str]) -> list[Path]:
         """Write every figure as SVG, PNG and PDF into a folder, which is made if need be."""

@@ -92,6 +92,10 @@ def _lines(items: Sequence[Estimate | Bar]) -> tuple[list[str], list[int]]:
     return labels, places
 
 
+def line_labels(items: Sequence[Estimate | Bar]) -> list[str]:
+    return _lines(items)[0]
+
+
 def _one_to_a_line(items: Sequence[Estimate | Bar], axes: Axes) -> list[int]:
     labels, places = _lines(items)
     axes.set_yticks(range(len(labels)), [_label(label) for label in labels])

@@ -1,10 +1,11 @@
-"""A report's figures as files: SVG and PDF with their letters as outlines, and PNG."""
+"""A report's figures as files: SVG with its letters as outlines, PDF with embedded fonts, and PNG."""
 
 import io
 import logging
 import threading
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -29,6 +30,8 @@ STYLE: dict[str, Any] = {
     "font.size": 8,
     # A name with two dollar signs is not a formula.
     "text.parse_math": False,
+    # Publishers refuse Type 3 fonts, which are matplotlib's default.
+    "pdf.fonttype": 42,
     "svg.hashsalt": "botprize",
     "axes.axisbelow": True,
     "grid.color": drawing.COLOURS["line"],
@@ -65,18 +68,30 @@ def files(results: Results) -> Iterator[tuple[str, bytes]]:
 
 
 def pictures(figure: Figure, *kinds: str, dpi: int = 300, provenance: str = "") -> dict[str, bytes]:
-    with _drawing, matplotlib.style.context(["default", STYLE]):
-        _add_japanese_font()
-        canvas = Canvas(figsize=(drawing.WIDTH, drawing.height_of(figure)), layout="constrained")
-        FigureCanvasAgg(canvas)
+    with styled({}):
+        canvas = new_canvas(drawing.WIDTH, drawing.height_of(figure))
         drawing.draw(figure, canvas.add_subplot())
         # Lay it out once, not for each file.
         canvas.draw_without_rendering()
         canvas.set_layout_engine("none")
-        return {kind: _saved(canvas, kind, dpi, provenance) for kind in kinds}
+        return {kind: saved(canvas, kind, dpi=dpi, provenance=provenance) for kind in kinds}
 
 
-def _saved(canvas: Canvas, kind: str, dpi: int, provenance: str) -> bytes:
+@contextmanager
+def styled(changes: Mapping[str, Any]) -> Iterator[None]:
+    """Make, measure and save a canvas only inside this."""
+    with _drawing, matplotlib.style.context(["default", {**STYLE, **changes}]):
+        _add_japanese_font()
+        yield
+
+
+def new_canvas(width: float, height: float) -> Canvas:
+    canvas = Canvas(figsize=(width, height), layout="constrained")
+    FigureCanvasAgg(canvas)
+    return canvas
+
+
+def saved(canvas: Canvas, kind: str, *, dpi: int = 300, provenance: str) -> bytes:
     content, (key, undated) = io.BytesIO(), KINDS[kind]
     canvas.savefig(content, format=kind, dpi=dpi, metadata={key: fonts.showable(provenance), **undated})
     return content.getvalue()

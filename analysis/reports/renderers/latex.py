@@ -1,6 +1,5 @@
 """A report as one LaTeX file for pdfLaTeX, XeLaTeX or LuaLaTeX. Figures appear once they are saved beside it."""
 
-import unicodedata
 from collections.abc import Iterator
 from importlib.resources import files
 from typing import assert_never
@@ -22,7 +21,7 @@ from analysis.reports.document import (
 )
 from analysis.reports.outline import describe
 from analysis.reports.renderers.column_widths import column_shares
-from analysis.reports.renderers.latex_text import escaped, url
+from analysis.reports.renderers.latex_text import ems, escaped, letter_commands, url
 from analysis.reports.results import Results
 
 #: In points: the text's width, and the space around a cell.
@@ -48,7 +47,8 @@ def render(results: Results) -> bytes:
     # Jinja's usual delimiters are common in TeX, so others are used. The body has already been escaped for TeX.
     environment = jinja2.Environment("<%", "%>", "<<", ">>", "<#", "#>", trim_blocks=True, keep_trailing_newline=True)  # noqa: S701
     template = files("analysis.reports.renderers").joinpath("page/report.tex.jinja").read_text(encoding="utf-8")
-    return environment.from_string(template).render(body="\n\n".join(parts)).encode()
+    body = "\n\n".join(parts)
+    return environment.from_string(template).render(body=body, letter_commands=letter_commands(body)).encode()
 
 
 def _draw(block: Paragraph | Sentences | Quotation | Quotes | Bullets | Facts | Listing | Table | SideBySide) -> str:
@@ -89,18 +89,9 @@ def _figure(figure: Figure, name: str) -> str:
     return rf"\savedfigure{{{name}}}{{{escaped(figure.caption)}}}{{{escaped(figure.note)}}}"
 
 
-def _ems(text: str) -> float:
-    def width(letter: str) -> float:
-        if unicodedata.east_asian_width(letter) in "WF" or letter in "mwMW%":
-            return 1
-        return 0.36 if letter in " .,:;iljt'()[]" else 0.8 if letter.isupper() or letter in "<>−÷=+&" else 0.55
-
-    return sum(map(width, text))
-
-
 def _table(table: Table) -> Iterator[str]:
     size, em = ("scriptsize", 7.4) if len(table.columns) > 9 else ("footnotesize", 8.4)
-    shares = (width / ROOM for width in column_shares(table, lambda text: em * _ems(text), PADDING, ROOM))
+    shares = (width / ROOM for width in column_shares(table, lambda text: em * ems(text), PADDING, ROOM))
     kinds = ("R" if column.numeric else "L" for column in table.columns)
     columns = "".join(f"{kind}{{{share:.3f}}}" for kind, share in zip(kinds, shares, strict=True))
     head = rf"\toprule {' & '.join(escaped(column.title) for column in table.columns)} \\ \midrule"

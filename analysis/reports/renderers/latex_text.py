@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from importlib.resources import files
 from itertools import groupby
 
 _COMMANDS = {
@@ -31,12 +32,30 @@ _LONG_WORD = 12
 
 
 def escaped(text: str) -> str:
-    """Letters beyond the standard fonts go into \\japanese and \\glyph, which page/report.tex.jinja defines."""
+    """Letters beyond the standard fonts go into \\japanese and \\glyph, which `letter_commands` defines."""
     words = "".join(" " if unicodedata.category(c) == "Cc" else c for c in unicodedata.normalize("NFC", text)).split(
         " "
     )
     # TeX would join a doubled hyphen, apostrophe or comma into a dash or a quotation mark.
     return re.sub(r"([-',])(?=\1)", r"\1\\/", " ".join(map(_word, words)))
+
+
+def letter_commands(latex: str) -> str:
+    """The lines of a preamble that define \\japanese and \\glyph, or nothing if this LaTeX uses neither."""
+    if "\\japanese" not in latex and "\\glyph" not in latex:
+        return ""
+    return files("analysis.reports.renderers").joinpath("page/letters.tex").read_text(encoding="utf-8")
+
+
+def ems(text: str) -> float:
+    """Estimate the width of the text, a little generously for Computer Modern and more so for Times."""
+
+    def width(letter: str) -> float:
+        if unicodedata.east_asian_width(letter) in "WF" or letter in "mwMW%":
+            return 1
+        return 0.36 if letter in " .,:;iljt'()[]" else 0.8 if letter.isupper() or letter in "<>−÷=+&" else 0.55
+
+    return sum(map(width, text))
 
 
 def url(link: str) -> str:
