@@ -8,6 +8,7 @@ from dataclasses import asdict
 from analysis.datasets import study_data
 from analysis.domain import results
 from analysis.reports.options import Options
+from botprize.base.fixture_files import fixture_path
 from judging.domain.actors import Actor
 from judging.formats.tables.csv_writer import csv_chunks
 from judging.models import Study
@@ -55,10 +56,24 @@ One row is one answer that is no judgement: a `number` about the whole match, th
 `question` is the question's key, and `player` is empty in an answer about the match.
 The command does not read this file.
 """
+SCRIPTS = ("recompute.R", "recompute.py")
+ON_SCRIPTS = """# recompute.R and recompute.py
+
+Run `Rscript recompute.R` or `python recompute.py` in this folder. The first needs base R, and the second pandas.
+Each prints the report's headline numbers as CSV, with 95% intervals and verdicts. The column `table` says which:
+
+- `scores`: each player's mean of judges' means, on the scale that was asked.
+- `relative`: each bot's score over the humans', for all contexts together.
+- `humanness`: H, the mean of FPA and TPA.
+- `wins`: each bot's share of the choices between it and a human.
+- `strengths`: Bradley–Terry strengths, if wins lead from every player to every other.
+
+The command in settings.json gives the whole report, with the intervals that the scripts leave empty.
+"""
 
 
 def publication_package(study: Study, *, by: Actor) -> bytes:
-    """Return a zip of the judgements and choices without names or free text, a dictionary and the settings."""
+    """Return a zip of the judgements and choices without names or free text, a dictionary, settings and scripts."""
     options = Options(pseudonyms=True)
     table = study_data.judgement_table(study, by=by, options=results.permitted(study, options))
     answers = study_data.answer_table(study, by=by, options=results.permitted(study, options))
@@ -91,6 +106,8 @@ def publication_package(study: Study, *, by: Actor) -> bytes:
             dictionary.append(ANSWERS)
             shared = answers.drop(columns="may_quote", errors="ignore")
             archive.writestr("answers.csv", b"".join(csv_chunks(shared, for_spreadsheet=True)))
-        archive.writestr("dictionary.md", "\n".join(dictionary))
+        for script in SCRIPTS:
+            archive.writestr(script, fixture_path(f"publication/{script}").read_bytes())
+        archive.writestr("dictionary.md", "\n".join([*dictionary, ON_SCRIPTS]))
         archive.writestr("settings.json", json.dumps(settings, indent=2))
     return package.getvalue()

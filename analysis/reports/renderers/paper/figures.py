@@ -181,6 +181,8 @@ def _label_columns(figure: MapFigure, axes: Axes, width: Width) -> str:
         names, key = _numbered(figure.columns)
         axes.set_xticks(places[::step], names[::step])
         return f"Columns: {key}"
+    if 72 * max(map(_inches, names)) < 0.9 * pitch:
+        axes.set_xticks(places, names, rotation=0, ha="center", va="top")
     return key
 
 

@@ -1,0 +1,107 @@
+"""The tables and figures for a paper, compiled in IEEEtran and acmart."""
+
+import io
+import re
+import shutil
+import subprocess
+import zipfile
+from dataclasses import replace
+
+import pytest
+from pypdf import PdfReader
+
+from analysis.reports.build import build_report
+from analysis.reports.document import Estimate, IntervalFigure, MapFigure, Point, ReferenceLine, ScatterFigure, table
+from analysis.reports.renderers.paper import figures, tables
+from judging.formats.evidence import Evidence
+from tests.analysis.studies import judgements
+
+pytestmark = pytest.mark.slow
+
+LONG = "Improved ICE with neuroevolved weapon selection (second run)"
+JAPANESE = "田中ボット改良版・武器切替強化型その二"
+NAMES = [LONG, JAPANESE, r"\input{x} R&D_5% $a$ #^~", 'Zoë "Q"']
+MANY_ROWS = table("Many rows", ["Player", ">Score"], [[f"Bot {number}", "-0.50"] for number in range(120)])
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    # Each judge sees one player, which keeps the figures few.
+    rows = judgements(
+        {name: [(rank + judge * judge) % 5 for judge in range(4)] for rank, name in enumerate(NAMES)}, humans=NAMES[-1:]
+    )
+    rows["judge"] = [f"J{number}" for number in range(len(rows))]
+    folder = tmp_path_factory.mktemp("paper")
+    build_report(Evidence(rows, simulated=True)).save(folder / "paper.zip", format="paper")
+    zipfile.ZipFile(folder / "paper.zip").extractall(folder)
+    return folder
+
+
+def letters(text):
+    return "".join(text.split())
+
+
+def test_every_float_has_a_caption_a_label_of_its_own_and_the_word_that_it_is_simulated(folder):
+    sources = [path.read_text(encoding="utf-8") for path in folder.glob("*/*.tex")]
+    floats = [found[0] for text in sources for found in re.finditer(r"(?s)\\begin{(table|figure).*?\\end{\1", text)]
+    assert all(r"\caption{" in each and "The data are simulated." in each for each in floats)
+    assert len({re.search(r"\\label{(.*)}", each)[1] for each in floats}) == len(floats) > 8
+
+
+def test_figures_have_a_columns_width_embedded_fonts_and_whole_names(folder):
+    for name, inches in (("one-column", 3.33), ("two-columns", 7)):
+        pages = [PdfReader(path).pages[0] for path in folder.glob(f"figures/*-{name}.pdf")]
+        assert pages
+        for page in pages:
+            assert page.mediabox.width == pytest.approx(72 * inches)
+            for font in page["/Resources"]["/Font"].values():
+                assert "/FontFile2" in font["/DescendantFonts"][0]["/FontDescriptor"]
+            assert all(letters(player) in letters(page.extract_text()) for player in NAMES[:3])
+
+
+@pytest.mark.parametrize("document_class", ["[conference]{IEEEtran}", "[sigconf]{acmart}"])
+def test_it_compiles_with_nothing_too_wide_or_too_tall(folder, document_class):
+    needed = ("IEEEtran.cls", "acmart.cls", "totpages.sty", "ptmr8t.tfm")
+    if not shutil.which("pdflatex") or subprocess.run(["kpsewhich", *needed], capture_output=True).returncode:
+        pytest.skip("Install Debian's texlive-publishers, texlive-latex-extra and texlive-fonts-recommended.")
+    source = (folder / "all.tex").read_text(encoding="utf-8").replace("[conference]{IEEEtran}", document_class)
+    source = source.replace(r"\end{document}", tables.floats(MANY_ROWS, "many", "") + r"\end{document}")
+    (folder / "paper.tex").write_text(source, encoding="utf-8")
+    (folder / "paper.aux").unlink(missing_ok=True)
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    assert run.returncode == 0, run.stdout[-2000:]
+    assert not re.findall(r"Overfull .*|Float too large.*", run.stdout)
+    text = letters("".join(page.extract_text() for page in PdfReader(folder / "paper.pdf").pages))
+    assert all(letters(words) in text for words in (NAMES[2], "Bot 119"))
+
+
+def test_a_table_spans_two_columns_only_if_it_must_and_a_long_one_comes_in_parts():
+    long = tables.floats(MANY_ROWS, "many", "")
+    assert (long.count(r"\begin{table}"), long.count("Bot "), long.count("$-$0.50")) == (3, 120, 120)
+    assert r"\begin{table*}" in tables.floats(table("Wide", ["A", "B"], [[LONG, LONG]]), "wide", "")
+
+
+@pytest.mark.parametrize(
+    "figure",
+    [
+        ScatterFigure("S", "x", "y", [Point(LONG, "bot", 0.5, 0.5)], ReferenceLine(0.5, "bar")),
+        MapFigure("M", "Share", 1, ["A"], [LONG, "B"], [[0.2, None]]),
+    ],
+)
+def test_a_name_that_finds_no_room_becomes_a_number_that_the_caption_explains(figure):
+    latex, pictures = figures.floats(figure, "f", figures.ONE_COLUMN, "", "")
+    assert f"1, {LONG}" in latex
+    assert "…" not in PdfReader(io.BytesIO(*pictures.values())).pages[0].extract_text()
+
+
+def test_a_figure_whose_wrapped_names_outgrow_a_page_comes_in_parts():
+    line = Estimate(LONG, "bot", 0.5, 0.2, 0.8, remark="inconclusive")
+    figure = IntervalFigure("I", "Score", 1, [replace(line, label=f"{LONG} {number}") for number in range(14)])
+    pages = [
+        PdfReader(io.BytesIO(pdf)).pages[0]
+        for pdf in figures.floats(figure, "f", figures.ONE_COLUMN, "", "")[1].values()
+    ]
+    assert len(pages) > 1
+    assert all(page.mediabox.height < 8 * 72 for page in pages)
+    assert sum(page.extract_text().count("(inconclusive)") for page in pages) == 14
