@@ -66,7 +66,7 @@ Each prints the report's headline numbers as CSV, with 95% intervals and verdict
 - `relative`: each bot's score over the humans', for all contexts together.
 - `humanness`: H, the mean of FPA and TPA.
 - `wins`: each bot's share of the choices between it and a human.
-- `strengths`: Bradley–Terry strengths, if wins lead from every player to every other.
+- `strengths`: Bradley–Terry strengths.
 
 The command in settings.json gives the whole report, with the intervals that the scripts leave empty.
 """

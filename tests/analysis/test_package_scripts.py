@@ -13,6 +13,7 @@ import pytest
 from analysis.domain import results
 from analysis.domain.publication_package import publication_package
 from analysis.reports.options import Options
+from analysis.stats.relative_verdicts import overall
 from judging.domain.actors import OPERATOR
 from judging.domain.importing import imports
 from tests.analysis.studies import CHOICE_STUDIES, r_study, read_choices
@@ -64,7 +65,7 @@ def headline(report):
     )
     tables = {
         "scores": scores[~scores["measure"].isin(report.score_items["item"])],
-        "relative": report.relative[report.relative["context"].isna()].rename(columns={"ratio": "estimate"}),
+        "relative": overall(report.relative).rename(columns={"ratio": "estimate"}),
         "wins": report.wins.rename(columns={"share": "estimate"}),
         "humanness": report.humanness[["player", "h"]].rename(columns={"h": "estimate"}),
         "strengths": report.strengths[["player", "strength"]].rename(columns={"strength": "estimate"}),
@@ -90,7 +91,7 @@ def test_both_scripts_give_the_reports_numbers(data, tmp_path):
 
     def check(*command):
         run = subprocess.run(command, cwd=tmp_path, capture_output=True)
-        assert (run.returncode, run.stderr.decode()) == (0, "")
+        assert not (run.returncode or run.stderr), run.stderr.decode()
         found = comparable(pd.read_csv(io.BytesIO(run.stdout), keep_default_na=False, na_values=[""]))
         pd.testing.assert_frame_equal(found, expected, rtol=0, atol=1e-6, check_index_type=False)
 
