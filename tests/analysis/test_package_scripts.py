@@ -91,7 +91,7 @@ def test_both_scripts_give_the_reports_numbers(data, tmp_path):
 
     def check(*command):
         run = subprocess.run(command, cwd=tmp_path, capture_output=True)
-        assert not (run.returncode or run.stderr), run.stderr.decode()
+        assert (run.returncode, run.stderr) == (0, b""), run.stderr.decode()
         found = comparable(pd.read_csv(io.BytesIO(run.stdout), keep_default_na=False, na_values=[""]))
         pd.testing.assert_frame_equal(found, expected, rtol=0, atol=1e-6, check_index_type=False)
 

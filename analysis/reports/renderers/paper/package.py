@@ -26,7 +26,7 @@ def render(results: Results) -> bytes:
     document = describe(results)
     stamp = f"{document.provenance}. {document.subtitle}"
     caveat = " ".join(_caveats(results.about))
-    floats, pictures = {}, {}
+    floats, pictures = dict[str, str](), dict[str, bytes]()
     for name, table in _named(_tables(document), "table"):
         floats[f"tables/{name}.tex"] = tables.floats(table, name, caveat)
     for name, figure in _named(iter(document.figures.values()), "figure"):
