@@ -1,5 +1,6 @@
 """The report, the export and the planner, as pages of the admin."""
 
+from functools import wraps
 from io import BytesIO
 
 from django.contrib import admin
@@ -11,7 +12,8 @@ from analysis import job_kinds
 from analysis.domain import results
 from analysis.downloads import answers_response, base_url_of, choices_response, csv_response, report_response
 from analysis.forms import ReportForm, options_of
-from judging.admin.pages.access import require_valid, show, study_page
+from analysis.reports.options import OptionError
+from judging.admin.pages.access import StudyView, require_valid, show, study_page
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor
 from judging.models import Study
@@ -19,8 +21,22 @@ from judging.slow_views import slow
 from recordings.jobs.views import request_file
 
 
+def _keeps_the_form(view: StudyView) -> StudyView:
+    """If a player's name is refused, show the options again as they were filled in."""
+
+    @wraps(view)
+    def with_form(request: HttpRequest, study: Study, by: Actor) -> HttpResponseBase:
+        try:
+            return view(request, study, by)
+        except OptionError as error:
+            return _options_page(request, study, by, ReportForm(request.GET), error)
+
+    return with_form
+
+
 @slow
 @study_page("GET", right=Right.ANALYSE)
+@_keeps_the_form
 def report(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     """Show the report as a page or, when a format is named, offer it as a file."""
     asked = require_valid(ReportForm(request.GET))
@@ -36,6 +52,7 @@ def report(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
 
 @slow
 @study_page("GET", right=Right.ANALYSE)
+@_keeps_the_form
 def export(request: HttpRequest, study: Study, by: Actor) -> HttpResponseBase:
     options = options_of(require_valid(ReportForm(request.GET)))
     return csv_response(study, by=by, for_spreadsheet=True, options=options)
@@ -43,6 +60,7 @@ def export(request: HttpRequest, study: Study, by: Actor) -> HttpResponseBase:
 
 @slow
 @study_page("GET", right=Right.ANALYSE)
+@_keeps_the_form
 def export_choices(request: HttpRequest, study: Study, by: Actor) -> HttpResponseBase:
     options = options_of(require_valid(ReportForm(request.GET)))
     return choices_response(study, by=by, for_spreadsheet=True, options=options)
@@ -50,6 +68,7 @@ def export_choices(request: HttpRequest, study: Study, by: Actor) -> HttpRespons
 
 @slow
 @study_page("GET", right=Right.ANALYSE)
+@_keeps_the_form
 def export_answers(request: HttpRequest, study: Study, by: Actor) -> HttpResponseBase:
     options = options_of(require_valid(ReportForm(request.GET)))
     return answers_response(study, by=by, for_spreadsheet=True, options=options)
@@ -57,8 +76,15 @@ def export_answers(request: HttpRequest, study: Study, by: Actor) -> HttpRespons
 
 @study_page("GET", right=Right.ANALYSE)
 def report_options(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
-    form = ReportForm()
+    return _options_page(request, study, by, ReportForm())
+
+
+def _options_page(
+    request: HttpRequest, study: Study, by: Actor, form: ReportForm, refusal: OptionError | None = None
+) -> HttpResponse:
     form.offer(results.filter_choices(study, by=by))
+    if refusal:
+        form.add_error(refusal.option, str(refusal))
     return show(request, study, "analysis/report_options.html", "Report", form=form)
 
 

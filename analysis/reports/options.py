@@ -3,6 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 
+from botprize.base.errors import InputError
+
+
+class OptionError(InputError):
+    """An option's value does not suit the data. A form shows the message beside the field of that name."""
+
+    def __init__(self, message: str, option: str) -> None:
+        super().__init__(message)
+        self.option = option
+
 
 @dataclass(frozen=True)
 class Options:

@@ -7,10 +7,9 @@ from difflib import get_close_matches
 
 import pandas as pd
 
-from analysis.reports.options import Options
+from analysis.reports.options import OptionError, Options
 from analysis.reports.report_data import Marks, ReportData
 from analysis.reports.wording import listed
-from botprize.base.errors import InputError
 from judging.formats.evidence import Evidence
 from judging.formats.names import quoted
 
@@ -26,11 +25,12 @@ def with_named_players(shown: ReportData, real: ReportData, options: Options) ->
     known = {} if options.sealed else dict(zip(_players(real), players, strict=True))
     known = {name: name for name in players} | known
     hint = _SEALED if options.sealed else ""
-    without, order = (list(_found(names, known, hint)) for names in (options.without, options.order))
+    without = set(_found("without", options.without, known, hint))
+    order = tuple(_found("order", options.order, known, hint))
     if twice := [name for name, count in Counter(order).items() if count > 1]:
-        raise InputError(f"The order names {quoted(twice[0])} twice. Name each player once.")
+        raise OptionError(f"The order names {quoted(twice[0])} twice. Name each player once.", "order")
     # Sorted, since the order in which real names were given could tell who is behind a pseudonym.
-    return replace(shown, without=tuple(sorted(set(without))), order=tuple(order))
+    return replace(shown, without=tuple(sorted(without)), order=order)
 
 
 def without_players(data: ReportData) -> ReportData:
@@ -48,7 +48,7 @@ def without_players(data: ReportData) -> ReportData:
         marks=marks and _marks(marks, names),
     )
     if not _players(data):
-        raise InputError("Without these players, nothing is left to analyse. Leave out fewer of them.")
+        raise OptionError("Without these players, nothing is left to analyse. Leave out fewer of them.", "without")
     return data
 
 
@@ -69,12 +69,12 @@ def _player_columns(table: pd.DataFrame) -> list[str]:
     return [column for column in ("player", "a", "b") if column in table]
 
 
-def _found(given: Iterable[str], known: Mapping[str, str], hint: str) -> Iterator[str]:
+def _found(option: str, given: Iterable[str], known: Mapping[str, str], hint: str) -> Iterator[str]:
     for text in given:
         # A name may hold a comma, so the text is a list only if it is nobody's name.
         for name in [text] if text in known else filter(None, map(str.strip, text.split(","))):
             if name not in known:
-                raise InputError(f"No player called {quoted(name)} was judged.{_nearest(name, known)}{hint}")
+                raise OptionError(f"No player called {quoted(name)} was judged.{_nearest(name, known)}{hint}", option)
             yield known[name]
 
 

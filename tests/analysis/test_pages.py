@@ -8,8 +8,9 @@ from django.contrib.auth.models import User
 
 import botprize
 from analysis.reports.formats import FORMATS
-from judging.models import Ballot
+from judging.models import Ballot, Study
 from tests import factories
+from tests.pages import soup
 
 API, ADMIN = "/api/v1/studies/cup/", "/admin/studies/cup/"
 
@@ -117,4 +118,16 @@ def test_players_can_be_left_out_and_ordered_on_the_page_in_the_api_and_in_an_ex
     assert sorted({row["player"] for row in report["scores"]}) == players[1:]
     assert f",{first}," not in exported(organiser.get(f"{ADMIN}judgements.csv", asked))
     assert api.get(f"{API}report", {"without": "Nobody"}).status_code == 400
-    assert "Nearest to it" in organiser.get(f"{ADMIN}report/", {"order": "Nobody"}, follow=True).text
+    for address in ("report/", "judgements.csv"):
+        refused = soup(organiser.get(f"{ADMIN}{address}", {"without": first, "order": "Nobody"}))
+        assert "Nearest to it" in refused.select_one("details[open]").text
+        assert refused.select_one("[name=without][checked]")["value"] == first
+        assert refused.select_one("[name=order]").text.strip() == "Nobody"
+
+
+def test_in_a_sealed_study_players_are_typed_by_their_pseudonyms(study, organiser):
+    Study.objects.update(is_sealed=True)
+    page = organiser.get(f"{ADMIN}report/", {"without": "Nobody"})
+    assert soup(page).select_one("textarea[name=without]").text.strip() == "Nobody"
+    assert not [name for name in ("Juniper", "Hazelwood", "Bolthead") if name in page.text]
+    assert "The analyst left out Bot 01." in organiser.get(f"{ADMIN}report/", {"without": "Bot 01"}).text
