@@ -96,4 +96,4 @@ class StudyReport(StudyView):
     def get(self, request: Request, slug: str) -> HttpResponse:
         """The study's report: its tables as JSON, or a file in another format."""
         asked = self.asked(ReportOptions)
-        return report_response(request, self.study, asked, by=self.actor, as_file=asked["format"] != "json")
+        return report_response(request, [self.study], asked, by=self.actor, as_file=asked["format"] != "json")

@@ -1,11 +1,12 @@
 """Results as HTTP responses, the same for the admin and the API."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.urls import reverse
 
-from analysis.domain import results
+from analysis.domain import joint_report, results
 from analysis.forms import options_of
 from analysis.reports.formats import FORMATS, render
 from analysis.reports.options import Options
@@ -14,12 +15,15 @@ from judging.domain.actors import Actor
 from judging.downloads import attachment, csv_download
 from judging.models import Study
 
+#: Many slugs would make too long a name for a file.
+MAX_STEM = 120
+
 
 def report_response(
-    request: HttpRequest, study: Study, asked: dict[str, Any], *, by: Actor, as_file: bool
+    request: HttpRequest, studies: Sequence[Study], asked: dict[str, Any], *, by: Actor, as_file: bool
 ) -> HttpResponse:
     """Compute the report and return it as a response. `asked` holds the cleaned values of a ReportForm."""
-    content, headers = report_file(study, asked=asked, by=by, as_file=as_file, base_url=base_url_of(request))
+    content, headers = report_file(studies, asked=asked, by=by, as_file=as_file, base_url=base_url_of(request))
     return HttpResponse(content, headers=headers)
 
 
@@ -28,7 +32,7 @@ def base_url_of(request: HttpRequest) -> str:
 
 
 def report_file(
-    study: Study,
+    studies: Sequence[Study],
     *,
     asked: dict[str, Any],
     by: Actor,
@@ -40,8 +44,8 @@ def report_file(
     from analysis.reports.renderers import html
 
     name = asked["format"] or "html"
-    report = results.study_report(
-        study,
+    report = joint_report.report_on(
+        studies,
         by=by,
         scoring=asked["scoring"] or "standard",
         margin=asked["margin"],
@@ -51,13 +55,20 @@ def report_file(
     )
     headers = {"Content-Type": FORMATS[name].media_type}
     if as_file:
-        headers |= attachment(f"{study.slug}{FORMATS[name].suffix}")
+        stem = "+".join(study.slug for study in studies)[:MAX_STEM]
+        headers |= attachment(f"{stem}{FORMATS[name].suffix}")
     if name == "html":
         headers["Content-Security-Policy"] = html.content_security_policy()
     progress("Drawing the report")
     if name == "html" and not as_file:
-        return html.render(report, study_url=reverse("organise:overview", args=[study.slug])), headers
+        return html.render(report, study_url=_way_back(studies)), headers
     return render(report, name), headers
+
+
+def _way_back(studies: Sequence[Study]) -> str:
+    if len(studies) > 1:
+        return reverse("analysis:joint-report", query={"with": [study.slug for study in studies]})
+    return reverse("organise:overview", args=[studies[0].slug])
 
 
 def csv_response(study: Study, *, by: Actor, for_spreadsheet: bool, options: Options) -> StreamingHttpResponse:

@@ -1,5 +1,6 @@
 """The form for a report's options. Its values are validated in `reports`."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -10,6 +11,7 @@ from analysis.reports.formats import FORMATS
 from analysis.reports.options import Options
 from analysis.stats.constants import Scoring
 from judging.field_groups import FieldGroup
+from judging.models import Study
 from judging.query_strings import dropped_repeat
 
 
@@ -115,6 +117,43 @@ class ReportForm(forms.Form):
                 field.help_text = f"One name a line, as the report shows it. {field.help_text}"
             else:
                 del self.fields[name]
+
+
+class JointReportForm(ReportForm):
+    """Several studies have too many contexts, rounds and groups to offer, so only the address can filter by them."""
+
+    field_order = ("study",)
+
+    study = forms.MultipleChoiceField(
+        label="Studies",
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={
+            "required": "Tick two or more studies.",
+            "invalid_choice": "There is no study “%(value)s” that you may analyse.",
+        },
+    )
+
+    def __init__(self, data: QueryDict | None, studies: Iterable[Study], initial: dict[str, Any]) -> None:
+        super().__init__(data, initial=initial)
+        self._studies = {study.slug: study for study in studies}
+        self.fields["study"].choices = [(slug, _described(study)) for slug, study in self._studies.items()]  # type: ignore[attr-defined]
+        self.fields["margin"].help_text = "Leave it empty for the highest of the studies' own margins."
+        self.fields["scoring"].widget = forms.HiddenInput()
+        for name in ("context", "round", "judge_group"):
+            self.fields[name].widget = forms.MultipleHiddenInput()
+
+    def clean_study(self) -> list[Study]:
+        return [self._studies[slug] for slug in self.cleaned_data["study"]]
+
+
+def _described(study: Study) -> str:
+    traits = {
+        "simulated": study.simulated,
+        "pilot": study.is_pilot,
+        "sealed": study.is_under_seal,
+        "still open": not study.closed_at,
+    }
+    return f"{study.name} ({', '.join([study.slug, *(trait for trait, has in traits.items() if has)])})"
 
 
 def options_of(asked: dict[str, Any]) -> Options:

@@ -18,7 +18,6 @@ def report(lease: Lease, progress: Progress) -> None:
         progress(stage, 1 - 0.7 ** len(steps) if fraction is None else fraction)
 
     step("Reading the judgements")
-    content, headers = downloads.report_file(
-        file_requests.study_of(file_request), by=by, progress=step, **file_request.details
-    )
+    asked = {name: value for name, value in file_request.details.items() if name != file_requests.FURTHER_STUDIES}
+    content, headers = downloads.report_file(file_requests.studies_of(file_request), by=by, progress=step, **asked)
     file_requests.deliver(lease, BytesIO(content), headers)

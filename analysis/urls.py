@@ -8,6 +8,7 @@ urlpatterns = [
     path("admin/studies/<slug:slug>/report/options/", views.report_options, name="report-options"),
     path("admin/studies/<slug:slug>/package.zip", views.package, name="package"),
     path("admin/studies/<slug:slug>/replies.csv", views.replies, name="replies"),
+    path("admin/report/", views.report_across, name="joint-report"),
     path("admin/planner/", views.planner, name="planner"),
     re_path(r"^api/v1/studies/(?P<slug>[-\w]+)/report/?$", api.StudyReport.as_view(), name="api-report"),
     path("admin/studies/<slug:slug>/judgements.csv", views.export, name="export"),

@@ -1,11 +1,12 @@
 """The `botprize` command, which is Django's own with this project's settings."""
 
+import gc
 import os
 import sys
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, load_command_class
 
 from botprize import __version__
 from botprize.base.errors import BotprizeError
@@ -54,6 +55,9 @@ def main() -> None:
 def _run(arguments: list[str]) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "botprize.settings"
     try:
+        if arguments[0] == "analyse":
+            _analyse(arguments)
+            return
         if arguments[0] == "arena":
             from botprize.arena import cli
 
@@ -70,6 +74,19 @@ def _run(arguments: list[str]) -> None:
         # The reader, such as `head`, has seen enough. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
+
+
+def _analyse(arguments: list[str]) -> None:
+    """Run the command without Django's settings and apps, since start-up is much of its time."""
+    del os.environ["DJANGO_SETTINGS_MODULE"]
+    # The matrices are too small to gain from threads, which would spin while they wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects and no garbage. Once frozen, those are not searched for any, even at exit.
+    gc.disable()
+    command = load_command_class("botprize", "analyse")
+    gc.freeze()
+    gc.enable()
+    command.run_from_argv(["botprize", *arguments])
 
 
 def _prepare_data_folder(command: str) -> None:

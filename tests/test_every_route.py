@@ -62,7 +62,7 @@ GUARDED = {
 #: Open to all, or to whoever has the secret in the address, or with no study and so tested by themselves.
 #: They are searched for names below.
 OPEN = (
-    r"|healthz|review/((login|logout)/)?|api/v1/((schema|docs|studies)/)?|welcome/(<uidb64>/)?<token>/|admin/planner/"
+    r"|healthz|review/((login|logout)/)?|api/v1/((schema|docs|studies)/)?|welcome/(<uidb64>/)?<token>/|admin/(planner|report)/"
     r"|admin/(archives/|designs/(<protocol>\.toml)?|orders/<key>/(file/)?)"
     r"|j/<token>/((changes|live/<key>|correct/<key>|ballot/<key>|recordings/<key>)/)?|v/<token>/((clips|recordings)/<key>/|clips/<key>/<position>/)?"
     r"|expert/<token>/(changes/|clips/<pk>/)?|(c|crowd|show)/<token>/|me/<token>/(consent/|data\.zip)?"
@@ -218,6 +218,7 @@ def test_the_stock_admin_shows_nothing_of_a_study_that_one_does_not_organise(wor
     pages = [
         "",
         "planner/",
+        "report/",
         "auth/user/",
         "judging/study/",
         "judging/auditentry/",

@@ -20,6 +20,7 @@ from judging.models import Choice, Hit, Judgement, Reply, Seat, Study
 
 if TYPE_CHECKING:
     from analysis.reports.report import Report
+    from analysis.reports.report_data import ReportData
     from analysis.stats.choices.pilot import ChoicePilot
     from analysis.stats.pilot import Pilot
 
@@ -33,16 +34,17 @@ WINS = gettext_noop("Share of choices won against the humans")
 STRENGTHS = gettext_noop("Strength in all the choices, where 0 is average")
 
 
-def is_large(study: Study) -> bool:
+def is_large(*studies: Study) -> bool:
     tables = (
-        Judgement.objects.filter(seat__match__study=study),
-        Choice.objects.filter(a__match__study=study),
-        Hit.objects.filter(match__study=study),
+        Judgement.objects.filter(seat__match__study__in=studies),
+        Choice.objects.filter(a__match__study__in=studies),
+        Hit.objects.filter(match__study__in=studies),
     )
     if any(rows.values("pk")[LARGE:].exists() for rows in tables):
         return True
-    players = Seat.objects.filter(match__study=study).order_by().values("player").distinct().count()
-    return players * (players - 1) // 2 + players * study.contexts.count() > MANY_RESULTS
+    players = Seat.objects.filter(match__study__in=studies).order_by().values("player").distinct().count()
+    contexts = sum(study.contexts.count() for study in studies)
+    return players * (players - 1) // 2 + players * contexts > MANY_RESULTS
 
 
 def holds_choices(study: Study) -> bool:
@@ -67,23 +69,35 @@ def study_report(
     progress: Progress = silent,
 ) -> "Report":
     """Compute the study's report. `base_url` is the server's address, for the links from quotations to audio."""
-    from analysis.datasets import mark_data, remark_data, study_data
     from analysis.reports.build import build_report
+
+    data = report_data(study, by=by, options=options, base_url=base_url)
+    return build_report(
+        data.evidence,
+        scoring=scoring,
+        margin=margin,
+        study=data.study,
+        remarks=data.remarks,
+        marks=data.marks,
+        options=permitted(study, options),
+        with_excluded=data.with_excluded,
+        progress=progress,
+    )
+
+
+def report_data(study: Study, *, by: Actor, options: Options, base_url: str) -> "ReportData":
+    """Read all that the study's report is made from, under real names."""
+    from analysis.datasets import mark_data, remark_data, study_data
+    from analysis.reports.report_data import ReportData
 
     evidence = study_data.study_evidence(study, by=by, include_excluded=options.include_excluded)
     check = options.effects and study_data.has_exclusions(evidence)
-    with_excluded = study_data.study_evidence(study, by=by, include_excluded=True) if check else None
-    remarks = remark_data.study_remarks(study, by=by, base_url=base_url or settings.PUBLIC_URL)
-    return build_report(
+    return ReportData(
         evidence,
-        scoring=scoring,
-        margin=margin,
         study=study_data.study_facts(study),
-        remarks=remarks,
+        remarks=remark_data.study_remarks(study, by=by, base_url=base_url or settings.PUBLIC_URL),
+        with_excluded=study_data.study_evidence(study, by=by, include_excluded=True) if check else None,
         marks=mark_data.study_marks(study, by=by),
-        options=permitted(study, options),
-        with_excluded=with_excluded,
-        progress=progress,
     )
 
 

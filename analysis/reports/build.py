@@ -89,7 +89,15 @@ def build_report(
         [*result_warnings.messages(found, about, evidence), *result_warnings.on_recordings(data.remarks)]
     )
     found["warnings"] = tidy(({"message": text} for text in messages), result_tables.COLUMNS["warnings"])
-    return Report(**found, about=about, sample=sample, spoken=data.remarks, marked=marked)
+    return Report(
+        **found,
+        about=about,
+        sample=sample,
+        spoken=data.remarks,
+        marked=marked,
+        judgements=evidence.judgements,
+        parts={},
+    )
 
 
 def apply_options(data: ReportData, options: Options) -> ReportData:

@@ -8,10 +8,11 @@ from typing import TypeVar
 
 from analysis.reports import result_warnings
 from analysis.reports.asked_scale import on_asked_scale
-from analysis.reports.document import Bar, BarFigure, Block, Document, Estimate, IntervalFigure, Section
+from analysis.reports.document import Bar, BarFigure, Block, Document, Estimate, Figure, IntervalFigure, Section, Table
 from analysis.reports.player_order import in_order
 from analysis.reports.results import About, Results
 from analysis.reports.sections import (
+    across_studies,
     apa,
     bot_comparisons,
     effects_and_sensitivity,
@@ -71,6 +72,28 @@ BODY = {
     "Warnings, and what was left out",
     "References",
 }
+#: The sections of a report on several studies. Each study's own follow them, in the appendix.
+JOINT_SECTIONS = {
+    "The answer": across_studies.answer_blocks,
+    "From version to version": versions.blocks,
+    "Bots against humans": relative_verdicts.blocks,
+    "Choices, study by study": across_studies.choice_blocks,
+    "Methods": across_studies.method_blocks,
+    "Warnings, and what was left out": warnings_and_setup.warning_blocks,
+    "Bots against each other": across_studies.comparison_blocks,
+    "Players as groups": across_studies.group_blocks,
+    "Effects of context and experience": effects_and_sensitivity.effect_blocks,
+}
+JOINT_BODY = {*BODY, "Bots against humans", "Choices, study by study"}
+#: The sections of a study's own that a report on several leaves out. Its joint sections cover most of them.
+NOT_FOR_EACH_STUDY = {
+    "For a paper",
+    "Warnings, and what was left out",
+    "Bots against humans",
+    "From version to version",
+    "Bots against each other",
+    "Beside the published results",
+}
 #: The number of lines of a figure that fit on one page.
 MAX_FIGURE_LINES = 44
 
@@ -79,10 +102,14 @@ Line = TypeVar("Line", Estimate, Bar)
 
 def describe(results: Results) -> Document:
     about, results = results.about, on_asked_scale(results)
-    sections = sorted(_sections(results), key=lambda section: section.in_appendix)
+    sections = sorted(
+        _joint_sections(results) if results.parts else _sections(results), key=lambda section: section.in_appendix
+    )
     settings = [f"{about.scoring} scoring", f"margin {about.margin:g}", *about.options.phrases()]
     if about.study:
         settings.insert(0, f"{about.study.protocol} protocol")
+    if results.parts:
+        settings.insert(0, f"studies {' + '.join(results.parts)}")
     return Document(
         title=about.study.name if about.study else "How human did the bots seem?",
         subtitle=f"Settings: {', '.join(settings)}",
@@ -102,8 +129,24 @@ def _sections(results: Results) -> Iterator[Section]:
         yield Section(title, list(_page_sized(blocks, results.about.options.order)), in_appendix=title not in BODY)
 
 
+def _joint_sections(results: Results) -> Iterator[Section]:
+    for title, describe_section in JOINT_SECTIONS.items():
+        blocks = _page_sized(describe_section(results), results.about.options.order)
+        yield Section(title, list(blocks), in_appendix=title not in JOINT_BODY)
+    for slug, part in results.parts.items():
+        for title, section in zip(SECTIONS, _sections(on_asked_scale(part)), strict=True):
+            if title not in NOT_FOR_EACH_STUDY:
+                named = [
+                    replace(block, caption=f"{slug}: {block.caption}") if isinstance(block, Table | Figure) else block
+                    for block in section.blocks
+                ]
+                yield Section(f"{slug}: {section.title}", named, in_appendix=True)
+
+
 def _provenance(about: About) -> str:
     state = "from files" if not about.study else "study still open" if about.provisional else "study closed"
+    if about.across:
+        state = "a study still open" if about.provisional else "all studies closed"
     remarks_hash = [f"remarks {about.remarks_hash}"] if about.remarks_hash else []
     return " · ".join([f"botprize {about.version}", f"data {about.data_hash}", *remarks_hash, state])
 

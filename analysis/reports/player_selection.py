@@ -20,13 +20,13 @@ def with_named_players(shown: ReportData, real: ReportData, options: Options) ->
     """Look up the players of `without` and `order`. `shown` is `real` with any pseudonyms applied."""
     if not (options.without or options.order):
         return shown
-    players = _players(shown)
+    players = players_of(shown)
     # Under a seal, a real name must not work: the report would show which pseudonym it has.
-    known = {} if options.sealed else dict(zip(_players(real), players, strict=True))
+    known = {} if options.sealed else dict(zip(players_of(real), players, strict=True))
     known = {name: name for name in players} | known
     hint = _SEALED if options.sealed else ""
-    without = set(_found("without", options.without, known, hint))
-    order = tuple(_found("order", options.order, known, hint))
+    without = set(found_players("without", options.without, known, hint))
+    order = tuple(found_players("order", options.order, known, hint))
     if twice := [name for name, count in Counter(order).items() if count > 1]:
         raise OptionError(f"The order names {quoted(twice[0])} twice. Name each player once.", "order")
     # Sorted, since the order in which real names were given could tell who is behind a pseudonym.
@@ -47,12 +47,12 @@ def without_players(data: ReportData) -> ReportData:
         with_excluded=data.with_excluded and _evidence(data.with_excluded, names),
         marks=marks and _marks(marks, names),
     )
-    if not _players(data):
+    if not players_of(data):
         raise OptionError("Without these players, nothing is left to analyse. Leave out fewer of them.", "without")
     return data
 
 
-def _players(data: ReportData) -> list[str]:
+def players_of(data: ReportData) -> list[str]:
     """Everyone who was judged, in the order in which the data first name them. Pseudonyms do not change that order."""
     tables = [
         table
@@ -69,7 +69,7 @@ def _player_columns(table: pd.DataFrame) -> list[str]:
     return [column for column in ("player", "a", "b") if column in table]
 
 
-def _found(option: str, given: Iterable[str], known: Mapping[str, str], hint: str) -> Iterator[str]:
+def found_players(option: str, given: Iterable[str], known: Mapping[str, str], hint: str) -> Iterator[str]:
     for text in given:
         # A name may hold a comma, so the text is a list only if it is nobody's name.
         for name in [text] if text in known else filter(None, map(str.strip, text.split(","))):

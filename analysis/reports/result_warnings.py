@@ -89,7 +89,7 @@ def messages(tables: Mapping[str, pd.DataFrame], about: About, evidence: Evidenc
     if about.options.tag_reasons and not about.reasons:
         yield "There are no written reasons to sort by factor."
     for name, reasons in REASONS.items():
-        yield from _degenerate(name, tables[name], reasons, about)
+        yield from degenerate(name, tables[name], reasons, about)
 
 
 def why_no_results(about: About) -> str:
@@ -102,7 +102,9 @@ def notices(about: About) -> Iterator[str]:
     """Yield the warnings that apply to the whole report, which are printed at its top."""
     if about.simulated:
         yield SIMULATED
-    if about.provisional:
+    if about.across:
+        yield from about.across.notices
+    elif about.provisional:
         yield PROVISIONAL
     if about.scoring is Scoring.BOTPRIZE_2014:
         yield CONTEST_SCORING
@@ -174,7 +176,7 @@ def on_recordings(spoken: Remarks | None) -> Iterator[str]:
         )
 
 
-def _degenerate(name: str, table: pd.DataFrame, reasons: Mapping[str, str], about: About) -> Iterator[str]:
+def degenerate(name: str, table: pd.DataFrame, reasons: Mapping[str, str], about: About) -> Iterator[str]:
     subjects: dict[tuple[str, str], list[str]] = {}
     for row in records(table[table["status"].isin(list(reasons))]):
         # An item would only repeat the warning on its score.

@@ -1,6 +1,6 @@
 """The result tables of an analysis and the settings behind them. Sections and renderers read only this."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import pandas as pd
@@ -42,6 +42,30 @@ class ChoiceFacts:
 
 
 @dataclass(frozen=True)
+class JoinedStudy:
+    """One of the studies in a report on several."""
+
+    slug: str
+    name: str
+    protocol: str
+    #: Its own, which the report may not use.
+    margin: float
+    closed: bool
+    is_pilot: bool
+    is_sealed: bool
+    data_hash: str
+    #: The name that each player of its `scores` has across the studies.
+    players: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Across:
+    studies: tuple[JoinedStudy, ...]
+    #: What must be known of them before any result.
+    notices: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class About:
     scoring: Scoring
     margin: float
@@ -62,6 +86,8 @@ class About:
     other_questions: tuple[Measure, ...]
     #: None if no choice was analysed.
     choices: ChoiceFacts | None = None
+    #: Set only in a report on several studies, whose `study` is None.
+    across: Across | None = None
     #: None if nobody wrote a reason.
     reasons: ReasonFacts | None = None
 
@@ -108,6 +134,10 @@ class Results:
     spoken: Remarks | None
     #: The marks and clips that the `mark_events` table tests, for counting marks by player.
     marked: Marks | None
+    #: The judgements as they were analysed, with the last tags and the scores of several items.
+    judgements: pd.DataFrame
+    #: In a report on several studies, each study's own results by its slug. Otherwise it is empty.
+    parts: Mapping[str, "Results"]
 
     def measure(self, key: str) -> Measure:
         """What a key in the `measure` column of a table about players means."""

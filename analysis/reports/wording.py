@@ -22,6 +22,7 @@ STATUSES = {
     "humans_zero": "humans at 0",
     "unbounded": "unbounded",
     "no_shared_judges": "no judge of both",
+    "no_shared_study": "no study of both",
     "repeated": "a judge judged one unit twice",
     "nothing_shared": "too few units with two judges",
     "incomplete": "not every judge saw every player",

@@ -10,7 +10,7 @@ from analysis.stats.constants import Status
 from analysis.stats.engine.cell_means import Cells
 from analysis.stats.engine.cross_products import covariance_of
 from analysis.stats.engine.inference import NO_VARIANCE, Floats, TTest, holm, sign_flip_p, t_columns
-from analysis.stats.engine.sample import Sample
+from analysis.stats.engine.sample import Key, Sample
 from analysis.stats.engine.sign_flip_tests import wilcoxon
 from analysis.stats.engine.tidy import Row, tidy
 
@@ -26,23 +26,31 @@ COLUMNS = {
 
 def comparisons(sample: Sample) -> pd.DataFrame:
     """One row for each pair and method, for a − b over all contexts. Holm's family is a measure's primary p-values."""
-    table = tidy((row for measure in sample.measures for row in _compare_bots(sample, measure)), COLUMNS)
+    return with_holm(tidy((row for measure in sample.measures for row in _compare_bots(sample, measure)), COLUMNS))
+
+
+def with_holm(table: pd.DataFrame) -> pd.DataFrame:
     for _, family in table[table["primary"] & table["p"].notna()].groupby("measure"):
         table.loc[family.index, "p_holm"] = holm(family["p"].to_numpy())
     return table
 
 
 def _compare_bots(sample: Sample, measure: str) -> Iterator[Row]:
-    cells, number = sample.pooled
-    bots = [key for key in number if key.measure == measure and sample.kind[key.player] == "bot"]
+    bots = [key for key in sample.pooled.number if key.measure == measure and sample.kind[key.player] == "bot"]
     for a, b in combinations(bots, 2):
-        pair = {"measure": measure, "a": a.player, "b": b.player}
-        differences = cells.paired_differences(number[a], number[b])
-        sizes = _effect_sizes(cells, number[a], number[b], differences)
-        yield {**pair, "primary": True, **_primary(cells, number[a], number[b]), **sizes}
-        if len(differences) > 1:
-            yield {**pair, "primary": False, **_wilcoxon(differences)}
-        yield {**pair, "primary": False, **_row_student(cells, number[a], number[b])}
+        yield from compare(sample, a, b)
+
+
+def compare(sample: Sample, a: Key, b: Key) -> Iterator[Row]:
+    """One pair's rows, with the primary one first."""
+    cells, number = sample.pooled
+    pair = {"measure": a.measure, "a": a.player, "b": b.player}
+    differences = cells.paired_differences(number[a], number[b])
+    sizes = _effect_sizes(cells, number[a], number[b], differences)
+    yield {**pair, "primary": True, **_primary(cells, number[a], number[b]), **sizes}
+    if len(differences) > 1:
+        yield {**pair, "primary": False, **_wilcoxon(differences)}
+    yield {**pair, "primary": False, **_row_student(cells, number[a], number[b])}
 
 
 def _primary(cells: Cells, a: int, b: int) -> Row:

@@ -18,6 +18,8 @@ class Status(StrEnum):
     HUMANS_ZERO = "humans_zero"
     UNBOUNDED = "unbounded"
     NO_SHARED_JUDGES = "no_shared_judges"
+    # Only in the `comparisons` of several studies
+    NO_SHARED_STUDY = "no_shared_study"
     # Only in the `agreement` table
     REPEATED = "repeated"
     NOTHING_SHARED = "nothing_shared"

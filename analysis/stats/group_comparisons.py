@@ -40,7 +40,10 @@ def perspectives(sample: Sample, humanness: pd.DataFrame) -> pd.DataFrame:
     """FPA − TPA over the players of the `humanness` table: all together, then each kind."""
     fpa, tpa = sample.cells_of(FPA.key), sample.cells_of(TPA.key)
     rows = [
-        row | _test(sample.pooled.cells, _mean([fpa[name] for name in players]), _mean([tpa[name] for name in players]))
+        row
+        | gap_between(
+            sample.pooled.cells, _mean([fpa[name] for name in players]), _mean([tpa[name] for name in players])
+        )
         for players, row in _perspective_means(humanness)
     ]
     return tidy(rows, PERSPECTIVE_COLUMNS)
@@ -74,7 +77,7 @@ def _humans_against_bots(sample: Sample, measure: str) -> Iterator[Row]:
             "bots": len(bots),
             "human_mean": cells.estimate(_mean(humans)),
             "bot_mean": cells.estimate(_mean(bots)),
-            **_test(cells, _mean(humans), _mean(bots)),
+            **gap_between(cells, _mean(humans), _mean(bots)),
         }
 
 
@@ -96,7 +99,7 @@ def _mean(cells: Sequence[int]) -> Contrast:
     return dict.fromkeys(cells, 1 / len(cells))
 
 
-def _test(cells: Cells, first: Contrast, second: Contrast) -> Row:
+def gap_between(cells: Cells, first: Contrast, second: Contrast) -> Row:
     gap = subtract(first, second)
     row: Row = {"difference": cells.estimate(gap), "status": cells.status(gap).value}
     if test := cells.test(gap):

@@ -1,12 +1,14 @@
 """The base class of every command. It handles signals, outages and the writing of results."""
 
+import os
 import traceback
-from argparse import ArgumentParser
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand
+import django
+from django.apps import apps
+from django.core.management.base import BaseCommand, CommandParser
 from django.db import Error
 
 from botprize.base import stopping
@@ -16,10 +18,17 @@ from botprize.base.repeated_options import refuse_repeats
 from botprize.installation import overwrite_guard
 
 
+def load_django() -> None:
+    """Load the settings and the apps. `analyse` starts without them, since it needs them only for a study."""
+    if not apps.ready:
+        os.environ["DJANGO_SETTINGS_MODULE"] = "botprize.settings"
+        django.setup()
+
+
 class RefusingRepeats(BaseCommand):
     """A command that refuses two values for an option that takes one."""
 
-    def add_base_argument(self, parser: ArgumentParser, *args: Any, **kwargs: Any) -> None:
+    def add_base_argument(self, parser: CommandParser, *args: Any, **kwargs: Any) -> None:
         # Django makes the parser and fills it in one method. This is its first call out, before any option is added.
         refuse_repeats(parser)
         super().add_base_argument(parser, *args, **kwargs)
@@ -39,6 +48,7 @@ class BotprizeCommand(RefusingRepeats):
             with stopping.on_signals(self.status_on_sigterm):
                 super().run_from_argv(argv)
         except (OSError, Error) as error:
+            load_django()
             from botprize.server.outages import outage
 
             if not (cause := outage(error)):

@@ -26,6 +26,7 @@ def site_menus(request: HttpRequest) -> dict[str, dict[str, str]]:
     menus = {
         "Tools": [
             ("Plan how many judges", "analysis:planner", True),
+            ("Report on several studies", "analysis:joint-report", rights.studies_of(actor, Right.ANALYSE).exists()),
             ("Code remarks", "review:worklist", may_code),
             ("Evolve a bot", "admin:evolution_run_changelist", may_view(Run)),
             ("Import a design", "designs:import", rights.may_add_studies(actor)),

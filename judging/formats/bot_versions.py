@@ -41,7 +41,7 @@ def stated_versions(*tables: pd.DataFrame) -> list[tuple[str, str]]:
 def renamed(table: pd.DataFrame, names: Mapping[str, str], columns: tuple[str, ...]) -> pd.DataFrame:
     """Replace these names in those of the columns that the table has."""
 
-    def rename(column: "pd.Series[str]") -> "pd.Series[str]":
+    def rename(column: pd.Series) -> pd.Series:
         return column.map({name: names.get(name, name) for name in column.unique()}).astype("str").astype("category")
 
     return table.assign(**{name: rename(table[name]) for name in columns if name in table}) if names else table

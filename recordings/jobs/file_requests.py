@@ -1,6 +1,6 @@
 """Files that the worker makes or reads for one person. They are only copies, so they are deleted after a day."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from typing import IO, Any
 
@@ -22,6 +22,17 @@ from recordings.storage import media_files
 
 KEPT_FOR = timedelta(days=1)
 MAX_PENDING = 5
+#: The key in `details` of the other studies that a file is made from. Their rules hold for it as its own study's do.
+FURTHER_STUDIES = "further_studies"
+
+
+def further_studies(studies: Iterable[Study]) -> dict[str, dict[str, int]]:
+    """The `details` that name these studies. SQLite can search JSON for a key, but not for a member of a list."""
+    return {FURTHER_STUDIES: {_key_of(study): place for place, study in enumerate(studies)}}
+
+
+def _key_of(study: Study) -> str:
+    return f"study_{study.pk}"
 
 
 @transaction.atomic
@@ -48,12 +59,19 @@ def visible_to(user: User) -> QuerySet[FileRequest]:
     allowed, actor = Q(study=None), actors.for_user(user)
     for right in Right:
         allowed |= Q(right=right, study__in=rights.studies_of(actor, right))
-    return FileRequest.objects.filter(allowed, owner=user)
+    own = FileRequest.objects.filter(allowed, owner=user)
+    lost = [
+        each.pk
+        for each in own.filter(details__has_key=FURTHER_STUDIES)
+        if each.details[FURTHER_STUDIES].keys() - map(_key_of, rights.studies_of(actor, Right(each.right)))
+    ]
+    return own.exclude(pk__in=lost)
 
 
 def copies_of(study: Study) -> QuerySet[FileRequest]:
     """Return the requests whose files are made from the study's data, which leaves out the uploads."""
-    return FileRequest.objects.filter(study=study).exclude(kind__in=registry.upload_kinds())
+    made_from = Q(study=study) | Q(**{f"details__{FURTHER_STUDIES}__has_key": _key_of(study)})
+    return FileRequest.objects.filter(made_from).exclude(kind__in=registry.upload_kinds())
 
 
 def job_of(file_request: FileRequest) -> Job | None:
@@ -70,6 +88,13 @@ def begin(lease: Lease) -> tuple[FileRequest, Actor]:
 
 def study_of(file_request: FileRequest) -> Study:
     return Study.objects.get(file_requests=file_request)
+
+
+def studies_of(file_request: FileRequest) -> list[Study]:
+    """Its own study, and then the further ones in their order."""
+    places = file_request.details.get(FURTHER_STUDIES, {})
+    further = (study for study in Study.objects.all() if _key_of(study) in places)
+    return [study_of(file_request), *sorted(further, key=lambda study: places[_key_of(study)])]
 
 
 def deliver(lease: Lease, content: IO[bytes], headers: Mapping[str, Any]) -> None:

@@ -60,7 +60,8 @@ def test_a_row_without_a_version_is_refused_where_the_bot_has_several():
 
 def test_versions_sort_naturally_and_are_found_at_the_end_of_a_name():
     in_order = ["1", "1.9", "v1.10", "2", "V3", "10", "alpha", "beta2", "beta10"]
-    assert sorted(in_order[::-1], key=natural_order) == in_order
+    sorted_as_text = sorted(in_order)
+    assert sorted(sorted_as_text, key=natural_order) == in_order
     assert {bot_of(name, "2") for name in ("ICE", "ICE v2", "ICE-2", "ICE (2)")} == {"ICE"}
     assert bot_of("CCBot2", "2") == "CCBot2"
 

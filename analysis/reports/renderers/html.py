@@ -32,6 +32,7 @@ def render(results: "Results", study_url: str = "") -> bytes:
             picture=None,
             document=document,
             study_url=study_url,
+            has_several_studies=bool(results.parts),
             figures=[
                 {"type": type(figure).__name__, "name": name, **asdict(figure)}
                 for name, figure in document.figures.items()

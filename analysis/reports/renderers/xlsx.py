@@ -61,6 +61,7 @@ def _about(results: Results) -> pd.DataFrame:
     about = results.about
     facts = {
         "study": about.study and about.study.name,
+        **({"studies": ", ".join(results.parts)} if results.parts else {}),
         **{name: getattr(about, name) for name in ("version", "data_hash", "remarks_hash", "scoring", "margin")},
         "options": ", ".join(about.options.phrases()),
         "provisional": about.provisional,

@@ -3,7 +3,6 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from analysis.domain import results
 from analysis.reports.build import build_report
 from analysis.reports.formats import FORMATS, format_of, render
 from analysis.reports.options import Options
@@ -11,10 +10,8 @@ from analysis.reports.report import Report
 from analysis.stats.constants import Scoring
 from botprize.base.errors import InputError
 from botprize.base.progress_bar import progress_bar
-from botprize.installation import database
+from botprize.management.base import load_django
 from botprize.management.read_options import ReadingCommand, add_reading_arguments, reading_options
-from judging.domain import studies
-from judging.domain.actors import OPERATOR
 from judging.formats.judgements.reader import DEFAULT_OPTIONS, read_files
 
 FILTERS = ("context", "round", "judge_group")
@@ -26,11 +23,13 @@ QUIET_SECONDS = 1
 
 
 class Command(ReadingCommand):
-    help = "Report on files of judgements or choices, or on a study. Files need no database."
+    help = "Report on files of judgements or choices, or on studies. Files need no database."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", nargs="*", type=Path, metavar="FILE")
-        parser.add_argument("--study", metavar="SLUG", help="a study of this installation, in place of files")
+        parser.add_argument(
+            "--study", action="append", metavar="SLUG", help="a study in place of files; repeat it for several at once"
+        )
         parser.add_argument("--format", choices=list(FORMATS), help="default: from OUT's ending, else text")
         parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="default: standard output")
         parser.add_argument("--scoring", choices=[scoring.value for scoring in Scoring], default="standard")
@@ -56,7 +55,9 @@ class Command(ReadingCommand):
             )
         add_reading_arguments(parser)
 
-    def handle(self, *args: Any, files: list[Path], study: str | None, output: Path | None, **options: Any) -> None:
+    def handle(
+        self, *args: Any, files: list[Path], study: str | list[str] | None, output: Path | None, **options: Any
+    ) -> None:
         if bool(files) == bool(study):
             raise InputError("Name one or more files, or a study with --study, but not both.")
         if output and output.resolve() in [file.resolve() for file in files]:
@@ -80,8 +81,8 @@ class Command(ReadingCommand):
             self.note(f"Reading {size / 1e6:,.0f} MB…")
         with progress_bar(delay=QUIET_SECONDS) as progress:
             if study:
-                database.open_existing()
-                report = results.study_report(studies.find_study(study), by=OPERATOR, progress=progress, **settings)
+                # A program that calls the command may give one slug as a string.
+                report = _report_on_studies([study] if isinstance(study, str) else study, progress=progress, **settings)
             else:
                 with self.reading(files, reading, options["save_mapping"]):
                     evidence = read_files(files, reading, self.note)
@@ -101,6 +102,17 @@ class Command(ReadingCommand):
                 f"{folder} cannot be written: {error.strerror}. Name another folder for --figures."
             ) from error
         self.note(f"Wrote the figures to {folder}")
+
+
+def _report_on_studies(slugs: list[str], **settings: Any) -> Report:
+    load_django()
+    from analysis.domain import joint_report
+    from botprize.installation import database
+    from judging.domain import studies
+    from judging.domain.actors import OPERATOR
+
+    database.open_existing()
+    return joint_report.report_on([studies.find_study(slug) for slug in slugs], by=OPERATOR, **settings)
 
 
 def _options(given: dict[str, Any]) -> Options:

@@ -1,0 +1,1 @@
+"""One report on several studies. It is put together from the studies' own reports."""

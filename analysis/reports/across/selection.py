@@ -1,0 +1,61 @@
+"""Shares out a joint report's options among its studies. A value need only be known to one of them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from analysis.reports.across.names import context_names, values_of
+from analysis.reports.options import Options
+from analysis.reports.player_selection import found_players, players_of
+from analysis.reports.report_data import ReportData
+from analysis.reports.wording import listed
+from botprize.base.errors import InputError
+from judging.formats.evidence import Evidence
+
+_FILTERS = {"context": "contexts", "round": "rounds", "judge_group": "judge_groups"}
+#: For each word that an option may give, the study's own values that it stands for.
+Meanings = Mapping[str, tuple[str, ...]]
+
+
+def player_meanings(real: ReportData, shown: ReportData, joint: Mapping[str, str], *, sealed: bool) -> dict[str, str]:
+    """By each name that a player may be given, the one in the study's own report."""
+    own = players_of(shown)
+    # Under a seal, a real name must not work: the report would show which pseudonym it has.
+    behind = {} if sealed else dict(zip(players_of(real), own, strict=True))
+    return {joint.get(name, name): name for name in own} | {name: name for name in own} | behind
+
+
+def with_known_players(options: Options, players: Mapping[str, Mapping[str, str]]) -> Options:
+    """Split lists of names, and refuse a name that no study knows."""
+    known = {name: name for own in players.values() for name in own}
+    without = tuple(found_players("without", options.without, known, ""))
+    return replace(options, without=without, order=tuple(found_players("order", options.order, known, "")))
+
+
+def check_filters(options: Options, studies: Mapping[str, Evidence]) -> None:
+    for column, values in options.filters.items():
+        known = sorted({word for slug, evidence in studies.items() for word in _meanings(slug, evidence, column)})
+        if unknown := [value for value in values if value not in known]:
+            fix = f"Choose from {listed(f'“{word}”' for word in known)}." if known else "Drop that filter."
+            raise InputError(f"None of these studies has the {column.replace('_', ' ')} “{unknown[0]}”. {fix}")
+
+
+def for_study(options: Options, slug: str, evidence: Evidence, players: Mapping[str, str]) -> Options | None:
+    """The options for one study's own report, or None if a filter leaves nothing of it."""
+    own: dict[str, tuple[str, ...]] = {}
+    for column, values in options.filters.items():
+        meanings = _meanings(slug, evidence, column)
+        if not (meant := [meanings[value] for value in values if value in meanings]):
+            return None
+        own[_FILTERS[column]] = tuple(dict.fromkeys(value for each in meant for value in each)) if all(meant) else ()
+    for name, given in (("without", options.without), ("order", options.order)):
+        own[name] = tuple(dict.fromkeys(players[each] for each in given if each in players))
+    return replace(options, **own)  # type: ignore[arg-type]
+
+
+def _meanings(slug: str, evidence: Evidence, column: str) -> Meanings:
+    meanings: dict[str, tuple[str, ...]] = {value: (value,) for value in values_of(evidence, column) if value}
+    if column == "context":
+        meanings |= {joint: (own,) for own, joint in context_names(slug, evidence).items()}
+        # The slug stands for the whole study, and an empty filter keeps all.
+        meanings[slug] = ()
+    return meanings

@@ -1,0 +1,187 @@
+"""The sections that are particular to a report on several studies."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from analysis.reports import wording
+from analysis.reports.document import Block, Estimate, Fact, Facts, IntervalFigure, Paragraph, ReferenceLine, table
+from analysis.reports.results import JoinedStudy, Results
+from analysis.reports.sections import bot_comparisons, group_comparisons, ranked_rows
+from analysis.reports.sections.choices import phrases
+from analysis.reports.sections.relative_verdicts import LONGEST_AXIS, SHORTEST_AXIS
+from analysis.reports.wording import Record, counted, listed, records
+from analysis.stats.choices.wins import bar
+from analysis.stats.constants import SIGNIFICANCE, Status, Verdict
+from judging.measures import Measure
+
+METHODS = (
+    "Each study was a context, or one for each context of its own. A bot's relative humanness is its mean score over "
+    "the contexts in which it met humans, divided by the mean of those humans' scores, with each context weighing the "
+    "same. Its interval is Fieller's, from a variance clustered by judge (CR2, with Bell–McCaffrey degrees of freedom) "
+    "and by match as well where judges shared matches. Two bots were compared only in the studies in which both were "
+    "judged, by the mean of their differences there, with Holm's correction over one measure's pairs. People counted "
+    "as different in each study. The intervals speak of these studies, and do not allow for how another would differ."
+)
+STUDY_BY_STUDY = (
+    "Choices, remarks, marks, agreement and the checks on the ranking were analysed study by study. The appendix has "
+    "each study's methods and results."
+)
+
+
+def answer_blocks(results: Results) -> Iterator[Block]:
+    found = [
+        (measure, rows)
+        for measure in ranked_rows.measures(results)
+        if (rows := sorted(ranked_rows.overall_ratios(results, measure).values(), key=lambda row: -(row["ratio"] or 0)))
+    ]
+    wins = {slug: rows for slug, part in results.parts.items() if (rows := ranked_rows.ranked_wins(part))}
+    findings = [_on_ratios(results, measure, rows) for measure, rows in found]
+    findings += [_on_wins(results, slug, rows) for slug, rows in wins.items()]
+    first, *others = findings or ["No bot has been set against a human in these studies, so there is no verdict."]
+    yield Paragraph(first, is_headline=True)
+    if others:
+        yield Paragraph(" ".join(others))
+    figures = (
+        [_ratio_figure(results, found)] if any(row["ratio"] is not None for _, rows in found for row in rows) else []
+    )
+    figures += [_wins_figure(results, wins)] if wins else []
+    yield from figures[:1]
+    studies = results.about.across.studies if results.about.across else ()
+    yield Facts("The studies", [Fact(study.slug, _on_study(study, results.parts[study.slug])) for study in studies])
+    yield from figures[1:]
+
+
+def choice_blocks(results: Results) -> Iterator[Block]:
+    cells = [
+        [
+            row["study"],
+            row["player"],
+            phrases.share(row["share"]),
+            phrases.share_interval(row),
+            wording.verdict(row),
+            f"{row['wins']:,} / {row['n']:,}",
+            f"{row['ties']:,}",
+            wording.status(row),
+        ]
+        for row in records(results.wins.dropna(subset="share"))
+    ]
+    if cells:
+        heads = ["Study", "Bot", ">Share", ">95% interval", "Verdict", ">Won / all", ">Ties", "Note"]
+        note = "A tie counts as half a win. Shares are not pooled, since each study has its own humans and clips."
+        yield table("Each bot's share against the humans, study by study", heads, cells, note)
+
+
+def method_blocks(results: Results) -> Iterator[Block]:
+    version = f"The analysis was made with botprize {results.about.version}."
+    yield Paragraph(" ".join([*[METHODS] * bool(len(results.scores)), STUDY_BY_STUDY, version]))
+    studies = results.about.across.studies if results.about.across else ()
+    cells = [[study.slug, own, joint] for study in studies for own, joint in study.players.items() if own != joint]
+    if cells:
+        note = "A study's own sections, and the tables that have a column `study`, use the study's own names."
+        yield table(
+            "Players who have another name across the studies", ["Study", "Name there", "Name here"], cells, note
+        )
+
+
+def comparison_blocks(results: Results) -> Iterator[Block]:
+    apart = results.comparisons["status"] == Status.NO_SHARED_STUDY
+    if apart.any():
+        pairs = dict.fromkeys(f"{row['a']} with {row['b']}" for row in records(results.comparisons[apart]))
+        yield Paragraph(
+            f"No study judged both, so there is no comparison of {listed(pairs)}. A gap between their scores could "
+            "be the studies' doing: set their relative humanness side by side instead."
+        )
+    yield from bot_comparisons.blocks(replace(results, comparisons=results.comparisons[~apart]))
+
+
+def group_blocks(results: Results) -> Iterator[Block]:
+    if len(results.groups):
+        yield Paragraph("Humans and bots are compared within each context that has both, and the contexts averaged.")
+    yield from group_comparisons.blocks(results)
+
+
+def _verdicts(rows: list[Record], level: str) -> Iterator[str]:
+    findings = {
+        Verdict.NON_INFERIOR: f"{{}} exceeded {level}",
+        Verdict.INFERIOR: f"{{}} fell short of {level}",
+        Verdict.INCONCLUSIVE: f"the data cannot tell whether {{}} exceeded {level}, which is not a pass",
+        None: "{} met no human who had two judges",
+    }
+    for verdict, finding in findings.items():
+        if players := [_with_reason(row) for row in rows if row["verdict"] == verdict]:
+            yield finding.format(listed(players))
+
+
+def _with_reason(row: Record) -> str:
+    is_withheld = row["verdict"] == Verdict.INCONCLUSIVE and row["status"] not in (Status.OK, Status.ZERO_VARIANCE)
+    return f"{row['player']} ({wording.status(row)})" if is_withheld else str(row["player"])
+
+
+def _on_ratios(results: Results, measure: Measure, rows: list[Record]) -> str:
+    level = f"{wording.percent(results.about.margin)} of the humans' score"
+    return f"In the {wording.noun(measure)}s, {'; '.join(_verdicts(rows, level))}."
+
+
+def _on_wins(results: Results, slug: str, rows: list[Record]) -> str:
+    level = f"a share of {wording.percent(bar(results.about.margin))} against the humans"
+    return f"In the choices of {slug}, {'; '.join(_verdicts(rows, level))}."
+
+
+def _ratio_figure(results: Results, found: list[tuple[Measure, list[Record]]]) -> IntervalFigure:
+    estimates = [
+        _estimate(row, row["ratio"], wording.title(measure) if len(found) > 1 else "")
+        for measure, rows in found
+        for row in rows
+        if row["ratio"] is not None
+    ]
+    margin = results.about.margin
+    return IntervalFigure(
+        "Each bot against the humans whom it met, over all the studies, with 95% intervals.",
+        axis="Bot's score ÷ humans' score",
+        top=max(SHORTEST_AXIS, min(max(each.high or each.value for each in estimates), LONGEST_AXIS)),
+        estimates=estimates,
+        rules=[ReferenceLine(margin, f"margin {margin:g}"), ReferenceLine(1, "humans")],
+    )
+
+
+def _wins_figure(results: Results, wins: dict[str, list[Record]]) -> IntervalFigure:
+    return IntervalFigure(
+        "Each bot's share against the humans, study by study, with 95% intervals.",
+        axis="Share of choices won against a human",
+        top=1,
+        estimates=[_estimate(row, row["share"], slug) for slug, rows in wins.items() for row in rows],
+        rules=[ReferenceLine(level := bar(results.about.margin), f"to pass: {level:g}"), ReferenceLine(0.5, "humans")],
+    )
+
+
+def _estimate(row: Record, value: float, group: str) -> Estimate:
+    return Estimate(row["player"], "bot", value, row["ci_low"], row["ci_high"], group, wording.verdict(row))
+
+
+def _on_study(study: JoinedStudy, part: Results) -> str:
+    given = []
+    if len(part.scores):
+        judges = counted(part.judgements["judge"].nunique(), "judge")
+        given.append(f"{counted(int(part.scores['n'].sum()), 'answer')} from {judges}")
+    if choices := part.about.choices:
+        given.append(f"{counted(choices.comparisons, 'choice')} from {counted(choices.judges, phrases.judge(choices))}")
+    name = "" if study.name == study.slug else f"{study.name}. "
+    sentences = [f"{name}{listed(given) or 'No answers'}.", *_on_telling_apart(part)]
+    if left_out := sum(part.about.left_out.values()):
+        sentences.append(f"Left out: {left_out:,}, for the reasons among the warnings.")
+    return " ".join(sentences)
+
+
+def _on_telling_apart(part: Results) -> Iterator[str]:
+    rows = [row for row in records(part.groups) if part.measure(row["measure"]).has_verdict and row["p"] is not None]
+    if not rows:
+        return
+    told = [
+        row
+        for row in rows
+        if row["p"] < SIGNIFICANCE and part.measure(row["measure"]).in_results.direction * row["difference"] > 0
+    ]
+    if unclear := [f"{wording.noun(part.measure(row['measure']))}s" for row in rows if row not in told]:
+        yield f"Its {listed(unclear)} did not show the humans to seem more human than the bots."
+    else:
+        yield "Its humans seemed more human than its bots, beyond chance."
