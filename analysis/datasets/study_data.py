@@ -5,10 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.datasets import judgement_export, judgement_frames, study_questions
+from analysis.datasets import judgement_export, judgement_frames, study_procedure, study_questions
 from analysis.reports.build import apply_options
 from analysis.reports.options import NO_OPTIONS, Options
 from analysis.reports.report_data import ReportData, StudyFacts
+from analysis.reports.result_warnings import PILOT
 from analysis.signals import ask_for_preregistration
 from judging.domain.access import rights
 from judging.domain.access.rights import Right
@@ -23,8 +24,6 @@ from judging.models.matches import PRACTICE
 from judging.questions.specs import CHOICE
 from recordings.clips.domain.viewers import viewer_flags
 
-PILOT = "These answers come from a pilot. They serve to plan the study, and are no part of its results."
-
 
 def study_facts(study: Study) -> StudyFacts:
     registered: list[Any] = [answer for _, answer in ask_for_preregistration.send(Study, study=study) if answer]
@@ -36,6 +35,7 @@ def study_facts(study: Study) -> StudyFacts:
         margin_locked=study.margin_locked,
         closed=study.closed_at is not None,
         preregistration=registered[0] if registered else None,
+        procedure=study_procedure.procedure(study),
     )
 
 

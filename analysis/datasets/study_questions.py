@@ -20,18 +20,18 @@ def worded_measures(study: Study) -> dict[str, Measure]:
 def other_questions(study: Study) -> tuple[QuestionSpec, ...]:
     asked = ballot_questions.questions_of(study)
     others = (each for each in asked if not (each.is_judgement or each.is_forced_choice))
-    return tuple(_with_end_labels(each) for each in others if each.type != AnswerType.TEXT)
+    return tuple(with_end_labels(each) for each in others if each.type != AnswerType.TEXT)
 
 
 def asks_reasons_by_player(study: Study) -> bool:
     return any(each.key == REASON and each.about == About.PLAYER for each in ballot_questions.questions_of(study))
 
 
-def _with_end_labels(question: QuestionSpec) -> QuestionSpec:
+def with_end_labels(question: QuestionSpec) -> QuestionSpec:
     labels = question.labels
     return replace(question, low_label=labels[0], high_label=labels[-1]) if labels else question
 
 
 def _measure(question: QuestionSpec) -> Measure:
-    labelled = _with_end_labels(question)
+    labelled = with_end_labels(question)
     return Measure(**{field.name: getattr(labelled, field.name) for field in fields(Measure)})

@@ -87,14 +87,15 @@ def study_report(
 
 def report_data(study: Study, *, by: Actor, options: Options, base_url: str) -> "ReportData":
     """Read all that the study's report is made from, under real names."""
-    from analysis.datasets import mark_data, remark_data, study_data
+    from analysis.datasets import mark_data, participant_summary, remark_data, study_data
     from analysis.reports.report_data import ReportData
 
     evidence = study_data.study_evidence(study, by=by, include_excluded=options.include_excluded)
     check = options.effects and study_data.has_exclusions(evidence)
+    people = participant_summary.participants(study, evidence, options)
     return ReportData(
         evidence,
-        study=study_data.study_facts(study),
+        study=replace(study_data.study_facts(study), participants=people),
         remarks=remark_data.study_remarks(study, by=by, base_url=base_url or settings.PUBLIC_URL),
         with_excluded=study_data.study_evidence(study, by=by, include_excluded=True) if check else None,
         marks=mark_data.study_marks(study, by=by),

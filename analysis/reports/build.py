@@ -11,11 +11,11 @@ from analysis.reports.options import NO_OPTIONS, Options
 from analysis.reports.player_selection import with_named_players, without_players
 from analysis.reports.pseudonyms import with_pseudonyms
 from analysis.reports.report import Report
-from analysis.reports.report_data import Marks, Remarks, ReportData, StudyFacts
+from analysis.reports.report_data import Marks, Remarks, ReportData, StudyFacts, choice_seats
 from analysis.reports.results import About, BotDetails, ChoiceFacts
 from analysis.stats import effects, scores, versions
 from analysis.stats.choices.choice_sample import ChoiceSample, count_trials
-from analysis.stats.constants import DEFAULT_MARGIN, Scoring
+from analysis.stats.constants import DEFAULT_MARGIN, Scoring, Status
 from analysis.stats.engine import limits
 from analysis.stats.engine.sample import Sample
 from analysis.stats.engine.tidy import tidy
@@ -80,7 +80,7 @@ def build_report(
         found |= result_tables.remark_tables(data.remarks, found["scores"], found["strengths"])
     about = _about(given, evidence, found["scores"], data, chosen, margin, options)
     if choices:
-        about = replace(about, choices=_choice_facts(evidence, choices, data.study))
+        about = replace(about, choices=_choice_facts(evidence, choices, found["wins"], data.study))
     found["reasons"], reasons = written_reasons.reasons(
         data.evidence, written, tag=options.tag_reasons, progress=progress
     )
@@ -155,7 +155,9 @@ def _about(
     )
 
 
-def _choice_facts(evidence: Evidence, sample: ChoiceSample, study: StudyFacts | None) -> ChoiceFacts:
+def _choice_facts(
+    evidence: Evidence, sample: ChoiceSample, wins: pd.DataFrame, study: StudyFacts | None
+) -> ChoiceFacts:
     choices, protocol = evidence.choices, PROTOCOLS.get(study.protocol) if study else None
     return ChoiceFacts(
         comparisons=len(choices),
@@ -167,7 +169,18 @@ def _choice_facts(evidence: Evidence, sample: ChoiceSample, study: StudyFacts | 
         shares_clips=sample.pairs.shares_clips,
         knows_sides=evidence.knows_sides,
         knows_judges=NO_JUDGES not in evidence.caveats,
+        with_one_clip={
+            bot: _with_one_clip(choices, bot) for bot in wins.loc[wins["status"] == Status.ONE_CLIP, "player"]
+        },
     )
+
+
+def _with_one_clip(choices: pd.DataFrame, bot: str) -> list[str]:
+    """Of a bot and the humans whom it met, the side that was seen in a single clip in those comparisons."""
+    has_human = (choices["a_kind"] == "human") | (choices["b_kind"] == "human")
+    seats = pd.concat(choice_seats(choices[has_human & ((choices["a"] == bot) | (choices["b"] == bot))]))
+    sides = (seats.loc[seats["kind"] == kind, ["player", "clip"]].drop_duplicates() for kind in ("human", "bot"))
+    return [side["player"].item() for side in sides if len(side) == 1 and side["clip"].item()]
 
 
 def _bot_details(judgements: pd.DataFrame) -> tuple[BotDetails, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from analysis.reports.results import About
+from analysis.reports.study_words import StudyWords
 from analysis.reports.wording import Record, listed, records
 from analysis.stats.constants import Status
 from analysis.stats.engine.limits import MAX_RANKED_PLAYERS
@@ -25,9 +26,9 @@ _ONE_CLIP = "one side has only one clip, so the result holds for that clip alone
 #: For each table, how its rows are introduced, and for each status the reason why such a row needs care.
 REASONS = {
     ("wins", "The share against the humans of"): {
-        "one_judge": "there is only one judge, so it has no interval and the verdict is inconclusive",
+        "one_judge": "there is only one judge, so it has no interval and the verdict is withheld",
         "zero_variance": _ALIKE,
-        "one_clip": f"{_ONE_CLIP} and the verdict is inconclusive",
+        "one_clip": f"{_ONE_CLIP} and the verdict is withheld",
     },
     ("pairs", "The choices of"): {
         "one_judge": "there is only one judge, so the share has no test",
@@ -52,7 +53,7 @@ def messages(tables: Mapping[str, pd.DataFrame], about: About) -> Iterator[str]:
     for (name, opening), reasons in REASONS.items():
         for status, reason in reasons.items():
             if rows := records(tables[name][tables[name]["status"] == status]):
-                yield f"{opening} {listed(map(_subject, rows))}: {reason}."
+                yield f"{opening} {listed(map(_subject, rows))}: {StudyWords(about.choices.has_clips).say(reason)}."
     if tables["side"]["status"].item() == Status.CONFOUNDED:
         yield why_side_is_untested(about)
     if about.options.effects:
@@ -60,7 +61,9 @@ def messages(tables: Mapping[str, pd.DataFrame], about: About) -> Iterator[str]:
 
 
 def why_side_is_untested(about: About) -> str:
-    return SIDES_CONFOUNDED if about.choices and about.choices.knows_sides else SIDES_UNKNOWN
+    if about.choices and about.choices.knows_sides:
+        return StudyWords(about.choices.has_clips).say(SIDES_CONFOUNDED)
+    return SIDES_UNKNOWN
 
 
 def on_unranked(strengths: pd.DataFrame, pairs: pd.DataFrame) -> Iterator[str]:

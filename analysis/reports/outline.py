@@ -6,7 +6,7 @@ from itertools import groupby
 from math import ceil
 from typing import TypeVar
 
-from analysis.reports import result_warnings
+from analysis.reports import result_warnings, study_words
 from analysis.reports.asked_scale import on_asked_scale
 from analysis.reports.document import Bar, BarFigure, Block, Document, Estimate, Figure, IntervalFigure, Section, Table
 from analysis.reports.player_order import in_order
@@ -32,6 +32,7 @@ from analysis.reports.sections import (
     warnings_and_setup,
 )
 from analysis.reports.sections.choices import against_humans, pairs, ranking, side
+from analysis.reports.sections.study import references
 
 SECTIONS = {
     "The answer": summary.blocks,
@@ -39,6 +40,7 @@ SECTIONS = {
     "Methods": methods.blocks,
     "Pre-registration": preregistration.blocks,
     "Warnings, and what was left out": warnings_and_setup.warning_blocks,
+    "References": references.blocks,
     "Choices between a bot and a human": against_humans.blocks,
     "The ranking from the choices": ranking.blocks,
     "Who beat whom": pairs.blocks,
@@ -61,6 +63,7 @@ SECTIONS = {
     "Does the ranking survive?": effects_and_sensitivity.ranking_blocks,
     "Beside the published results": published_results.blocks,
     "The study": warnings_and_setup.study_blocks,
+    "BibTeX": references.bibtex_blocks,
 }
 #: The sections of the body. The others make up the appendix.
 BODY = {
@@ -126,7 +129,11 @@ def _sections(results: Results) -> Iterator[Section]:
         blocks = [b for b in describe_section(results) if not (isinstance(b, IntervalFigure) and b.caption in opening)]
         if number == 0:
             opening = {block.caption for block in blocks if isinstance(block, IntervalFigure)}
-        yield Section(title, list(_page_sized(blocks, results.about.options.order)), in_appendix=title not in BODY)
+        yield Section(
+            study_words.of_report(results.about).say(title),
+            list(_page_sized(blocks, results.about.options.order)),
+            in_appendix=title not in BODY,
+        )
 
 
 def _joint_sections(results: Results) -> Iterator[Section]:

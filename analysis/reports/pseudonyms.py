@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import pandas as pd
 
-from analysis.reports.report_data import REASON_NUMBER, Marks, Remarks, ReportData, choice_seats
+from analysis.reports.report_data import REASON_NUMBER, Marks, Remarks, ReportData, StudyFacts, choice_seats
 from judging.formats.evidence import CHOICE_COLUMNS, HIT_COLUMNS, JUDGEMENT_COLUMNS, Evidence
 from judging.formats.judgements.layouts.layout import COLUMNS_NOT_READ
 from judging.formats.judgements.layouts.row_filters import CHECKS_NOT_READ, VALUES_NOT_FOUND
@@ -49,7 +49,7 @@ def with_pseudonyms(data: ReportData, *, bots_too: bool = False) -> ReportData:
     study, remarks, with_excluded = data.study, data.remarks, data.with_excluded
     return ReportData(
         _evidence(data.evidence, rename, scrub),
-        study and replace(study, name=scrub(study.name), instructions=scrub(study.instructions)),
+        study and _study(study, scrub),
         remarks and _remarks(remarks, rename, scrub),
         with_excluded and _evidence(with_excluded, rename, scrub),
         data.marks and _marks(data.marks, rename, scrub),
@@ -126,6 +126,23 @@ def _mapped(column: "pd.Series[str]", new: Mapping[str, str]) -> "pd.Series[str]
 
 def _rewritten(column: "pd.Series[str]", rewrite: Scrub) -> "pd.Series[str]":
     return column.map({text: rewrite(text) for text in column.unique()}).astype("str")
+
+
+def _study(study: StudyFacts, scrub: Scrub) -> StudyFacts:
+    asked = tuple(replace(each, text=scrub(each.text), scale=scrub(each.scale)) for each in study.procedure.questions)
+    if people := study.participants:
+        replies = (
+            replace(each, question=scrub(each.question), counts=tuple((scrub(option), n) for option, n in each.counts))
+            for each in people.replies
+        )
+        people = replace(people, replies=tuple(replies))
+    return replace(
+        study,
+        name=scrub(study.name),
+        instructions=scrub(study.instructions),
+        procedure=replace(study.procedure, questions=asked),
+        participants=people,
+    )
 
 
 def _evidence(evidence: Evidence, rename: Callable[[pd.DataFrame], pd.DataFrame], scrub: Scrub) -> Evidence:

@@ -8,6 +8,9 @@ if TYPE_CHECKING:
 
     from judging.formats.evidence import Evidence
 
+#: No fewer people than this are described by their questionnaire.
+FEWEST_DESCRIBED = 5
+
 #: The column that stands for a written reason while a report is computed. It is -1 where there is none.
 REASON_NUMBER = "reason_number"
 
@@ -25,6 +28,83 @@ class Registered:
 
 
 @dataclass(frozen=True)
+class ReplySummary:
+    """The replies to one question of the questionnaire. It has no mean and no counts if they could identify someone."""
+
+    question: str
+    answered: int
+    mean: float | None = None
+    sd: float | None = None
+    #: The common options, each with the number who chose it.
+    counts: tuple[tuple[str, int], ...] = ()
+
+
+@dataclass(frozen=True)
+class Participants:
+    """The people whose answers a report counts."""
+
+    count: int
+    replies: tuple[ReplySummary, ...] = ()
+    #: They are too few to describe, or too few people set them apart from those of the study's own report.
+    is_withheld: bool = False
+
+
+@dataclass(frozen=True)
+class MatchFacts:
+    """The live matches that have an answer which counts. Here and in `ClipFacts`, a pair is a least and a greatest."""
+
+    count: int
+    rounds: int
+    minutes: tuple[int, int]
+    had_practice: bool
+    recorded: int
+
+
+@dataclass(frozen=True)
+class ClipFacts:
+    """The clips that have an answer which counts, and how they were shown."""
+
+    count: int
+    players: int
+    durations_ms: tuple[int, int]
+    muted: int
+    height: int
+    #: The clips, or the trials, that one viewer answered.
+    answered_each: tuple[int, int]
+    #: None if the clips were shown one by one.
+    trial_size: int | None
+    play_together: bool
+    practice_clips: int
+    must_watch: bool
+    attention_checks: int
+
+
+@dataclass(frozen=True)
+class AskedQuestion:
+    key: str
+    text: str
+    #: Its ends with their labels, or "" if it is not on a scale.
+    scale: str
+    on_clips: bool
+
+
+@dataclass(frozen=True)
+class Procedure:
+    """What the whole study played, showed and asked, whatever the report's filters."""
+
+    matches: MatchFacts | None = None
+    clips: ClipFacts | None = None
+    questions: tuple[AskedQuestion, ...] = ()
+    has_imports: bool = False
+
+    @property
+    def clip_questions(self) -> set[str]:
+        """The keys of the questions that only viewers were asked."""
+        on_clips, live = ({each.key for each in self.questions if each.on_clips == kind} for kind in (True, False))
+        return on_clips - live
+
+
+@dataclass(frozen=True)
 class StudyFacts:
     name: str
     protocol: str
@@ -35,6 +115,9 @@ class StudyFacts:
     #: Results are provisional until the study closes.
     closed: bool
     preregistration: Registered | None = None
+    procedure: Procedure = Procedure()
+    #: None if the study has no questionnaire, or none but free text.
+    participants: Participants | None = None
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
-from analysis.reports import choice_warnings
+from analysis.reports import choice_warnings, study_words
 from analysis.reports.report_data import Remarks
 from analysis.reports.results import About
 from analysis.reports.wording import Record, counted, counted_phrase, listed, records, title
@@ -14,6 +14,7 @@ from judging.measures import FPA, TPA
 
 SIMULATED = "These data are simulated. They say nothing about any real player or bot."
 PROVISIONAL = "The study is still open, so these results are provisional."
+PILOT = "These answers come from a pilot. They serve to plan the study, and are no part of its results."
 NO_JUDGEMENTS = "There are no judgements yet. Results appear once the first ballot is counted."
 NONE_COUNTED = "No judgement counts, so there are no results. The warnings say what was left out."
 NONE_MADE = "The study closed with no judgements, so there are no results."
@@ -58,7 +59,7 @@ REASONS = {
         "one_judge": "the bot had only one judge, so the ratio has no interval",
         "zero_variance": "judges did not vary, so the ratio's interval comes from the limits of the scores",
         "unbounded": "the humans' mean cannot be told from 0, so the ratio has no interval",
-        "one_match": f"{ONE_MATCH} and the verdict is inconclusive",
+        "one_match": f"{ONE_MATCH} and the verdict is withheld",
     },
     "humanness": {
         "one_judge": "a measure had only one judge, so H has no interval",
@@ -149,9 +150,9 @@ def _on_items(items: pd.DataFrame) -> Iterator[str]:
 
 def _on_effects(effects: pd.DataFrame, about: About) -> Iterator[str]:
     if about.options.effects and effects.empty and (about.measures or not about.choices):
-        yield NO_EFFECTS
+        yield study_words.of_report(about).say(NO_EFFECTS)
     if (effects["status"] == Status.SHARED_MATCHES).any():
-        yield SHARED_MATCHES
+        yield study_words.of_report(about).say(SHARED_MATCHES)
 
 
 def _on_remarks(remarks: pd.DataFrame) -> Iterator[str]:
@@ -181,9 +182,10 @@ def degenerate(name: str, table: pd.DataFrame, reasons: Mapping[str, str], about
     for row in records(table[table["status"].isin(list(reasons))]):
         # An item would only repeat the warning on its score.
         if row.get("primary", True) and not ("measure" in row and about.measures[row["measure"]].score):
-            subjects.setdefault((_place(name, row, about), row["status"]), []).append(_subject(row))
-    for (place, status), names in subjects.items():
-        yield f"{place} {listed(names)}: {reasons[status]}."
+            words = study_words.of_measure(about, about.measures.get(row.get("measure", ""), FPA))
+            subjects.setdefault((_place(name, row, about), words.say(reasons[row["status"]])), []).append(_subject(row))
+    for (place, reason), names in subjects.items():
+        yield f"{place} {listed(names)}: {reason}."
 
 
 def _place(name: str, row: Record, about: About) -> str:

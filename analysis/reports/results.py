@@ -39,6 +39,8 @@ class ChoiceFacts:
     knows_sides: bool
     #: If not, each trial was counted as another judge's.
     knows_judges: bool
+    #: For each bot whose share against the humans rests on one clip, the players who had only that one.
+    with_one_clip: dict[str, list[str]]
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pandas as pd
@@ -14,6 +14,8 @@ MAX_NAMES = 8
 
 _STANDARD_NOUNS = {RATING.key: "rating", FPA.key: "first-person vote", TPA.key: "third-person vote"}
 VERDICTS = {"non_inferior": "non-inferior", "inferior": "inferior", "inconclusive": "inconclusive"}
+#: With one of these statuses a verdict is inconclusive whatever its interval, and a report calls it withheld.
+WITHHOLDING = {"one_judge", "one_match", "one_clip", "humans_zero", "unbounded"}
 STATUSES = {
     "zero_variance": "zero variance",
     "one_judge": "one judge",
@@ -124,7 +126,45 @@ def status(row: Record) -> str:
 
 
 def verdict(row: Record) -> str:
-    return VERDICTS.get(row["verdict"], ABSENT)
+    return "withheld" if is_withheld(row) else VERDICTS.get(row["verdict"], ABSENT)
+
+
+def is_withheld(row: Record) -> bool:
+    return row["verdict"] == "inconclusive" and row["status"] in WITHHOLDING
+
+
+def decided_verdicts(rows: list[Record], level: str) -> Iterator[str]:
+    """Name the bots that were shown to lie on one side of a level, such as "80% of the humans' score"."""
+    above, below = ([row["player"] for row in rows if row["verdict"] == v] for v in ("non_inferior", "inferior"))
+    if above:
+        yield f"{listed(above)} {'were' if len(above) > 1 else 'was'} shown to exceed {level}."
+    if below:
+        yield f"{listed(below)} clearly fell short of {'it' if above else level}."
+
+
+def verdict_sentences(rows: list[Record], level: str) -> Iterator[str]:
+    """What was shown, and then what was not. Withheld verdicts are left to a sentence that gives their reason."""
+    yield from (decided := list(decided_verdicts(rows, level)))
+    unsure = [row["player"] for row in rows if row["verdict"] == "inconclusive" and not is_withheld(row)]
+    if unsure and decided:
+        yield f"For {listed(unsure)} the data cannot tell, which is not a pass."
+    elif unsure:
+        who = (
+            "No bot was" if len(unsure) == len(rows) > 1 else f"{listed(unsure)} {'were' if unsure[1:] else 'was'} not"
+        )
+        yield f"{who} shown to exceed {level}, or to fall short of it: the data cannot tell, which is not a pass."
+
+
+def on_withholding(rows: Iterable[Record]) -> str:
+    """A sentence, after a space, to follow the rule for verdicts if any of these is an exception to it."""
+    text = " It is withheld if there is no interval that can be trusted, and the result tables then say “inconclusive”."
+    return text if any(map(is_withheld, rows)) else ""
+
+
+def span(values: Iterable[float], digits: int = 2) -> str:
+    """As in "0.21 to 0.62", or "0.21" if the least and the greatest read the same."""
+    ordered = sorted(values)
+    return " to ".join(dict.fromkeys(number(value, digits) for value in ordered[:1] + ordered[-1:]))
 
 
 def reaches(share: float, bar: float) -> bool:
@@ -142,9 +182,9 @@ def counted_phrase(count: int, plural: str) -> str:
     return "1 " + re.sub(r"s\b", "", plural, count=1)
 
 
-def listed(names: Iterable[str]) -> str:
+def listed(names: Iterable[str], most: int = MAX_NAMES) -> str:
     """Join names as in "A, B and C". A long list ends in "and 5 more"."""
     items = list(names)
-    if len(items) > MAX_NAMES:
-        items[MAX_NAMES - 1 :] = [f"{len(items) - MAX_NAMES + 1:,} more"]
+    if len(items) > most:
+        items[most - 1 :] = [f"{len(items) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

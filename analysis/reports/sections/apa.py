@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from analysis.reports import wording
+from analysis.reports import study_words, wording
 from analysis.reports.document import Block, Paragraph, Table, sentences, table
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
-from analysis.reports.sections.apa_style import MAX_SENTENCES, VERDICTS, Part, bounded, stated_p
+from analysis.reports.sections.answer import withheld
+from analysis.reports.sections.apa_style import MAX_SENTENCES, VERDICTS, Part, bounded, on_confidence, stated_p
 from analysis.reports.sections.choices import apa as choice_apa
 from analysis.reports.wording import Record, counted, listed, number, records
 from analysis.stats.constants import SIGNIFICANCE, Scoring, Status
@@ -20,10 +21,12 @@ def blocks(results: Results) -> Iterator[Block]:
     for measure in ranked_rows.measures(results):
         parts = [*_on_groups(results, measure), *_on_pairs(results, measure), *_on_ratios(results, measure)]
         parts += [*_on_items(results, measure), *_on_correlations(results, measure), *_on_agreement(results, measure)]
-        opening = _on_scale(measure)
+        parts += on_confidence(results.confidence, measure.key)
+        words, opening = study_words.of_measure(results.about, measure), _on_scale(measure)
+        parts = [(words.say(template), values) for template, values in parts]
         yield sentences(("{opening}", {"opening": opening}), *parts) if parts else Paragraph(opening)
         if ranked_rows.is_main(results, measure):
-            yield _table(results, measure)
+            yield words.table(_table(results, measure))
     for row in records(results.perspectives.dropna(subset="p"))[:1]:
         values = {"players": counted(row["players"], "player"), **{m.key: _score(row[m.key], m) for m in (FPA, TPA)}}
         opening = "Over the {players} with both, first-person scores averaged {fpa} and third-person scores {tpa}"
@@ -77,7 +80,7 @@ def _on_groups(results: Results, measure: Measure) -> Iterator[Part]:
 
 
 def _on_pairs(results: Results, measure: Measure) -> Iterator[Part]:
-    pairs = ranked_rows.of_measure(results.comparisons[results.comparisons["primary"]].dropna(subset="p_holm"), measure)
+    pairs = ranked_rows.tested_pairs(results, measure)
     scores = {row["player"]: row for row in ranked_rows.of_measure(results.scores, measure)}
     shown = pairs
     if len(pairs) > 3:
@@ -118,11 +121,10 @@ def _on_ratios(results: Results, measure: Measure) -> Iterator[Part]:
     values = {"which": which, "were": "were" if len(rows) > 1 else "was", "ratios": listed(shown)}
     yield " {which} to the humans' score, with 95% CI, {were} {ratios}.", values
     for verdict, template in VERDICTS.items():
-        if bots := [row["player"] for row in rows if row["verdict"] == verdict]:
+        if bots := [row["player"] for row in rows if row["verdict"] == verdict and not wording.is_withheld(row)]:
             named = "all of them" if len(bots) == len(rows) > 2 else listed(bots)
             yield f" {template}", {"margin": f"{results.about.margin:g}", "bots": named}
-    if any(row["status"] == Status.ONE_MATCH for row in rows):
-        yield " Where a player was seen in one match only, the interval holds for those matches alone.", {}
+    yield from ((" {why}", {"why": sentence}) for sentence in withheld.of_measure(results, measure))
 
 
 def _on_items(results: Results, measure: Measure) -> Iterator[Part]:
@@ -146,7 +148,7 @@ def _on_agreement(results: Results, measure: Measure) -> Iterator[Part]:
         unit = "a player in a match" if alpha["statistic"] == "alpha_match" else "a player"
         yield (
             " The judges' agreement on {unit} was Krippendorff's α = {alpha}.",
-            {"unit": unit, "alpha": bounded(alpha["value"])},
+            {"unit": study_words.of_measure(results.about, measure).say(unit), "alpha": bounded(alpha["value"])},
         )
     if icc := found.get("icc2k"):
         yield " The reliability of their mean was ICC(2,*k*) = {icc}.", {"icc": bounded(icc["value"])}

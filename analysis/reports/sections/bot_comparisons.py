@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analysis.reports import wording
+from analysis.reports import study_words, wording
 from analysis.reports.document import Block, table
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
@@ -34,13 +34,13 @@ def blocks(results: Results) -> Iterator[Block]:
             cut = f" These are the {MAX_PAIRS} clearest of {len(primary):,} pairs. The workbook and the JSON have all."
             primary = sorted(primary, key=lambda row: row["p"] or 1)[:MAX_PAIRS]
         others = {(row["a"], row["b"], row["method"]): row for row in rows}
-        name = wording.title(measure)
+        name, words = wording.title(measure), study_words.of_measure(results.about, measure)
         if measure.has_verdict:
             yield from judge_pairs(results, results.sample, measure)
-        yield table(f"{name}: pairs of bots", HEADS, [_cells(row) for row in primary], NOTE + cut)
+        yield words.table(table(f"{name}: pairs of bots", HEADS, [_cells(row) for row in primary], NOTE + cut))
         if ranked_rows.is_main(results, measure):
             beside = [_other_cells(row, others) for row in primary]
-            yield table(f"{name}: effect sizes and other tests", OTHER_HEADS, beside, OTHER_NOTE)
+            yield words.table(table(f"{name}: effect sizes and other tests", OTHER_HEADS, beside, OTHER_NOTE))
 
 
 def _cells(row: Record) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analysis.reports import wording
+from analysis.reports import study_words, wording
 from analysis.reports.document import Block, Paragraph, Table, table
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
@@ -20,7 +20,8 @@ def effect_blocks(results: Results) -> Iterator[Block]:
     for measure in map(results.measure, results.effects["measure"].unique()):
         cells = [_effect_cells(row) for row in ranked_rows.of_measure(results.effects, measure)]
         heads = ["Effect", ">Judges", ">Estimate", ">95% interval", ">t", ">df", ">p", ">Holm p", "Note"]
-        yield table(f"{title(measure)}: effects", heads, cells, EFFECTS_NOTE)
+        words = study_words.of_measure(results.about, measure)
+        yield words.table(table(f"{title(measure)}: effects", heads, cells, EFFECTS_NOTE))
 
 
 def ranking_blocks(results: Results) -> Iterator[Block]:
@@ -28,8 +29,9 @@ def ranking_blocks(results: Results) -> Iterator[Block]:
         rows = sorted(
             ranked_rows.of_measure(results.leave_one_out, measure), key=lambda row: (row["kind"], row["rank"])
         )
-        yield Paragraph(f"{title(measure)}: {_on_leaving_out(rows)}")
-        yield _leave_one_out_table(measure, rows)
+        words = study_words.of_measure(results.about, measure)
+        yield Paragraph(f"{title(measure)}: {_on_leaving_out(rows, words.judge)}")
+        yield words.table(_leave_one_out_table(measure, rows, words.judge))
     if rows := records(results.restored):
         yield Paragraph(_on_restoring(rows))
         yield _restored_table(results, rows)
@@ -53,10 +55,10 @@ def _effect_cells(row: Record) -> list[str]:
     ]
 
 
-def _on_leaving_out(rows: list[Record]) -> str:
+def _on_leaving_out(rows: list[Record], judge: str) -> str:
     if not (moved := sum(bool(row["moved_by"]) for row in rows)):
-        return "the ranking survives leaving out any one judge."
-    text = f"leaving out one judge can move {moved} of {counted(len(rows), 'player')}."
+        return f"the ranking survives leaving out any one {judge}."
+    text = f"leaving out one {judge} can move {moved} of {counted(len(rows), 'player')}."
     bots = ranked_rows.of_kind(rows, "bot")
     if len(bots) < 2:
         return text
@@ -66,7 +68,7 @@ def _on_leaving_out(rows: list[Record]) -> str:
     return f"{text} The lead among the bots can go to {listed(row['player'] for row in bots if row['best_rank'] == 1)}."
 
 
-def _leave_one_out_table(measure: Measure, rows: list[Record]) -> Table:
+def _leave_one_out_table(measure: Measure, rows: list[Record], judge: str) -> Table:
     cells = [
         [
             row["player"],
@@ -90,7 +92,9 @@ def _leave_one_out_table(measure: Measure, rows: list[Record]) -> Table:
         ">Judges who move it",
         "Most of all",
     ]
-    return table(f"{title(measure)}: leaving out each judge in turn", heads, cells, "Bots and humans are ranked apart.")
+    return table(
+        f"{title(measure)}: leaving out each {judge} in turn", heads, cells, "Bots and humans are ranked apart."
+    )
 
 
 def _on_restoring(rows: list[Record]) -> str:

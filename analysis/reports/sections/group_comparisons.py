@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analysis.reports import wording
+from analysis.reports import study_words, wording
 from analysis.reports.document import Block, Paragraph, Table, table
 from analysis.reports.results import Results
 from analysis.reports.wording import Record, number, records
@@ -19,7 +19,7 @@ DERIVED = (
 def blocks(results: Results) -> Iterator[Block]:
     contest = results.about.scoring is Scoring.BOTPRIZE_2014
     if rows := records(results.groups):
-        yield _humans_against_bots(results, rows, contest=contest)
+        yield study_words.of_report(results.about).table(_humans_against_bots(results, rows, contest=contest))
     if rows := records(results.perspectives):
         yield _fpa_against_tpa(rows)
         if contest:

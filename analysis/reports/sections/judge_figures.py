@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.reports import wording
+from analysis.reports import study_words, wording
 from analysis.reports.document import Bubble, MapFigure, PairFigure
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
@@ -33,8 +33,9 @@ def judge_pairs(results: Results, sample: Sample, measure: Measure) -> Iterator[
         return
     step, pairs = measure.span / STEPS, np.column_stack([x[in_x], y[in_y]]).round(9)
     above, below = (pairs[:, 1] > pairs[:, 0]).sum(), (pairs[:, 1] < pairs[:, 0]).sum()
+    judge = study_words.of_measure(results.about, measure).judge
     note = (
-        f"A circle's area is its number of judges. Of {len(pairs):,} judges, {above:,} scored {first} higher "
+        f"A circle's area is its number of {judge}s. Of {len(pairs):,} {judge}s, {above:,} scored {first} higher "
         f"(above the line) and {below:,} scored {second} higher."
     )
     if len(np.unique(pairs, axis=0)) > MAX_BUBBLES:
@@ -44,7 +45,7 @@ def judge_pairs(results: Results, sample: Sample, measure: Measure) -> Iterator[
     bubbles = [Bubble(x, y, count) for (x, y), count in zip(places.tolist(), counts.tolist(), strict=True)]
     which = ", for the two leading bots" if len(bots) > 2 else ""
     yield PairFigure(
-        f"{wording.title(measure)}: each judge's pair of scores{which}.",
+        f"{wording.title(measure)}: each {judge}'s pair of scores{which}.",
         second,
         first,
         measure.high,
@@ -75,7 +76,8 @@ def judge_map(results: Results, sample: Sample, measure: Measure) -> Iterator[Ma
         note += f" The {len(order):,} judges are gathered into {len(columns)} bands of about equal size."
     if len(players) > MAX_ROWS:
         note += f" The {MAX_ROWS} highest of {len(players):,} players are shown."
-    caption = f"{wording.title(measure)}: each judge's mean for each player."
+    words = study_words.of_measure(results.about, measure)
+    caption = f"{wording.title(measure)}: each {words.judge}'s mean for each player."
     yield MapFigure(
         caption,
         wording.axis(replace(measure, low_label="", high_label="")),  # Long labels do not fit beside the colours.
@@ -83,7 +85,7 @@ def judge_map(results: Results, sample: Sample, measure: Measure) -> Iterator[Ma
         players[:MAX_ROWS],
         columns,
         values[:MAX_ROWS],
-        note,
+        words.say(note),
         measure.low,
         measure.reversed,
     )

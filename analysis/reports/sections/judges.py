@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from analysis.reports import wording
+from analysis.reports import study_words, wording
 from analysis.reports.document import Block, Paragraph, Table, table
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
@@ -37,25 +37,26 @@ def blocks(results: Results) -> Iterator[Block]:
         if measure.has_verdict:
             yield from judge_map(results, results.sample, measure)
         judges = results.judges[results.judges["measure"] == measure.key]
+        words = study_words.of_measure(results.about, measure)
         if len(judges) > MAX_LISTED:
-            yield _summary(measure, judges)
+            yield _summary(measure, judges, words.judge)
         elif len(judges):
-            yield _accuracy_table(measure, judges)
+            yield words.table(_accuracy_table(measure, judges, words.judge))
     if (agreement := _agreement_table(results)).rows:
-        yield agreement
+        yield study_words.of_report(results.about).table(agreement)
 
 
-def _summary(measure: Measure, judges: pd.DataFrame) -> Paragraph:
-    text = f"In the {wording.noun(measure)}s, the {len(judges):,} judges' mean accuracy was "
+def _summary(measure: Measure, judges: pd.DataFrame, judge: str) -> Paragraph:
+    text = f"In the {wording.noun(measure)}s, the {len(judges):,} {judge}s' mean accuracy was "
     text += f"{number(judges['accuracy'].mean())}."
     if len(d_prime := judges["d_prime"].dropna()):
         low, median, high = map(number, np.quantile(d_prime, [0.25, 0.5, 0.75]))
-        text += f" Among the {counted(len(d_prime), 'judge')} who voted on both kinds of player, the median d′ was "
+        text += f" Among the {counted(len(d_prime), judge)} who voted on both kinds of player, the median d′ was "
         text += f"{median} (quartiles {low} and {high})."
-    return Paragraph(f"{text} The workbook and the JSON list each judge.")
+    return Paragraph(f"{text} The workbook and the JSON list each {judge}.")
 
 
-def _accuracy_table(measure: Measure, judges: pd.DataFrame) -> Table:
+def _accuracy_table(measure: Measure, judges: pd.DataFrame, judge: str) -> Table:
     cells = [
         [
             row["judge"],
@@ -65,14 +66,14 @@ def _accuracy_table(measure: Measure, judges: pd.DataFrame) -> Table:
         for row in records(judges)
     ]
     heads = ["Judge", ">Votes", ">Accuracy", ">Balanced accuracy", ">d′", ">Criterion"]
-    return table(f"{wording.title(measure)}: how well each judge told humans from bots", heads, cells, ACCURACY_NOTE)
+    return table(f"{wording.title(measure)}: how well each {judge} told humans from bots", heads, cells, ACCURACY_NOTE)
 
 
 def _agreement_table(results: Results) -> Table:
     cells = [
         [
             wording.title(results.measure(row["measure"])),
-            STATISTICS[row["statistic"]],
+            study_words.of_measure(results.about, results.measure(row["measure"])).say(STATISTICS[row["statistic"]]),
             number(row["value"]),
             "" if row["ci_low"] is None else wording.interval(row),
             wording.status(row),
@@ -82,5 +83,8 @@ def _agreement_table(results: Results) -> Table:
         if row["value"] is not None or row["measure"] in STANDARD_MEASURES
     ]
     return table(
-        "Agreement between judges", ["Measure", "Statistic", ">Value", ">95% interval", "Note"], cells, AGREEMENT_NOTE
+        f"Agreement between {study_words.of_report(results.about).judge}s",
+        ["Measure", "Statistic", ">Value", ">95% interval", "Note"],
+        cells,
+        AGREEMENT_NOTE,
     )

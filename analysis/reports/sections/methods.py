@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from analysis.reports import wording
+from analysis.reports import study_words, wording
+from analysis.reports.bibliography import cite, works
 from analysis.reports.document import Block, Paragraph
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
 from analysis.reports.sections.choices import methods as choice_methods
+from analysis.reports.sections.study import participants, procedure
 from analysis.reports.wording import counted, listed
 from analysis.stats.engine.sample import Sample
 from judging.measures import RATING, Measure
@@ -25,21 +27,30 @@ CONTEST = (
     "TPA is the plain share of “human” votes."
 )
 #: A sentence for each optional method. It is included if the table and column in its key have any value.
+#: A key of the bibliography in braces becomes a citation.
 OPTIONAL_METHODS = {
     ("comparisons", "v"): (
-        "Wilcoxon's signed-rank test on the shared judges' differences stands beside it, exact up to 50 judges."
+        "Wilcoxon's signed-rank test ({wilcoxon1945}) on the shared judges' differences stands beside it, exact up "
+        "to 50 judges."
     ),
     ("relative", "ratio"): (
         "Relative humanness is a bot's score over the mean score of the humans who had two or more judges in the same "
-        "context, and over several contexts the ratio of the means. Its interval is Fieller's. A bot is non-inferior "
-        "if that lies wholly above the margin of {margin:g}."
+        "context, and over several contexts the ratio of the means. Its interval is Fieller's ({fieller1954}). A bot is "
+        "non-inferior if that lies wholly above the margin of {margin:g}."
     ),
     ("groups", "t"): "Humans and bots were compared as groups, each player weighing the same, with the same variance.",
     ("humanness", "h"): "Humanness (H) is the mean of a player's first-person and third-person scores.",
-    ("judges", "d_prime"): "A judge's d′ uses the rates (x + ½) / (n + 1). No judge was weighted by accuracy.",
+    ("judges", "d_prime"): (
+        "A judge's d′ uses the rates (x + ½) / (n + 1) ({hautus1995}). No judge was weighted by accuracy."
+    ),
+    (
+        "coder_agreement",
+        "kappa",
+    ): "The coders' agreement is Cohen's kappa ({cohen1960}) on utterances.",
     ("reliability", "items"): (
         "A score of several items is their mean, with reversed items turned round, wherever a judge answered at least "
-        "half of them for a player in a match. Cronbach's alpha uses the cases in which all were answered."
+        "half of them for a player in a match. Cronbach's alpha ({cronbach1951}) uses the cases in which all were "
+        "answered."
     ),
     ("correlations", "t"): (
         "Correlations with humanness are Pearson's, between a judge's answers on the same player in the same match. "
@@ -50,48 +61,58 @@ OPTIONAL_METHODS = {
     ),
     ("effects", "t"): (
         "Effects of context and experience come from a GEE on judges' means that allows for the player, clustered by "
-        "judge, with the bias-reduced covariance, a t reference and Holm's correction."
+        "judge, with the bias-reduced covariance ({mancl2001}), a t reference and Holm's correction ({holm1979})."
     ),
     ("remark_tests", "p"): (
         "Remarks were compared by an exact sign-flip test on each judge's humanlike less botlike count of reviewed "
-        "tags, with Holm's correction over the factors."
+        "tags, with Holm's correction ({holm1979}) over the factors."
     ),
     ("mark_events", "p"): (
-        "Game events before botlike marks had to pass two one-sided tests, with Holm's correction over the events: "
+        "Game events before botlike marks had to pass two one-sided tests, with Holm's correction ({holm1979}) over "
+        "the events: "
         "random circular shifts of all the marks together within stretches of each clip, and a t-test over viewers."
     ),
 }
 
 
 def blocks(results: Results) -> Iterator[Block]:
+    yield from participants.blocks(results)
+    yield from procedure.blocks(results)
+    yield from analysis(results)
+
+
+def analysis(results: Results) -> Iterator[Paragraph]:
     if results.sample is None:
         yield Paragraph(f"{CONTEST} {_software(results)}")
         return
-    design = [_design(results, results.sample, measure) for measure in ranked_rows.measures(results)]
+    words = study_words.of_report(results.about)
+    designs = [design(results, results.sample, measure) for measure in ranked_rows.measures(results)]
     optional = [text for (name, column), text in OPTIONAL_METHODS.items() if results[name][column].notna().any()]
     yield from choice_methods.blocks(results)
-    if design:
-        yield Paragraph(" ".join([f"In all, {'; '.join(design)}.", *_on_scores(results, results.sample)]))
-    if design or optional or results.about.choices:
-        yield Paragraph(
-            " ".join([*_on_tests(results), *optional, _software(results)]).format(margin=results.about.margin)
-        )
+    if designs:
+        yield Paragraph(" ".join([f"In all, {'; '.join(designs)}.", *_on_scores(results, results.sample)]))
+    if designs or optional or results.about.choices:
+        template = words.say(" ".join([*_on_tests(results), *optional, *_on_agreement(results), _software(results)]))
+        yield Paragraph(template.format(margin=results.about.margin, **{key: cite(key) for key in works()}))
 
 
-def _design(results: Results, sample: Sample, measure: Measure) -> str:
+def design(results: Results, sample: Sample, measure: Measure) -> str:
+    """Who gave how much, as in "16 judges gave 64 ratings on 2 bots"."""
     scores = ranked_rows.of_measure(results.scores, measure)
     players = [counted(len(rows), kind) for kind in ("bot", "human") if (rows := ranked_rows.of_kind(scores, kind))]
     judges = np.count_nonzero(np.bincount(sample.judge[sample.rows_of(measure.key)]))
     contexts = {key.context for key in sample.by_context.number if key.measure == measure.key} - {""}
     given = counted(sum(row["n"] for row in scores), wording.noun(measure))
     where = f" in {len(contexts)} contexts" if len(contexts) > 1 else ""
-    return f"{counted(int(judges), 'judge')} gave {given} on {listed(players)}{where}"
+    who = counted(int(judges), study_words.of_measure(results.about, measure).judge)
+    return f"{who} gave {given} on {listed(players)}{where}"
 
 
 def _on_scores(results: Results, sample: Sample) -> Iterator[str]:
     if not results.about.measures.get(RATING.key, RATING).is_standard:
         yield "Ratings are given here on the scale that was asked. The workbook and the JSON have them on 0–4."
-    yield "A player's score is the mean of the judges' means."
+    words = study_words.of_report(results.about)
+    yield words.say("A player's score is the mean of the judges' means.")
     if results.scores["ci_low"].isna().all():
         return
     cells, number = sample.pooled
@@ -99,10 +120,12 @@ def _on_scores(results: Results, sample: Sample) -> Iterator[str]:
     measures = listed(
         f"{wording.noun(measure)}s" for measure in ranked_rows.measures(results) if measure.key in two_way
     )
-    by_match = f", and by match as well where several judges saw a player in the same matches ({measures})"
+    by_match = words.say(", and by match as well where several judges saw a player in the same matches")
+    by_match += f" ({measures}; {cite('cameron2011')})"
     yield (
-        "Its interval is Korn and Graubard's, from a variance clustered by judge (CR2, with Bell–McCaffrey degrees of "
-        f"freedom){by_match if two_way else ''}. Intervals are 95% and tests are two-sided."
+        f"Its interval stays on the scale ({cite('korn1998')}), and comes from a variance clustered by {words.judge} "
+        f"(CR2, with the degrees of freedom of {cite('bell2002')}){by_match if two_way else ''}. "
+        "Intervals are 95% and tests are two-sided."
     )
 
 
@@ -115,7 +138,15 @@ def _on_tests(results: Results) -> Iterator[str]:
     if tests:
         yield f"The design chose the test of each pair of bots: {'; '.join(tests)}."
     if primary["measure"].duplicated().any():
-        yield "Holm's correction runs over one measure's pairs."
+        yield "Holm's correction ({holm1979}) runs over one measure's pairs."
+
+
+def _on_agreement(results: Results) -> Iterator[str]:
+    found = results.agreement.dropna(subset="value")["statistic"]
+    if found.str.startswith("alpha").any():
+        yield "Agreement between judges is Krippendorff's ordinal alpha ({hayes2007})."
+    if found.str.startswith("icc").any():
+        yield "Intraclass correlations are ICC(2,1) and ICC(2,k) ({shrout1979})."
 
 
 def _software(results: Results) -> str:

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from statistics import fmean
 
-from analysis.reports import wording
+from analysis.reports import study_words, wording
 from analysis.reports.document import Block, Table, table
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
+from analysis.reports.sections.choices.phrases import stated_p
 from analysis.reports.wording import Record, counted, number, p_value, records, title
+from analysis.stats.constants import SIGNIFICANCE
+from judging.measures import CONFIDENCE
 from judging.questions.specs import CHOICE
 
 ITEMS_NOTE = (
@@ -53,7 +56,23 @@ def correlation_blocks(results: Results) -> Iterator[Block]:
     ]
     if cells:
         heads = ["Measure", "Humanness", ">Pairs", ">r", ">95% interval", ">p", ">Holm p", "Note"]
-        yield table("Correlations with humanness", heads, cells, CORRELATION_NOTE)
+        yield study_words.of_report(results.about).table(
+            table("Correlations with humanness", heads, cells, CORRELATION_NOTE)
+        )
+
+
+def on_confidence(results: Results) -> Iterator[str]:
+    """A sentence for the report's opening, on the choices or the first measure of humanness."""
+    for row in records(results.confidence.dropna(subset=["when_right", "when_wrong"]))[:1]:
+        asked = [*results.about.measures.values(), *results.about.other_questions]
+        scale = "".join([f", from {wording.scale(each)}," for each in asked if each.key == CONFIDENCE][:1])
+        means = (
+            f"{number(row['when_right'])} when an answer was right and {number(row['when_wrong'])} when it was wrong"
+        )
+        outcome = "with no test"
+        if row["p"] is not None:
+            outcome = f"a gap {'beyond' if row['p'] < SIGNIFICANCE else 'that could be'} chance ({stated_p(row['p'])})"
+        yield f"Confidence{scale} averaged {means}, {outcome}."
 
 
 def confidence_blocks(results: Results) -> Iterator[Block]:
@@ -73,12 +92,15 @@ def confidence_blocks(results: Results) -> Iterator[Block]:
         heads = ["Measure", ">Answers", ">Right", ">Confidence if right", ">If wrong", ">r", ">95% interval", ">p"]
         of_choices = results.confidence["measure"] == CHOICE
         notes = [RIGHT_CHOICE] * bool(of_choices.any()) + [RIGHT_ANSWER] * (not of_choices.all()) + [CONFIDENCE_NOTE]
-        yield table("Were the judges surer when they were right?", [*heads, "Note"], cells, " ".join(notes))
+        words = study_words.of_report(results.about)
+        caption = words.say("Were the judges surer when they were right?")
+        yield words.table(table(caption, [*heads, "Note"], cells, " ".join(notes)))
         yield _level_table(results)
 
 
 def other_answer_blocks(results: Results) -> Iterator[Block]:
-    questions = results.about.other_questions
+    questions, words = results.about.other_questions, study_words.of_report(results.about)
+    whole = "the whole trial" if results.about.choices and words.of_clips else words.say("the whole match")
     numeric = {question.key: question for question in questions if question.is_numeric}
     cells = [
         [
@@ -94,10 +116,10 @@ def other_answer_blocks(results: Results) -> Iterator[Block]:
     ]
     if cells:
         heads = ["Question", "Scale", ">Score", ">95% interval", ">Answers", ">Judges", "Note"]
-        yield table("Answers about the whole match", heads, cells, "The score counts each judge once.")
+        yield words.table(table(f"Answers about {whole}", heads, cells, "The score counts each judge once."))
     texts = {question.key: question.text for question in questions if not question.is_numeric}
     for key, rows in groupby(records(results.option_counts), lambda row: row["measure"]):
-        yield _option_table(texts[key], list(rows))
+        yield _option_table(texts[key], list(rows), whole)
 
 
 def _item_cells(results: Results, row: Record) -> list[str]:
@@ -133,12 +155,12 @@ def _level_table(results: Results) -> Table:
     return table("Right answers at each level of confidence", ["Measure", "Confidence: share right"], cells)
 
 
-def _option_table(question: str, rows: list[Record]) -> Table:
+def _option_table(question: str, rows: list[Record], whole: str) -> Table:
     cells = []
     for (player, kind), own in groupby(rows, lambda row: (row["player"], row["kind"])):
         chosen = sorted((row for row in own if row["n"]), key=lambda row: -row["n"])
         counts = "; ".join(f"{row['option']}: {row['n']:,} ({row['share']:.0%})" for row in chosen)
-        cells.append([player or "The whole match", kind or "", counts])
+        cells.append([player or whole.capitalize(), kind or "", counts])
     return table(
         f"“{question}”", ["About", "Kind", "Answers"], cells, "The commonest answer is first. No test is made."
     )

@@ -1,5 +1,7 @@
 """Selects and ranks the rows of the result tables, for the sections that share them."""
 
+import math
+
 import pandas as pd
 
 from analysis.reports.results import Results
@@ -45,6 +47,16 @@ def ranked_strengths(results: Results) -> list[Record]:
 def overall_ratios(results: Results, measure: Measure) -> dict[str, Record]:
     """Each bot's row for all contexts together, or for the only one."""
     return {row["player"]: row for row in of_measure(overall(results.relative), measure)}
+
+
+def tested_pairs(results: Results, measure: Measure) -> list[Record]:
+    """The primary test of each pair of bots that has one."""
+    return of_measure(results.comparisons[results.comparisons["primary"]].dropna(subset="p_holm"), measure)
+
+
+def leaders(ranked: list[Record], score: str) -> list[str]:
+    """The first player, and any who are level with them."""
+    return [row["player"] for row in ranked if math.isclose(row[score], ranked[0][score], abs_tol=1e-12)]
 
 
 def of_kind(rows: list[Record], kind: str) -> list[Record]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from analysis.reports import wording
+from analysis.reports import study_words, wording
 from analysis.reports.document import Block, Estimate, IntervalFigure, ReferenceLine, Table, table
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
@@ -30,7 +30,7 @@ def blocks(results: Results) -> Iterator[Block]:
         if with_ratio := [row for row in drawn if row["ratio"] is not None]:
             figure = _figure(measure, with_ratio, results.about.margin)
             yield replace(figure, caption=figure.caption + note)
-        yield _table(measure, *_at_most(MAX_LISTED, rows))
+        yield study_words.of_measure(results.about, measure).table(_table(measure, *_at_most(MAX_LISTED, rows)))
 
 
 def _at_most(limit: int, rows: list[Record]) -> tuple[list[Record], str]:
@@ -45,7 +45,7 @@ def _at_most(limit: int, rows: list[Record]) -> tuple[list[Record], str]:
 def _figure(measure: Measure, rows: list[Record], margin: float) -> IntervalFigure:
     widest = max(row["ci_high"] or row["ratio"] for row in rows)
     return IntervalFigure(
-        f"{wording.title(measure)}: relative humanness by context, with 95% intervals.",
+        f"{wording.title(measure)}: relative humanness{' by context' * bool(rows[0]['context'])}, with 95% intervals.",
         axis="Bot's score ÷ humans' score",
         top=max(SHORTEST_AXIS, min(widest, LONGEST_AXIS)),
         estimates=[

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
-from analysis.reports import result_warnings, wording
+from analysis.reports import result_warnings, study_words, wording
 from analysis.reports.document import Bar, BarFigure, Block, Paragraph, Quote, Quotes, Series, SideBySide, Table, table
 from analysis.reports.published_tables import published_table
 from analysis.reports.report_data import DoubleCoding
@@ -15,9 +15,10 @@ from analysis.stats.remarks import POLARITIES, STATES
 
 PUBLISHED = "botprize-2008-table-5"
 NOBODY, BARE_VERDICT = "Nobody named", "Verdict with no factor"
-QUOTES_EACH, BOTS_A_TABLE = 3, 4
-QUOTING_ORDER = ("reviewed", "coded_once", "suggested", "disputed")
-PAIRS_NOTE = "Humanlike / botlike remarks."
+QUOTES_EACH, BOTS_A_TABLE = 3, 3
+QUOTING_ORDER = ("reviewed", "coded_once", "disputed")
+SIDES = ("humanlike", "botlike")
+COUNT_HEADS = [f">{polarity.capitalize()}" for polarity in POLARITIES]
 ORDER_NOTE = (
     "The columns of the two tables do not correspond by position: the paper has its original bot first and its "
     "improved bot second, and this study's bots may stand in either order. Go by the names."
@@ -32,10 +33,7 @@ AGREEMENT_NOTE = (
     "The unit is the utterance, and the tags are the coders' own, before any settlement. It covers the whole study, "
     "whatever the filters. Kappa is undefined where no answer varies."
 )
-COUNTS_NOTE = (
-    "The first three counts are of reviewed tags. Suggested tags, which nobody has reviewed, and those that the coders "
-    "dispute are counted apart, as humanlike / botlike / neutral, and enter no test."
-)
+APART_NOTE = "These tags enter no test, and a remark that nobody has reviewed is never quoted."
 TEST_NOTE = (
     "A judge's balance is their humanlike less their botlike remarks, and A − B is the mean gap in it over the judges "
     "heard on both bots. The test is an exact sign-flip test; Holm's correction runs over one pair's factors."
@@ -62,17 +60,17 @@ def blocks(results: Results) -> Iterator[Block]:
         return
     if (figure := _figure(counts, names)).bars:
         yield figure
-    yield _count_table(counts, names)
-    yield from _beside_the_paper(results, counts, names)
+    yield from _by_factor(results, counts, names)
+    yield from (each for each in (_count_table(counts, names), _apart_table(counts, names)) if each.rows)
     if not results.remark_tests.empty:
-        yield _test_table(results.remark_tests, names)
+        yield study_words.of_report(results.about).table(_test_table(results.remark_tests, names))
     yield from _agreement(results.spoken.double_coding, results.coder_agreement)
     yield from _quotes(results.spoken.tags, counts, names)
 
 
 def _summary(results: Results, names: Mapping[str, str]) -> Iterator[str]:
     reviewed, suggested, disputed, once = (int(results.remarks[state].sum()) for state in STATES)
-    yield f"The judges' remarks carry {counted(reviewed, 'reviewed tag')}."
+    yield f"The {study_words.of_report(results.about).judge}s' remarks carry {counted(reviewed, 'reviewed tag')}."
     if suggested:
         yield f"Counted apart: {counted(suggested, 'suggested tag')} that nobody has reviewed."
     if disputed:
@@ -119,28 +117,26 @@ def _figure(counts: Counts, names: Mapping[str, str]) -> BarFigure:
 
 
 def _count_table(counts: Counts, names: Mapping[str, str]) -> Table:
-    def apart(rows: Mapping[str, Record], state: str) -> str:
-        values = [rows[polarity][state] for polarity in POLARITIES]
-        return " / ".join(map(str, values)) if any(values) else ""
-
-    has_once = any(row["coded_once"] for rows in counts.values() for row in rows.values())
     cells = [
-        [
-            player or NOBODY,
-            names[factor],
-            *(str(rows[polarity]["reviewed"]) for polarity in POLARITIES),
-            apart(rows, "suggested"),
-            apart(rows, "disputed"),
-            *([apart(rows, "coded_once")] if has_once else []),
-        ]
+        [player or NOBODY, names[factor], *_count_cells(rows, "reviewed")]
         for (player, factor), rows in counts.items()
-        if (player and factor) or any(row[state] for row in rows.values() for state in STATES)
+        if any(row["reviewed"] for row in rows.values())
     ]
-    heads = ["Player", "Factor", ">Humanlike", ">Botlike", ">Neutral", ">Suggested, not reviewed", ">Disputed"]
-    if has_once:
-        heads.append(">Coded once")
-    note = f"{COUNTS_NOTE} So are those that only one of the two coders has checked." if has_once else COUNTS_NOTE
-    return table("Remarks by player and factor", heads, cells, note)
+    return table("Reviewed tags by player and factor", ["Player", "Factor", *COUNT_HEADS], cells)
+
+
+def _apart_table(counts: Counts, names: Mapping[str, str]) -> Table:
+    cells = [
+        [player or NOBODY, names[factor], LABELS[state].capitalize(), *_count_cells(rows, state)]
+        for state in STATES[1:]
+        for (player, factor), rows in counts.items()
+        if any(row[state] for row in rows.values())
+    ]
+    return table("Tags that are counted apart", ["Player", "Factor", "Why", *COUNT_HEADS], cells, APART_NOTE)
+
+
+def _count_cells(rows: Mapping[str, Record], state: str) -> list[str]:
+    return [f"{rows[polarity][state]:,}" for polarity in POLARITIES]
 
 
 def _agreement(double: DoubleCoding | None, agreement: pd.DataFrame) -> Iterator[Block]:
@@ -163,41 +159,33 @@ def _agreement(double: DoubleCoding | None, agreement: pd.DataFrame) -> Iterator
         yield table("Agreement between coders", heads, cells, AGREEMENT_NOTE)
 
 
-def _beside_the_paper(results: Results, counts: Counts, names: Mapping[str, str]) -> Iterator[Block]:
+def _by_factor(results: Results, counts: Counts, names: Mapping[str, str]) -> Iterator[Block]:
+    """The bots' remarks in the paper's layout and, for the paper's own protocol, beside its table."""
     bots = list(results.remarks.loc[results.remarks["kind"] == "bot", "player"].unique())
-    study = results.about.study
-    if (
-        not bots
-        or not results.remarks["factor"].notna().any()
-        or (study.protocol != "comparison" if study else len(bots) != 2)
-    ):
+    if not bots or not results.remarks["factor"].notna().any():
+        return
+    ours = [_like_the_papers(bots[i : i + BOTS_A_TABLE], counts, names) for i in range(0, len(bots), BOTS_A_TABLE)]
+    if not results.about.study or results.about.study.protocol != "comparison":
+        yield from ours
         return
     paper = published_table(PUBLISHED)
-    theirs = [[name, f"{a} / {b}", f"{c} / {d}"] for name, a, b, c, d in paper.rows]
-    ours = [_like_the_papers(bots[i : i + BOTS_A_TABLE], counts, names) for i in range(0, len(bots), BOTS_A_TABLE)]
-    text = f"The table marked “Published” is not a result of this analysis. It is {paper.citation}."
-    text += f" {ORDER_NOTE}"
+    text = f"The table marked “Published” is not a result of this analysis. It is {paper.citation}. {ORDER_NOTE}"
     yield Paragraph(text, introduces_table=True)
-    yield SideBySide(
-        [
-            *ours,
-            table(
-                f"Published: {paper.caption}",
-                ["Factor", ">Their original bot", ">Their improved bot"],
-                theirs,
-                PAIRS_NOTE,
-            ),
-        ]
-    )
+    heads = _paired_heads(["Their original bot", "Their improved bot"])
+    yield SideBySide([*ours, table(f"Published: {paper.caption}", heads, paper.rows)])
+
+
+def _paired_heads(bots: list[str]) -> list[str]:
+    return ["Factor", *(f">{bot}: {side}" for bot in bots for side in SIDES)]
 
 
 def _like_the_papers(bots: list[str], counts: Counts, names: Mapping[str, str]) -> Table:
     rows = [
-        [name, *(" / ".join(str(counts[bot, key][p]["reviewed"]) for p in ("humanlike", "botlike")) for bot in bots)]
+        [name, *(f"{counts[bot, key][side]['reviewed']:,}" for bot in bots for side in SIDES)]
         for key, name in names.items()
         if key
     ]
-    return table("This analysis: reviewed tags", ["Factor", *(f">{bot}" for bot in bots)], rows, PAIRS_NOTE)
+    return table("Reviewed remarks on the bots, by factor", _paired_heads(bots), rows)
 
 
 def _test_table(tests: pd.DataFrame, names: Mapping[str, str]) -> Table:
@@ -220,7 +208,7 @@ def _test_table(tests: pd.DataFrame, names: Mapping[str, str]) -> Table:
 
 def _quotes(tags: pd.DataFrame, counts: Counts, names: Mapping[str, str]) -> Iterator[Quotes]:
     spoken: dict[tuple[str, str], list[Record]] = {}
-    for tag in records(tags[tags["text"] != ""]):
+    for tag in records(tags[(tags["text"] != "") & tags["status"].isin(QUOTING_ORDER)]):
         spoken.setdefault((tag["player"], tag["factor"]), []).append(tag)
     for player, factor in counts:
         if player and (player, factor) in spoken:
@@ -228,7 +216,7 @@ def _quotes(tags: pd.DataFrame, counts: Counts, names: Mapping[str, str]) -> Ite
 
 
 def _choose_quotes(tags: list[Record]) -> list[Record]:
-    """Choose the remarks to quote. Reviewed ones come first, then those whose polarity or judge is not yet quoted."""
+    """Choose what to quote. Agreed tags come first, then those whose polarity or judge is not yet quoted."""
     chosen: list[Record] = []
 
     def quoting_order(tag: Record) -> tuple[int, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analysis.reports import wording
+from analysis.reports import study_words, wording
 from analysis.reports.document import (
     Bar,
     BarFigure,
@@ -32,8 +32,9 @@ def score_blocks(results: Results) -> Iterator[Block]:
     standard = results.about.scoring is Scoring.STANDARD
     for measure in ranked_rows.measures(results):
         rows = ranked_rows.ranked_scores(results, measure)
-        yield _score_figure(measure, rows, standard=standard)
-        yield _score_table(measure, rows) if standard else _contest_score_table(measure, rows)
+        yield score_figure(results, measure)
+        words = study_words.of_measure(results.about, measure)
+        yield words.table(_score_table(measure, rows) if standard else _contest_score_table(measure, rows))
         if measure.key == RATING.key and standard:
             yield _spread_figure(results, measure, rows)
 
@@ -61,13 +62,21 @@ def humanness_cells(results: Results, row: Record) -> list[str]:
     return [row["player"], row["kind"], *(number(row[name], places) for name, places in digits.items())]
 
 
-def _score_figure(measure: Measure, rows: list[Record], *, standard: bool) -> IntervalFigure:
+def score_figure(results: Results, measure: Measure) -> IntervalFigure:
+    standard, ratios = results.about.scoring is Scoring.STANDARD, ranked_rows.overall_ratios(results, measure)
+    verdicts = {bot: wording.verdict(row) for bot, row in ratios.items() if row["verdict"]}
+    estimates = [
+        Estimate(name, row["kind"], row["mean"], row["ci_low"], row["ci_high"], remark=verdicts.get(name, ""))
+        for row in ranked_rows.ranked_scores(results, measure)
+        for name in [row["player"]]
+    ]
+    beside = ", with its 95% interval" * standard + ", and each bot's verdict" * bool(verdicts)
     return IntervalFigure(
-        f"{wording.title(measure)}: each player's score{', with its 95% interval' if standard else ''}.",
+        f"{wording.title(measure)}: each player's score{beside}.",
         axis=wording.axis(measure) if standard or measure.key != FPA.key else "FPA by the contest's arithmetic",
         bottom=measure.low,
         top=measure.high,
-        estimates=[Estimate(row["player"], row["kind"], row["mean"], row["ci_low"], row["ci_high"]) for row in rows],
+        estimates=estimates,
         rules=[ReferenceLine(CONTEST_BAR, f"{CONTEST_BAR} bar")] if measure.is_vote and measure.has_verdict else [],
     )
 

@@ -1,202 +1,210 @@
-"""The report's opening summary: the findings in plain words, and each bot's verdict beside the contest's bar."""
+"""The report's opening: the main finding, its figure, whether it can be believed, and then the rest in plain words."""
 
-import math
 from collections.abc import Iterator
 
-from analysis.reports import wording
-from analysis.reports.document import Block, Paragraph, Table, table
+from analysis.reports import study_words, wording
+from analysis.reports.document import Block, Paragraph
 from analysis.reports.result_warnings import why_no_results
 from analysis.reports.results import Results
-from analysis.reports.sections import ranked_rows
+from analysis.reports.sections import own_questions, ranked_rows
+from analysis.reports.sections.answer import credibility, lead, verdict_tables, withheld
+from analysis.reports.sections.choices import phrases
 from analysis.reports.sections.choices import summary as choice_summary
 from analysis.reports.wording import Record, counted, listed, number
-from analysis.stats.constants import CONTEST_BAR, SIGNIFICANCE, Scoring, Status, Verdict
-from judging.measures import FPA, STANDARD_MEASURES, TPA, Measure
+from analysis.stats.constants import CONTEST_BAR, SIGNIFICANCE, Scoring, Status
+from judging.measures import FPA, Measure
+
+NOT_EQUAL = "which does not show them to be equal"
+NO_HUMANNESS = "None of these measures is one of humanness, so there is no ratio to the humans and no verdict."
 
 
 def blocks(results: Results) -> Iterator[Block]:
-    yield from choice_summary.blocks(results)
-    if results.scores.empty:
-        if not results.about.choices:
-            yield Paragraph(why_no_results(results.about))
+    if results.scores.empty and not results.about.choices:
+        yield Paragraph(why_no_results(results.about))
         return
-    if not results.humanness.empty:
-        yield Paragraph(_on_humanness(ranked_rows.ranked_humanness(results)))
+    headline = list(_headline(results))
+    yield Paragraph(" ".join(headline), is_headline=True)
+    yield from lead.figure(results)
+    yield credibility.facts(results)
+    yield from choice_summary.blocks(results)
+    yield from verdict_tables.tables(results)
+    for sentences in _details(results):
+        if rest := [sentence for sentence in sentences if sentence not in headline]:
+            yield Paragraph(" ".join(rest))
+
+
+def _headline(results: Results) -> Iterator[str]:
+    """What was found, and then what was not."""
+    if results.about.choices:
+        yield from choice_summary.headline(results)
+    elif not results.humanness.empty:
+        yield from _headline_on_humanness(results)
+    else:
+        [measure] = lead.measures(results)
+        yield _on_bots(results, measure)
+        yield from _on_clear_pairs(results, measure)
+        yield from _on_verdicts(results, measure)
+    match credibility.who_could_not_tell(results):
+        case [who]:
+            yield f"{who.capitalize()} could not be shown to tell humans from bots."
+        case [first, second]:
+            yield f"Neither {first} nor {second} could be shown to tell humans from bots."
+    yield from _on_withheld(results)
+
+
+def _on_withheld(results: Results) -> Iterator[str]:
+    """Why any verdict of the opening figure is withheld."""
+    if results.about.choices:
+        yield from withheld.of_choices(results)
+    elif results.humanness.empty:
+        yield from withheld.of_measure(results, lead.measures(results)[0])
+    else:
+        players = [row["player"] for row in ranked_rows.ranked_humanness(results)]
+        for measure in lead.measures(results):
+            if why := " ".join(withheld.of_measure(results, measure, players)):
+                yield f"In the {wording.noun(measure)}s, {why[0].lower()}{why[1:]}"
+
+
+def _details(results: Results) -> Iterator[list[str]]:
+    """The sentences of each paragraph. Those that the headline has are dropped."""
+    if ranked := ranked_rows.ranked_humanness(results):
+        yield [_on_leaders_in_h(ranked), _on_the_bar(ranked)]
         if results.about.scoring is Scoring.BOTPRIZE_2014:
             return  # That scoring ranks by H and claims no more.
-    for measure in ranked_rows.measures(results):
-        sentences = [*_on_scores(results, measure), *_on_verdicts(results, measure), *_on_pairs(results, measure)]
-        yield Paragraph(" ".join(sentences))
+    for measure in lead.measures(results):
+        yield [
+            _on_bots(results, measure),
+            *_on_humans(results, measure),
+            *_on_clear_pairs(results, measure),
+            *_on_verdicts(results, measure),
+            *withheld.of_measure(results, measure),
+            *_on_unclear_pairs(results, measure),
+        ]
     if not (results.about.choices or any(measure.has_verdict for measure in results.about.measures.values())):
-        yield Paragraph(
-            "None of these measures is one of humanness, so there is no ratio to the humans and no verdict."
-        )
-    yield from _bar_tables(results)
+        yield [NO_HUMANNESS]
+    yield list(own_questions.on_confidence(results))
 
 
-def _bar_tables(results: Results) -> Iterator[Table]:
-    measures = list(results.relative.loc[results.relative["verdict"].notna(), "measure"].unique())
-    if not results.humanness.empty and not results.relative.empty:
-        yield _bar_beside_both_verdicts(results)
-        measures = [measure for measure in measures if measure not in (FPA.key, TPA.key)]
-    yield from (_bar_beside(results, results.measure(key)) for key in measures if key in STANDARD_MEASURES)
-    if own := [results.measure(key) for key in measures if key not in STANDARD_MEASURES]:
-        yield _own_verdicts(results, own)
+def _headline_on_humanness(results: Results) -> Iterator[str]:
+    ranked = ranked_rows.ranked_humanness(results)
+    yield _on_leaders_in_h(ranked)
+    if results.about.scoring is Scoring.BOTPRIZE_2014:
+        yield _on_the_bar(ranked)
+        return
+    decided = {measure: " ".join(_on_decided(results, measure)) for measure in lead.measures(results)}
+    yield from (f"In the {wording.noun(measure)}s, {text}" for measure, text in decided.items() if text)
+    if not any(decided.values()) and results.relative["verdict"].notna().any():
+        yield f"On neither kind of vote was a bot shown to exceed {_level(results)}, or to fall short of it."
 
 
-def _own_verdicts(results: Results, measures: list[Measure]) -> Table:
-    rows = [
-        [wording.title(measure), row["player"], number(row["mean"]), _verdict(ratios.get(row["player"]))]
-        for measure in measures
-        for ratios in [ranked_rows.overall_ratios(results, measure)]
-        for row in ranked_rows.of_kind(ranked_rows.ranked_scores(results, measure), "bot")
-    ]
-    note = f"{_verdict_note(results)} A share of the humans' score is counted from the bot's end of the scale."
-    return table("Verdicts on the study's own measures", ["Measure", "Bot", ">Score", "Verdict"], rows, note)
+def _by_kind(ranked: list[Record]) -> dict[str, list[Record]]:
+    return {kind: rows for kind in ("bot", "human") if (rows := ranked_rows.of_kind(ranked, kind))}
 
 
-def _leaders(ranked: list[Record], score: str) -> str:
-    return listed(row["player"] for row in ranked if math.isclose(row[score], ranked[0][score]))
+def _on_leaders_in_h(ranked: list[Record]) -> str:
+    def best(kind: str, rows: list[Record]) -> str:
+        leaders, h = ranked_rows.leaders(rows, "h"), number(rows[0]["h"], 3)
+        if len(rows) == 1:
+            return f"{leaders[0]}, the only {kind}, scored {h}"
+        if len(leaders) == len(rows):
+            return f"{_all(rows, kind)} scored {h}"
+        return f"{listed(leaders)} led the {kind}s with {h}"
+
+    found = listed(best(kind, rows) for kind, rows in _by_kind(ranked).items())
+    return f"On humanness (H), {found}."
 
 
-def _on_humanness(ranked: list[Record]) -> str:
-    groups = {kind: rows for kind in ("bot", "human") if (rows := ranked_rows.of_kind(ranked, kind))}
-    best = [f"{_leaders(rows, 'h')} led the {kind}s with {number(rows[0]['h'], 3)}" for kind, rows in groups.items()]
+def _on_the_bar(ranked: list[Record]) -> str:
     reached = [
         f"{sum(wording.reaches(row['h'], CONTEST_BAR) for row in rows)} of {counted(len(rows), kind)}"
-        for kind, rows in groups.items()
+        for kind, rows in _by_kind(ranked).items()
     ]
-    return (
-        f"On humanness (H), which joins the players' and the viewers' votes, {listed(best)}. "
-        f"The contest's bar of {CONTEST_BAR} was reached by {listed(reached)}."
-    )
+    return f"The contest's bar of H = {CONTEST_BAR} was reached by {listed(reached)}."
 
 
-def _on_scores(results: Results, measure: Measure) -> Iterator[str]:
-    ranked = ranked_rows.ranked_scores(results, measure)
-    bots, humans = ranked_rows.of_kind(ranked, "bot"), ranked_rows.of_kind(ranked, "human")
+def _all(rows: list[Record], kind: str) -> str:
+    return f"both {kind}s" if len(rows) == 2 else f"all {len(rows):,} {kind}s"
+
+
+def _on_bots(results: Results, measure: Measure) -> str:
+    opening = f"In the {wording.noun(measure)}s{wording.asked(measure)},"
+    if not (bots := ranked_rows.of_kind(ranked_rows.ranked_scores(results, measure), "bot")):
+        return f"{opening} no bot was judged."
     scale = f"out of {measure.high}" if measure.is_standard else f"on a scale from {wording.scale(measure)}"
     if measure.key == FPA.key and results.about.scoring is Scoring.BOTPRIZE_2014:
         scale = "by the contest's arithmetic"
-    opening = f"In the {wording.noun(measure)}s{wording.asked(measure)},"
-    if not bots:
-        yield f"{opening} no bot was judged."
-    else:
-        best = "nearest the human end" if measure.reversed else "highest"
-        among = f"{best} of the {len(bots)} bots, with " if len(bots) > 1 else ""
-        yield f"{opening} {_leaders(bots, 'mean')} scored {among}{number(bots[0]['mean'])} {scale}."
-    means = [row["mean"] for row in humans]
-    if len(means) > 1:
-        yield f"The {len(means)} humans scored from {number(min(means))} to {number(max(means))}."
-    elif means:
-        yield f"The one human scored {number(means[0])}."
+    leaders, score = ranked_rows.leaders(bots, "mean"), f"{number(bots[0]['mean'])} {scale}"
+    if len(leaders) == len(bots):
+        return f"{opening} {_all(bots, 'bot') if len(bots) > 1 else leaders[0]} scored {score}."
+    if len(bots) == 2:
+        return f"{opening} {leaders[0]} scored {score}, and {bots[1]['player']} {number(bots[1]['mean'])}."
+    place = "shared the lead among" if len(leaders) > 1 else "led" if measure.reversed else "scored highest of"
+    return f"{opening} {listed(leaders)} {place} the {len(bots):,} bots, with {score}."
+
+
+def _on_humans(results: Results, measure: Measure) -> Iterator[str]:
+    humans = ranked_rows.of_kind(ranked_rows.ranked_scores(results, measure), "human")
+    span = wording.span(row["mean"] for row in humans)
+    if len(humans) == 1:
+        yield f"The one human scored {span}."
+    elif " to " in span:
+        yield f"The {len(humans):,} humans scored from {span}."
+    elif humans:
+        yield f"{_all(humans, 'human').capitalize()} scored {span}."
+
+
+def _level(results: Results) -> str:
+    return f"{wording.percent(results.about.margin)} of the humans' score"
+
+
+def _on_decided(results: Results, measure: Measure) -> Iterator[str]:
+    return wording.decided_verdicts(_verdicts(results, measure), _level(results))
+
+
+def _verdicts(results: Results, measure: Measure) -> list[Record]:
+    return sorted(ranked_rows.overall_ratios(results, measure).values(), key=lambda row: -(row["ratio"] or 0))
 
 
 def _on_verdicts(results: Results, measure: Measure) -> Iterator[str]:
-    ratios = ranked_rows.overall_ratios(results, measure)
-    above, below, unsure = (
-        [bot for bot, row in ratios.items() if row["verdict"] == verdict]
-        for verdict in (Verdict.NON_INFERIOR, Verdict.INFERIOR, Verdict.INCONCLUSIVE)
-    )
-    if not ratios:
-        return
-    if not (above or below or unsure):
-        yield "No human had two or more judges in the same conditions, so there is no verdict against humans."
-        return
-    level = f"{wording.percent(results.about.margin)} of the humans' score"
-    yield f"{listed(above) or 'No bot'} {'were' if len(above) > 1 else 'was'} shown to exceed {level}."
-    if below:
-        yield f"{listed(below)} clearly fell short of it."
-    if len(unsure) == len(ratios):
-        yield "Nor was any shown to fall short of it: the data cannot tell, which is not a pass."
-    elif unsure:
-        yield f"For {listed(unsure)} the data cannot tell, which is not a pass."
+    rows = _verdicts(results, measure)
+    if any(row["verdict"] for row in rows):
+        yield from wording.verdict_sentences(rows, _level(results))
+    elif rows and not ranked_rows.of_kind(ranked_rows.of_measure(results.scores, measure), "human"):
+        yield "No human was judged, so there is no verdict against humans."
+    elif rows:
+        judge = study_words.of_measure(results.about, measure).judge
+        yield f"No human had two or more {judge}s in the same conditions, so there is no verdict against humans."
 
 
-def _on_pairs(results: Results, measure: Measure) -> Iterator[str]:
-    pairs = [row for row in ranked_rows.of_measure(results.comparisons, measure) if row["primary"]]
-    tested = [row for row in pairs if row["p_holm"] is not None]
-    if not tested:
+def _on_clear_pairs(results: Results, measure: Measure) -> Iterator[str]:
+    tested = ranked_rows.tested_pairs(results, measure)
+    if not (clear := [row for row in tested if row["p_holm"] < SIGNIFICANCE]):
         return
-    clear = [row for row in tested if row["p_holm"] < SIGNIFICANCE]
-    if len(pairs) == 1:
-        yield _on_one_pair(pairs[0], measure, clear=bool(clear))
+    if len(tested) == 1:
+        ahead, behind, evidence = _gap(clear[0], measure)
+        verb = "seemed more human" if measure.humanness else "scored lower" if measure.reversed else "scored higher"
+        yield f"{ahead} {verb} than {behind} ({evidence})."
     else:
-        yield f"Of {counted(len(tested), 'pair')} of bots tested, {len(clear) or 'none'} differed beyond chance."
+        yield f"Of {counted(len(tested), 'pair')} of bots tested, {len(clear):,} differed beyond chance."
     if any(row["status"] == Status.ONE_MATCH for row in clear):
-        yield "Where a bot was seen in one match only, that holds for those matches alone."
+        words = study_words.of_measure(results.about, measure)
+        yield words.say("Where a bot was seen in one match only, that holds for those matches alone.")
 
 
-def _on_one_pair(row: Record, measure: Measure, *, clear: bool) -> str:
-    ahead, behind = (row["a"], row["b"]) if measure.direction * row["difference"] > 0 else (row["b"], row["a"])
-    p = wording.p_value(row["p_holm"])
-    evidence = f"by {number(abs(row['difference']))}, p {p if p.startswith('<') else f'= {p}'}"
-    if clear:
-        return f"{ahead} {'seemed more human' if measure.humanness else 'scored higher'} than {behind} ({evidence})."
-    return f"The gap between {ahead} and {behind} ({evidence}) could be chance, which does not show them to be equal."
+def _on_unclear_pairs(results: Results, measure: Measure) -> Iterator[str]:
+    tested = ranked_rows.tested_pairs(results, measure)
+    if not tested or any(row["p_holm"] < SIGNIFICANCE for row in tested):
+        return
+    if len(tested) > 1:
+        yield f"Of {counted(len(tested), 'pair')} of bots tested, none differed beyond chance."
+        return
+    ahead, behind, evidence = _gap(tested[0], measure)
+    if round(tested[0]["difference"], 9):
+        yield f"The gap between {ahead} and {behind} ({evidence}) could be chance, {NOT_EQUAL}."
+    else:
+        yield f"{ahead} and {behind} came out level, {NOT_EQUAL}."
 
 
-def _bar(share: float) -> str:
-    return "reached" if wording.reaches(share, CONTEST_BAR) else "not reached"
-
-
-def _verdict(row: Record | None) -> str:
-    if row is None:
-        return wording.ABSENT
-    detail = wording.status(row) if row["ci_low"] is None else f"{row['ratio']:.0%} of humans"
-    if row["status"] == Status.UNBOUNDED:
-        detail = "no interval"
-    return f"{wording.verdict(row)} ({detail})" if row["verdict"] else detail
-
-
-def _note(results: Results) -> str:
-    return f"The bar looks at the estimate alone, and humans can miss it too. {_verdict_note(results)}"
-
-
-def _verdict_note(results: Results) -> str:
-    unbounded = any(
-        row["status"] == Status.UNBOUNDED
-        for measure in ranked_rows.measures(results)
-        for row in ranked_rows.overall_ratios(results, measure).values()
-    )
-    margin = wording.percent(results.about.margin)
-    why = " “No interval”: the bot has a ratio, but the humans' score is too uncertain to give the ratio an interval."
-    return (
-        "A verdict sets a bot against the humans in "
-        f"the same conditions: non-inferior if its whole 95% interval is above {margin} "
-        f"of their score, inferior if it is all below.{why if unbounded else ''}"
-    )
-
-
-def _bar_beside(results: Results, measure: Measure) -> Table:
-    ratios = ranked_rows.overall_ratios(results, measure)
-    rows = [
-        [row["player"], number(row["mean"]), _bar(measure.share_of_scale(row["mean"])), _verdict(ratios[row["player"]])]
-        for row in ranked_rows.of_kind(ranked_rows.ranked_scores(results, measure), "bot")
-    ]
-    half = measure.low + CONTEST_BAR * measure.span
-    on_ratings = f" The contest set its bar for votes; on ratings, half the scale is {half:g}."
-    on_ratings += wording.ratio_origin(measure)
-    return table(
-        f"{wording.title(measure)}: the contest's bar beside the relative verdict",
-        ["Bot", ">Score", f"{CONTEST_BAR} bar", "Verdict"],
-        rows,
-        _note(results) + ("" if measure.is_vote else on_ratings),
-    )
-
-
-def _bar_beside_both_verdicts(results: Results) -> Table:
-    fpa, tpa = ranked_rows.overall_ratios(results, FPA), ranked_rows.overall_ratios(results, TPA)
-    h = {row["player"]: row["h"] for row in ranked_rows.ranked_humanness(results)}
-    rows = [
-        [
-            bot,
-            number(h.get(bot), 3),
-            _bar(h[bot]) if bot in h else wording.ABSENT,
-            _verdict(fpa.get(bot)),
-            _verdict(tpa.get(bot)),
-        ]
-        for bot in sorted(fpa | tpa, key=lambda bot: -h.get(bot, -1))
-    ]
-    heads = ["Bot", ">H", f"{CONTEST_BAR} bar", "Verdict on FPA", "Verdict on TPA"]
-    return table("The contest's bar beside the relative verdicts", heads, rows, _note(results))
+def _gap(row: Record, measure: Measure) -> tuple[str, str, str]:
+    ahead, behind = (row["b"], row["a"]) if measure.direction * row["difference"] < 0 else (row["a"], row["b"])
+    return ahead, behind, f"by {number(abs(row['difference']))}, {phrases.stated_p(row['p_holm'])}"

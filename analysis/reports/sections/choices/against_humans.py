@@ -6,7 +6,7 @@ from analysis.reports.document import Block, Estimate, IntervalFigure, Paragraph
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
 from analysis.reports.sections.choices import phrases
-from analysis.reports.wording import listed
+from analysis.reports.wording import Record, listed, verdict
 from analysis.stats.choices.wins import bar
 from analysis.stats.constants import Status
 
@@ -33,10 +33,17 @@ def blocks(results: Results) -> Iterator[Block]:
         )
     if sentences:
         yield Paragraph(" ".join(sentences))
-    yield IntervalFigure(
-        "Each bot's share against the humans, with its 95% interval.",
+    yield figure(results, bots)
+
+
+def figure(results: Results, bots: list[Record]) -> IntervalFigure:
+    return IntervalFigure(
+        "Each bot's share against the humans, with its 95% interval and its verdict.",
         axis="Share of choices won against a human",
         top=1,
-        estimates=[Estimate(row["player"], "bot", row["share"], row["ci_low"], row["ci_high"]) for row in bots],
+        estimates=[
+            Estimate(row["player"], "bot", row["share"], row["ci_low"], row["ci_high"], remark=verdict(row))
+            for row in bots
+        ],
         rules=[ReferenceLine(level := bar(results.about.margin), f"to pass: {level:g}"), ReferenceLine(0.5, "humans")],
     )

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from analysis.reports.document import Block, Table, sentences, table
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
-from analysis.reports.sections.apa_style import MAX_SENTENCES, VERDICTS, Part, bounded, stated_p
+from analysis.reports.sections.answer import withheld
+from analysis.reports.sections.apa_style import MAX_SENTENCES, VERDICTS, Part, bounded, on_confidence, stated_p
 from analysis.reports.sections.choices import phrases
-from analysis.reports.wording import ABSENT, Record, counted, listed, number, records
+from analysis.reports.wording import ABSENT, Record, counted, is_withheld, listed, number, records
 from analysis.stats.choices.wins import bar
 from analysis.stats.constants import SIGNIFICANCE, Status
+from judging.questions.specs import CHOICE
 
 
 def blocks(results: Results) -> Iterator[Block]:
@@ -17,7 +19,13 @@ def blocks(results: Results) -> Iterator[Block]:
         return
     ties = f"; {facts.ties:,} ended in a tie, counted as half a win" if facts.ties else ""
     opening = "In the forced choices, {design}{ties}.", {"design": phrases.design(results, facts), "ties": ties}
-    yield sentences(opening, *_on_wins(results), *_on_differences(results), *_on_side(results))
+    yield sentences(
+        opening,
+        *_on_wins(results),
+        *_on_differences(results),
+        *_on_side(results),
+        *on_confidence(results.confidence, CHOICE),
+    )
     if len(results.differences) or results.wins["share"].notna().any():
         yield _table(results)
 
@@ -46,11 +54,10 @@ def _on_wins(results: Results) -> Iterator[Part]:
     level = f"{bar(results.about.margin):g}".removeprefix("0").ljust(3, "0")
     yield " The margin of {margin} corresponds to a share of {level}.", {"margin": margin, "level": level}
     for verdict, template in VERDICTS.items():
-        if bots := [row["player"] for row in rows if row["verdict"] == verdict]:
+        if bots := [row["player"] for row in rows if row["verdict"] == verdict and not is_withheld(row)]:
             named = "all of them" if len(bots) == len(rows) > 2 else listed(bots)
             yield f" {template}", {"margin": margin, "bots": named}
-    if any(row["status"] == Status.ONE_CLIP for row in rows):
-        yield " Where a side had one clip only, the interval holds for that clip alone.", {}
+    yield from ((" {why}", {"why": sentence}) for sentence in withheld.of_choices(results))
 
 
 def _on_differences(results: Results) -> Iterator[Part]:

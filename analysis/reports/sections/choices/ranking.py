@@ -28,7 +28,7 @@ def blocks(results: Results) -> Iterator[Block]:
         return
     if unranked := " ".join(choice_warnings.on_unranked(results.strengths, results.pairs)):
         yield Paragraph(unranked)
-    yield _figure(ranked)
+    yield figure(ranked)
     rows = [
         [
             row["player"],
@@ -44,7 +44,7 @@ def blocks(results: Results) -> Iterator[Block]:
     yield _difference_table(records(results.differences))
 
 
-def _figure(ranked: list[Record]) -> IntervalFigure:
+def figure(ranked: list[Record]) -> IntervalFigure:
     ends = [row[name] for row in ranked for name in ("strength", "ci_low", "ci_high") if row[name] is not None]
     return IntervalFigure(
         "The ranking: each player's strength, with its 95% interval.",

@@ -7,51 +7,60 @@ from analysis.reports.document import Block, Paragraph, Table, table
 from analysis.reports.results import ChoiceFacts, Results
 from analysis.reports.sections import ranked_rows
 from analysis.reports.sections.choices import phrases
+from analysis.reports.study_words import StudyWords
 from analysis.reports.wording import Record, counted, listed, records
-from analysis.stats.constants import SIGNIFICANCE, Status, Verdict
+from analysis.stats.constants import SIGNIFICANCE, Status
+from judging.questions.specs import CHOICE
 
 
-def blocks(results: Results) -> Iterator[Block]:
+def headline(results: Results) -> Iterator[str]:
     if not (facts := results.about.choices):
         return
     if bots := ranked_rows.ranked_wins(results):
-        yield Paragraph(" ".join([*_on_shares(bots), *_on_verdicts(results, bots), *_on_ties(bots)]))
-        yield _table(results, facts, bots)
+        yield _on_shares(results, facts, bots)
+        level = f"{phrases.bar(results)} (the pass mark at a margin of {results.about.margin:g})"
+        yield from wording.verdict_sentences(bots, level)
     else:
-        yield Paragraph("No bot was compared with a human, so there is no share against the humans and no verdict.")
-    design = f"In all, {phrases.design(results, facts)}."
-    yield Paragraph(" ".join([design, *_on_ranking(results), *_on_side(results, facts)]))
+        if question := _question(results):
+            yield f"The {phrases.judge(facts)}s were asked “{question}”"
+        yield from _on_ranking(results)
+        yield "No bot was compared with a human, so there is no share against the humans and no verdict."
 
 
-def _on_shares(bots: list[Record]) -> Iterator[str]:
-    best = bots[0]
+def blocks(results: Results) -> Iterator[Block]:
+    """What follows the headline."""
+    if not (facts := results.about.choices):
+        return
+    sentences = []
+    if bots := ranked_rows.ranked_wins(results):
+        yield StudyWords(facts.has_clips).table(_table(results, facts, bots))
+        sentences = ["A bot that cannot be told from the humans would get 50%.", *_on_ties(bots), *_on_ranking(results)]
+    if sentences := [*sentences, *_on_side(results, facts)]:
+        yield Paragraph(" ".join(sentences))
+
+
+def _question(results: Results) -> str:
+    """The wording of the choice, or "" if it is not known, as for imported choices."""
+    asked = results.about.study.procedure.questions if results.about.study else ()
+    return next((question.text for question in asked if question.key == CHOICE), "")
+
+
+def _on_shares(results: Results, facts: ChoiceFacts, bots: list[Record]) -> str:
+    best, leaders = bots[0], ranked_rows.leaders(bots, "share")
     won = f"{phrases.share(best['share'])} of {counted(best['n'], 'comparison')}"
     if best["ci_low"] is not None:
         won += f" (95% interval {phrases.share_interval(best)})"
-    found = f"Asked who was the more human, people chose {best['player']} over a human in {won}"
-    if best["ties"]:
-        found = f"With a tie as half a win, {best['player']} seemed more human than a human in {won}"
-    if len(bots) == 1:
-        yield f"{found}."
-    else:
-        which = "as much as any" if bots[1]["share"] == best["share"] else "the highest share"
-        yield f"{found}, {which} of the {len(bots)} bots."
-    yield "A bot that cannot be told from the humans would get 50%."
-
-
-def _on_verdicts(results: Results, bots: list[Record]) -> Iterator[str]:
-    above, below, unsure = (
-        [row["player"] for row in bots if row["verdict"] == verdict]
-        for verdict in (Verdict.NON_INFERIOR, Verdict.INFERIOR, Verdict.INCONCLUSIVE)
-    )
-    level = f"{phrases.bar(results)}, the bar that the margin of {results.about.margin:g} sets"
-    yield f"{listed(above) or 'No bot'} {'were' if len(above) > 1 else 'was'} shown to exceed {level}."
-    if below:
-        yield f"{listed(below)} clearly fell short of it."
-    if unsure:
-        yield f"For {listed(unsure)} the data cannot tell, which is not a pass."
-    if lone := [row["player"] for row in bots if row["status"] == Status.ONE_CLIP]:
-        yield f"For {listed(lone)}, the bot or the humans had only one clip, and a verdict needs several."
+    if len(leaders) > 1:
+        won = f"{phrases.share(best['share'])} of comparisons each"
+    asked = f"“{question}”" if (question := _question(results)) else "who was the more human"
+    found = f"Asked {asked}, {phrases.judge(facts)}s chose {listed(leaders)} over a human in {won}"
+    if any(row["ties"] for row in bots[: len(leaders)]):
+        found += ", with a tie as half a win"
+    if len(leaders) == len(bots):
+        return f"{found}."
+    if len(bots) == 2:
+        return f"{found}, and {bots[1]['player']} in {phrases.share(bots[1]['share'])}."
+    return f"{found}, the highest share of the {len(bots):,} bots."
 
 
 def _on_ties(bots: list[Record]) -> Iterator[str]:
@@ -69,7 +78,8 @@ def _on_ranking(results: Results) -> Iterator[str]:
         if len(leaders) == len(ranked):
             yield f"The {len(ranked)} {who} came out level."
         else:
-            yield f"Of the {len(ranked)} {who}, {listed(leaders)} came first."
+            place = "shared first place" if len(leaders) > 1 else "came first"
+            yield f"Of the {len(ranked)} {who}, {listed(leaders)} {place}."
     tested = records(results.differences.dropna(subset="p_holm"))
     clear = [row for row in tested if row["p_holm"] < SIGNIFICANCE]
     if len(results.differences) == len(tested) == 1:
@@ -106,6 +116,7 @@ def _table(results: Results, facts: ChoiceFacts, bots: list[Record]) -> Table:
     ]
     note = (
         f"A bot is non-inferior if its whole 95% interval is above {phrases.bar(results)}, and inferior if it is all "
-        "below. The share counts a tie as half a win. It all speaks of these humans only."
+        f"below.{wording.on_withholding(bots)} The share counts a tie as half a win. "
+        "It all speaks of these humans only."
     )
     return table("Each bot's share of the choices between it and a human", heads, rows, note)
