@@ -22,7 +22,7 @@ STATUSES = {
     "one_match": "one match",
     "no_humans": "no humans",
     "humans_zero": "humans at 0",
-    "unbounded": "unbounded",
+    "unbounded": "no interval",
     "no_shared_judges": "no judge of both",
     "no_shared_study": "no study of both",
     "repeated": "a judge judged one unit twice",

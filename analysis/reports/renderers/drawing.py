@@ -1,4 +1,4 @@
-"""Draws each kind of figure on matplotlib axes, for paper. page/figures.js draws the same ones for a screen."""
+"""Draws each kind of figure on matplotlib axes, for files. pdf_figures.py and page/figures.js draw the same ones."""
 
 from collections.abc import Sequence
 from typing import assert_never
@@ -19,41 +19,10 @@ from analysis.reports.document import (
     PairFigure,
     ScatterFigure,
 )
-from analysis.reports.renderers.fonts import showable
+from analysis.reports.renderers import figure_layout
+from analysis.reports.renderers.figure_layout import COLOURS, LABEL_OFFSETS, shortened
 
-#: The light colours of the stylesheet.
-COLOURS = {"human": "#0072b2", "bot": "#d55e00", "muted": "#545e6b", "line": "#ccd2da", "text": "#1a2029"}
 MARKERS = {"human": "o", "bot": "D"}
-#: In inches.
-WIDTH, LINE = 6.7, 0.165
-#: The offsets from a point, in typographic points, at which its label may be placed, best first.
-LABEL_OFFSETS = [
-    (5, 0),
-    (-5, 0),
-    (0, 5),
-    (0, -5),
-    (4, 4),
-    (-4, 4),
-    (4, -4),
-    (-4, -4),
-    (14, 10),
-    (-14, 10),
-    (14, -10),
-    (-14, -10),
-]
-
-
-def height_of(figure: Figure) -> float:
-    match figure:
-        case IntervalFigure():
-            return 0.95 + LINE * len(_lines(figure.estimates)[0])
-        case BarFigure():
-            return 0.85 + LINE * len(_lines(figure.bars)[0])
-        case MapFigure():
-            return max(2.2, 1.2 + LINE * len(figure.rows))
-        case PairFigure():
-            return 3.4
-    return 4.8
 
 
 def draw(figure: Figure, axes: Axes) -> None:
@@ -72,33 +41,9 @@ def draw(figure: Figure, axes: Axes) -> None:
             assert_never(figure)
 
 
-def _label(text: str, room: int = 32) -> str:
-    """Cut from the middle: versions of one bot tend to differ at the end of their names."""
-    text = showable(text)
-    half = (room - 1) // 2 if all(ord(letter) < 0x2E80 for letter in text) else room // 3
-    return f"{text[:half]}…{text[-half:]}" if len(text) > 2 * half + 2 else text
-
-
-def _lines(items: Sequence[Estimate | Bar]) -> tuple[list[str], list[int]]:
-    """Return the label of every line, group headings included, and the line number of each item."""
-    labels: list[str] = []
-    places, group = [], ""
-    for item in items:
-        if item.group and item.group != group:
-            labels.append(item.group)
-        group = item.group
-        places.append(len(labels))
-        labels.append(item.label)
-    return labels, places
-
-
-def line_labels(items: Sequence[Estimate | Bar]) -> list[str]:
-    return _lines(items)[0]
-
-
 def _one_to_a_line(items: Sequence[Estimate | Bar], axes: Axes) -> list[int]:
-    labels, places = _lines(items)
-    axes.set_yticks(range(len(labels)), [_label(label) for label in labels])
+    labels, places = figure_layout.lines(items)
+    axes.set_yticks(range(len(labels)), [shortened(label) for label in labels])
     axes.set_ylim(len(labels) - 0.3, -0.7)
     axes.grid(axis="x")
     for line, label in enumerate(axes.get_yticklabels()):
@@ -112,11 +57,6 @@ def _kind_legend(kinds: set[str], axes: Axes) -> None:
     ]
     if len(kinds) > 1:
         axes.figure.legend(handles=marks, loc="outside upper left", ncols=2)
-
-
-def _limits(figure: IntervalFigure | PairFigure, margin: float) -> tuple[float, float]:
-    room = margin * (figure.top - figure.bottom)
-    return figure.bottom - room, figure.top + room
 
 
 def _intervals(figure: IntervalFigure, axes: Axes) -> None:
@@ -133,7 +73,7 @@ def _intervals(figure: IntervalFigure, axes: Axes) -> None:
         # Two reference lines may lie close together, so their labels point away from each other.
         side = ("right", "left")[number] if len(figure.rules) > 1 else "center"
         axes.text(rule.at, 1.005, f" {rule.label} ", ha=side, va="bottom", transform=axes.get_xaxis_transform())
-    axes.set(xlim=_limits(figure, 0.02), xlabel=_label(figure.axis, 100))
+    axes.set(xlim=figure_layout.limits(figure, 0.02), xlabel=shortened(figure.axis, 100))
     _kind_legend({estimate.kind for estimate in figure.estimates}, axes)
 
 
@@ -171,7 +111,7 @@ def _name_points(figure: ScatterFigure, axes: Axes) -> None:
         for dx, dy in LABEL_OFFSETS:
             across, up = ("center", "left", "right")[np.sign(dx)], ("center", "bottom", "top")[np.sign(dy)]
             text = axes.annotate(
-                _label(point.label, 18),
+                shortened(point.label, 18),
                 (point.x, point.y),
                 (dx, dy),
                 textcoords="offset points",
@@ -195,9 +135,9 @@ def _pairs(figure: PairFigure, axes: Axes) -> None:
     axes.plot([figure.bottom, figure.top], [figure.bottom, figure.top], color=COLOURS["muted"], ls="--", lw=1)
     areas = (counts * min(45, 320 / counts.max())).clip(min=4)
     axes.scatter(x, y, areas, color=COLOURS["bot"], alpha=0.55, edgecolors=COLOURS["bot"], zorder=3)
-    limits, ticks = _limits(figure, 0.07), np.linspace(figure.bottom, figure.top, 5)
+    limits, ticks = figure_layout.limits(figure, 0.07), np.linspace(figure.bottom, figure.top, 5)
     axes.set(xlim=limits, ylim=limits, xticks=ticks, yticks=ticks, aspect="equal")
-    axes.set(xlabel=_label(figure.x_axis), ylabel=_label(figure.y_axis))
+    axes.set(xlabel=shortened(figure.x_axis), ylabel=shortened(figure.y_axis))
     axes.grid()
 
 
@@ -211,8 +151,8 @@ def _map(figure: MapFigure, axes: Axes) -> None:
         ec="white",
         lw=0.5,
     )
-    axes.set_yticks(np.arange(len(figure.rows)) + 0.5, [_label(row) for row in figure.rows])
-    columns = [_label(column, 16) for column in figure.columns]
+    axes.set_yticks(np.arange(len(figure.rows)) + 0.5, [shortened(row) for row in figure.rows])
+    columns = [shortened(column, 16) for column in figure.columns]
     axes.set_xticks(np.arange(len(columns)) + 0.5, columns, rotation=50, ha="right", rotation_mode="anchor", size=7)
     axes.invert_yaxis()
-    axes.figure.colorbar(grid, ax=axes, fraction=0.03, aspect=30).set_label(_label(figure.scale, 46), size=7)
+    axes.figure.colorbar(grid, ax=axes, fraction=0.03, aspect=30).set_label(shortened(figure.scale, 46), size=7)

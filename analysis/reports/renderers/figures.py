@@ -16,7 +16,7 @@ from matplotlib.figure import Figure as Canvas
 
 from analysis.reports.document import Figure
 from analysis.reports.outline import describe
-from analysis.reports.renderers import drawing, fonts
+from analysis.reports.renderers import drawing, figure_layout, fonts
 from analysis.reports.results import Results
 
 #: For each file type, the metadata key that holds the provenance, and the metadata that suppresses the date.
@@ -34,7 +34,7 @@ STYLE: dict[str, Any] = {
     "pdf.fonttype": 42,
     "svg.hashsalt": "botprize",
     "axes.axisbelow": True,
-    "grid.color": drawing.COLOURS["line"],
+    "grid.color": figure_layout.COLOURS["line"],
     "grid.linewidth": 0.5,
     "legend.frameon": False,
     "lines.markersize": 4.5,
@@ -69,7 +69,7 @@ def files(results: Results) -> Iterator[tuple[str, bytes]]:
 
 def pictures(figure: Figure, *kinds: str, dpi: int = 300, provenance: str = "") -> dict[str, bytes]:
     with styled({}):
-        canvas = new_canvas(drawing.WIDTH, drawing.height_of(figure))
+        canvas = new_canvas(figure_layout.WIDTH, figure_layout.height_of(figure))
         drawing.draw(figure, canvas.add_subplot())
         # Lay it out once, not for each file.
         canvas.draw_without_rendering()

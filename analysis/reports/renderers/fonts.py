@@ -5,25 +5,34 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-import matplotlib
-from matplotlib.ft2font import FT2Font
+from reportlab.pdfbase.ttfonts import TTFont
 
-_DEJAVU = Path(matplotlib.get_data_path(), "fonts", "ttf")
+
+def _folder_of(package: str) -> Path:
+    """Find a package without importing it: matplotlib is slow to load, and fontja would restyle the user's plots."""
+    found = find_spec(package)
+    if found is None or found.origin is None:
+        raise ModuleNotFoundError(f"A font is missing. Install the package {package.replace('_', '-')}.")
+    return Path(found.origin).parent
+
+
+_DEJAVU = _folder_of("matplotlib") / "mpl-data" / "fonts" / "ttf"
 REGULAR, BOLD, ITALIC = (_DEJAVU / f"DejaVuSans{style}.ttf" for style in ("", "-Bold", "-Oblique"))
 
 
 @cache
 def japanese() -> Path:
-    """Find the font IPAexGothic without importing its package, which would change the font of the user's own plots."""
-    package = find_spec("matplotlib_fontja")
-    if package is None or package.origin is None:
-        raise ModuleNotFoundError("The Japanese font is missing. Install the package matplotlib-fontja.")
-    return Path(package.origin).parent / "fonts" / "ipaexg.ttf"
+    return _folder_of("matplotlib_fontja") / "fonts" / "ipaexg.ttf"
+
+
+@cache
+def loaded(font: Path) -> TTFont:
+    return TTFont(font.stem, font)
 
 
 @cache
 def letters(font: Path) -> frozenset[str]:
-    return frozenset(map(chr, FT2Font(str(font)).get_charmap()))
+    return frozenset(chr(code) for code, glyph in loaded(font).face.charToGlyph.items() if glyph)
 
 
 def showable(text: str) -> str:

@@ -30,13 +30,13 @@ from analysis.reports.document import (
     Table,
 )
 from analysis.reports.outline import describe
-from analysis.reports.renderers import drawing, fonts, pdf_text
+from analysis.reports.renderers import figure_layout, fonts, pdf_text
 from analysis.reports.renderers.column_widths import column_shares
-from analysis.reports.renderers.figures import pictures
+from analysis.reports.renderers.pdf_figures import DrawnFigure
 from analysis.reports.renderers.pdf_text import CELL_SIZE, SMALL_CELL_SIZE, font_name, markup, paragraph
 from analysis.reports.results import Results
 
-WIDTH = drawing.WIDTH * inch
+WIDTH = figure_layout.WIDTH * inch
 #: ReportLab pads its frame by 6 points.
 MARGIN = (A4[0] - WIDTH) / 2 - 6
 PADDING = 4
@@ -45,7 +45,7 @@ SPACE = 2 * PADDING + 0.5
 MAX_UNBROKEN_ROWS = 16
 # ReportLab's fonts are global and share a read position in their files, and a server renders in several threads.
 _writing = threading.Lock()
-# Writing pictures as ASCII is slow, and makes them a quarter larger.
+# Writing pages and fonts as ASCII is slow, and makes them a quarter larger.
 rl_config.useA85 = 0
 
 
@@ -80,7 +80,7 @@ def render(results: Results) -> bytes:
 
         def foot(canvas: Canvas, _: object) -> None:
             canvas.setFont(font_name(fonts.REGULAR), 7)
-            canvas.setFillColor(drawing.COLOURS["muted"])
+            canvas.setFillColor(figure_layout.COLOURS["muted"])
             canvas.drawString(MARGIN + 6, 30, document.provenance + " · simulated" * results.about.simulated)
             canvas.drawRightString(MARGIN + 6 + WIDTH, 30, str(canvas.getPageNumber()))
 
@@ -112,7 +112,7 @@ def _kept_together(group: list[Flowable]) -> list[Flowable]:
 def _flowable_groups(block: Block, numbers: Counter[str]) -> Iterator[Sequence[Flowable]]:
     """Yield the flowables that draw a block, in groups that should each stay on one page."""
     if isinstance(block, Figure):
-        yield _figure(block, numbers)
+        yield _captioned("Figure", block, DrawnFigure(block), numbers)
         return
     match block:
         case Paragraph(text):
@@ -144,13 +144,6 @@ def _captioned(word: str, block: Table | Figure, body: Flowable, numbers: Counte
     return [paragraph(f"{word} {numbers[word]}. {block.caption}", "caption"), body, note]
 
 
-def _figure(figure: Figure, numbers: Counter[str]) -> list[Flowable]:
-    height = drawing.height_of(figure) * inch
-    scale = min(1, 0.76 * A4[1] / height)
-    picture = platypus.Image(io.BytesIO(pictures(figure, "png", dpi=220)["png"]), WIDTH * scale, height * scale)
-    return _captioned("Figure", figure, picture, numbers)
-
-
 def _quote(quote: Quote) -> Flowable:
     link = (
         f' <a href={quoteattr(quote.link)} color="#4338a8"><u>Listen</u></a>' if quote.link.startswith("http") else ""
@@ -179,7 +172,7 @@ def _table(table: Table, numbers: Counter[str]) -> list[Flowable]:
 
     numeric = [column.numeric for column in table.columns]
     rows = [list(map(cell, row, numeric, widths)) for row in ([column.title for column in table.columns], *table.rows)]
-    ink = drawing.COLOURS["text"]
+    ink = figure_layout.COLOURS["text"]
     style: list[Any] = [
         ("FONT", (0, 0), (-1, -1), font_name(fonts.REGULAR), size, pdf_text.style(f"text {size}").leading),
         *((f"{side}PADDING", (0, 0), (-1, -1), PADDING) for side in ("LEFT", "RIGHT")),

@@ -10,11 +10,10 @@ from xml.sax.saxutils import escape
 from reportlab.lib.enums import TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Paragraph
 
 from analysis.reports.renderers import fonts
-from analysis.reports.renderers.drawing import COLOURS
+from analysis.reports.renderers.figure_layout import COLOURS
 
 #: Font sizes in tables. A wide table uses the smaller size, so that its names need not wrap.
 CELL_SIZE, SMALL_CELL_SIZE = 7.5, 6.4
@@ -37,7 +36,7 @@ STYLES: dict[str, tuple[Path, float, dict[str, Any]]] = {
 @cache
 def font_name(font: Path) -> str:
     """Register a font on its first use. Only the letters that are used get embedded."""
-    pdfmetrics.registerFont(TTFont(font.stem, font))
+    pdfmetrics.registerFont(fonts.loaded(font))
     return font.stem
 
 
@@ -54,14 +53,16 @@ def paragraph(text: str, style_name: str = "body", bullet: str | None = None) ->
 
 
 def markup(text: str, font: Path = fonts.REGULAR) -> str:
-    return "".join(f'<font name="{name}">{escape(run)}</font>' for name, run in _runs(text, font))
+    return "".join(f'<font name="{name}">{escape(run)}</font>' for name, run in runs(text, font))
 
 
-def cell_width(text: str, size: float) -> float:
-    return sum(pdfmetrics.stringWidth(run, name, size) for name, run in _runs(text, fonts.REGULAR))
+def cell_width(text: str, size: float, font: Path = fonts.REGULAR) -> float:
+    return sum(pdfmetrics.stringWidth(run, name, size) for name, run in runs(text, font))
 
 
-def _runs(text: str, font: Path) -> Iterator[tuple[str, str]]:
+def runs(text: str, font: Path) -> Iterator[tuple[str, str]]:
+    """Split a text into pieces, each with the name of a font that has its letters."""
+
     def font_of(letter: str) -> Path:
         return next((f for f in (font, fonts.REGULAR) if letter in fonts.letters(f)), None) or fonts.japanese()
 

@@ -35,8 +35,8 @@ OPTIONAL_METHODS = {
     ),
     ("relative", "ratio"): (
         "Relative humanness is a bot's score over the mean score of the humans who had two or more judges in the same "
-        "context, and over several contexts the ratio of the means. Its interval is Fieller's ({fieller1954}). A bot is "
-        "non-inferior if that lies wholly above the margin of {margin:g}."
+        "context, and over several contexts the ratio of the means. Its interval is Fieller's ({fieller1954}). "
+        "A bot is non-inferior if that lies wholly above the margin of {margin:g}."
     ),
     ("groups", "t"): "Humans and bots were compared as groups, each player weighing the same, with the same variance.",
     ("humanness", "h"): "Humanness (H) is the mean of a player's first-person and third-person scores.",

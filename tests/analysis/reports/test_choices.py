@@ -43,13 +43,16 @@ def test_choices_alone_lead_with_the_shares_and_say_nothing_of_ratings():
         "The answer",
         "For a paper",
         "Methods",
+        "References",
         "Choices between a bot and a human",
         "The ranking from the choices",
         "Who beat whom",
         "The side shown first",
+        "BibTeX",
     ]
-    opening, shares = document.sections[0].blocks[:2]
-    assert "ended in a tie" in opening.text
+    headline, figure, _, shares, rest = document.sections[0].blocks
+    assert ("with a tie as half a win" in headline.text, "ended in a tie" in rest.text) == (True, True)
+    assert [estimate.remark for estimate in figure.estimates] == [row[3] for row in shares.rows]
     assert [row[0] for row in shares.rows] == ["alpha", "beta", "gamma"]
     assert [column.title for column in shares.columns][3:] == ["Verdict", "Won / all", "Ties", "Viewers"]
     assert not [word for word in ("rating", "judge") if word in render(report, "text").decode()]
@@ -70,7 +73,7 @@ def test_choices_stand_beside_ratings_and_change_none_of_their_results():
     order = [
         "simulated",
         "provisional",
-        "people chose A over a human in 60.0%",
+        "judges chose A over a human in 60.0%",
         "10 judges",
         "In the ratings, A scored",
     ]
@@ -130,7 +133,7 @@ def test_every_format_has_the_results_with_names_as_text():
     assert (cell.value, cell.data_type) == (name, "s")
     pages = pypdf.PdfReader(io.BytesIO(render(report, "pdf"))).pages
     assert f"chose {name} over" in pages[0].extract_text()
-    assert sum(len(page.images) for page in pages) == 3
+    assert "Figure 3." in "".join(page.extract_text() for page in pages)
 
 
 @pytest.mark.parametrize("sealed", [False, True])

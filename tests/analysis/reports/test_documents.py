@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 import zipfile
 from dataclasses import asdict
 
@@ -113,13 +114,20 @@ def test_every_drawn_format_has_every_row_of_every_table_and_the_provenance(awkw
 
 
 def test_the_pdf_carries_its_figures_fonts_and_links(awkward, pdf):
-    assert sum(len(page.images) for page in pdf.pages) == len(describe(awkward).figures)
+    assert len(re.findall(r"Figure \d+\.", text_of(pdf))) == len(describe(awkward).figures)
+    assert "Mean rating, 0 (bot) to 4 (human)" in pdf.pages[0].extract_text()
+    assert pdf.outline[0].title == "The answer"
     fonts = [font.get_object() for page in pdf.pages for font in page["/Resources"]["/Font"].values()]
     assert any("IPAexGothic" in font["/BaseFont"] and "/FontFile2" in font["/FontDescriptor"] for font in fonts)
     assert all(part in text_of(pdf) for part in (*NAMES, "Иван [U+D55C]", "study still open"))
     assert [link["/A"]["/URI"] for page in pdf.pages for link in page.annotations or []] == [
         awkward.spoken.tags["link"][0]
     ]
+
+
+def test_the_pdf_is_drawn_without_loading_matplotlib():
+    script = "import sys, analysis.reports.renderers.pdf; assert 'matplotlib' not in sys.modules"
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_the_longest_names_and_notes_still_fit_the_pdfs_pages():

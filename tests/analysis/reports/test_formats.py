@@ -69,20 +69,20 @@ def test_a_gap_that_may_be_chance_is_not_called_equality():
 def test_a_bot_can_miss_the_bar_and_still_match_the_humans():
     votes = {"A": [1, 1, 0, 0, 0] * 40, "H": [0, 0, 0, 0, 1] * 40}
     text = prose(build_report(Evidence(judgements(votes, humans="H", measure="tpa"))))
-    assert "A 0.40 not reached non-inferior (200% of humans)" in text
+    assert "A 0.40 not reached 200% non-inferior" in text
 
 
 @pytest.mark.parametrize(
-    ("name", "citation", "row"),
+    ("name", "protocol", "citation", "row"),
     [
-        ("1_contest", "Table 3 of Daichi Hirono", "AMIS bot 2.4"),
-        ("2_paired", "Table 4 of Daichi Hirono", "Improved ICE bot 3.03"),
-        ("4_votes", "Table 1 of M. Polceanu", "MirrorBot bot 0.20164771"),
-        ("5_crowd", "Table 1 of M. Polceanu", "MirrorBot bot 0.20164771"),
+        ("1_contest", "botprize-2008", "Table 3 of Daichi Hirono", "AMIS bot 2.4"),
+        ("2_paired", "comparison", "Table 4 of Daichi Hirono", "Improved ICE bot 3.03"),
+        ("4_votes", "botprize-2014", "Table 1 of M. Polceanu", "MirrorBot bot 0.202 0.733 0.467"),
     ],
 )
-def test_the_fitting_published_table_is_cited_and_marked_as_the_papers(name, citation, row):
-    text = prose(build_report(r_study(name)))
+def test_a_published_table_is_shown_only_for_its_own_protocol(name, protocol, citation, row):
+    assert "Published" not in prose(build_report(r_study(name), study=replace(OPEN_STUDY, protocol="one-opponent")))
+    text = prose(build_report(r_study(name), study=replace(OPEN_STUDY, protocol=protocol)))
     assert text.index(citation) < text.index("Published:") < text.index(row)
 
 

@@ -39,7 +39,7 @@ def test_prose_and_figures_use_the_scale_and_the_words_that_were_asked():
 
 
 def test_on_a_reversed_scale_the_lowest_bot_leads():
-    assert "Drone scored nearest the human end" in prose(report_on("human_chance", reversed=True))
+    assert "Drone led the 3 bots" in prose(report_on("human_chance", reversed=True))
 
 
 def test_five_items_take_no_more_figures_than_one_question():

@@ -9,6 +9,7 @@ from scipy import stats
 
 from analysis.reports.build import build_report
 from analysis.reports.formats import render
+from analysis.reports.report_data import StudyFacts
 from analysis.stats.engine.sign_flip_tests import integer_sign_flip_p
 from judging.formats.evidence import Evidence
 from tests.analysis.studies import judgements, remarks
@@ -57,11 +58,26 @@ def test_bots_without_two_judges_in_common_get_no_p(second, status):
 
 
 def test_the_section_shows_without_ballots_beside_the_paper_and_links_its_quotes():
-    page = BeautifulSoup(render(report_on(*SIX_AGREE, ("J0", "", "", "botlike")), "html"), "html.parser")
+    study = StudyFacts("Cup", "comparison", "", 0.8, margin_locked=True, closed=True)
+    report = build_report(Evidence(judgements({})), remarks=remarks(*SIX_AGREE, ("J0", "", "", "botlike")), study=study)
+    page = BeautifulSoup(render(report, "html"), "html.parser")
     text = page.main.text
     assert all(part in text for part in ("Remarks by factor", "Table 5 of Daichi Hirono", "Nobody named", "J0 at 1:01"))
     assert "do not correspond by position" in text
     assert [link["href"] for link in page.select(".quotes a")] == ["https://example.org/hear?t=61"] * 6
+
+
+def test_humanlike_and_botlike_remarks_have_a_column_each():
+    text = " ".join(render(report_on(*SIX_AGREE, ("J0", "B", "items", "botlike", "disputed")), "text").decode().split())
+    assert "Factor A: humanlike A: botlike B: humanlike B: botlike" in text
+    assert "Items acquisition 6 0 0 6" in text
+    assert "B Items acquisition Disputed by the coders 0 1 0" in text
+    assert "Published" not in text
+
+
+def test_a_remark_that_nobody_has_reviewed_is_not_quoted():
+    text = render(report_on(("J0", "A", "items", "botlike"), ("J1", "A", "items", "botlike", "suggested")), "text")
+    assert (b"Remark 0" in text, b"Remark 1" in text) == (True, False)
 
 
 def test_a_link_that_is_not_a_web_address_is_dropped():

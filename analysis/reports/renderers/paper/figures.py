@@ -13,7 +13,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from analysis.reports.document import BarFigure, Figure, IntervalFigure, MapFigure, PairFigure, ScatterFigure
-from analysis.reports.renderers import drawing
+from analysis.reports.renderers import drawing, figure_layout
 from analysis.reports.renderers.figures import new_canvas, saved, styled
 from analysis.reports.renderers.fonts import showable
 from analysis.reports.renderers.latex_text import escaped
@@ -120,7 +120,9 @@ def _drawn(figure: Figure, width: Width) -> tuple[Canvas, str]:
 
 
 def _canvas(figure: Figure, width: Width) -> tuple[Canvas, Axes]:
-    canvas = new_canvas(width.inches, min(drawing.height_of(figure), width.inches, 4) if _is_square(figure) else 9)
+    canvas = new_canvas(
+        width.inches, min(figure_layout.height_of(figure), width.inches, 4) if _is_square(figure) else 9
+    )
     drawing.draw(figure, axes := canvas.add_subplot())
     for legend in list(canvas.legends):
         handles, names = axes.get_legend_handles_labels()
@@ -142,9 +144,9 @@ def _row_labels(figure: Figure, width: Width) -> list[str]:
     labels: Sequence[str] = ()
     match figure:
         case IntervalFigure():
-            labels = drawing.line_labels(figure.estimates)
+            labels = figure_layout.lines(figure.estimates)[0]
         case BarFigure():
-            labels = drawing.line_labels(figure.bars)
+            labels = figure_layout.lines(figure.bars)[0]
         case MapFigure():
             labels = figure.rows
     return [_wrapped(label, LABEL_SHARE * width.inches) for label in labels]

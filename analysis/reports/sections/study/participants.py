@@ -13,7 +13,7 @@ def blocks(results: Results) -> Iterator[Block]:
     if not (study := results.about.study) or not (people := study.participants):
         return
     judge = study_words.of_report(results.about).judge
-    opening = f"Participants. The answers of {counted(people.count, judge)} were analysed."
+    opening = f"Participants. In all, {counted(people.count, judge)} gave answers that count."
     if people.is_withheld:
         rest = [
             f"Their questionnaire is not summarised: with fewer than {FEWEST_DESCRIBED} people in this report, or "

@@ -26,8 +26,8 @@ def blocks(results: Results) -> Iterator[Block]:
         return
     if done.has_imports:
         sentences.append("Further answers were imported from files, and their procedure is not known.")
-    if results.about.options.filters:
-        sentences.append("This describes the whole study, of which the report's filters keep a part.")
+    if results.about.options.filters or results.about.options.without:
+        sentences.append("This describes the whole study, of which this report keeps a part.")
     yield Paragraph(" ".join(["Procedure and stimuli.", *sentences]))
 
 
