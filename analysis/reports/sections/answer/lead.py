@@ -53,10 +53,11 @@ def _humanness_figure(results: Results) -> IntervalFigure:
         Estimate(row["player"], row["kind"], row["h"], row["ci_low"], row["ci_high"], remark=verdicts(row["player"]))
         for row in ranked_rows.ranked_humanness(results)
     ]
-    caption = "Humanness (H): each player's score"
+    caption = "Humanness (H), the mean of the first-person and third-person votes: each player's score"
     if results.about.scoring is Scoring.STANDARD:
         caption += ", with its 95% interval"
     if any(estimate.remark for estimate in estimates):
-        caption += ", and each bot's verdicts on FPA / TPA"
-    axis = "H, the mean of the judges' (FPA) and viewers' (TPA) votes"
-    return IntervalFigure(f"{caption}.", axis, 1, estimates, [ReferenceLine(CONTEST_BAR, f"{CONTEST_BAR} bar")])
+        caption += ", and each bot's verdicts on the two"
+    return IntervalFigure(
+        f"{caption}.", "Humanness (H)", 1, estimates, [ReferenceLine(CONTEST_BAR, f"{CONTEST_BAR} bar")]
+    )
