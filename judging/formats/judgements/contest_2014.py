@@ -26,7 +26,7 @@ GUN_LOG_COLUMNS = (
 )
 CROWD_COLUMNS = ("PlayerType", "PlayerName", "Guess")
 CROWD_CAVEAT = (
-    "The crowd's votes name neither viewer nor clip, so each vote is treated as a judge of its own, "
+    "The crowd's votes name neither viewer nor clip, so each vote is treated as another viewer's, "
     "and the results hold for these clips only."
 )
 

@@ -204,7 +204,7 @@ def test_the_sentences_are_in_apa_style():
     ("name", "said", "unsaid"),
     [
         ("2_paired", "16 judges gave 64 ratings on 2 bots", "Fieller|by match|Holm|Welch"),
-        ("5_crowd", "by judge and by match", "paired|GEE"),
+        ("5_crowd", "by viewer and by clip", "paired|GEE"),
     ],
 )
 def test_the_methods_name_only_what_was_used(name, said, unsaid):

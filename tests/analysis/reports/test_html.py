@@ -40,7 +40,7 @@ def test_the_report_draws_offline_under_its_policy_fits_a_phone_and_keeps_names_
 
     for link in page.locator(".contents a").all():
         link.click()
-    expect(page.locator(".plot .cartesianlayer")).to_have_count(11)
+    expect(page.locator(".plot .cartesianlayer")).to_have_count(12)
     assert page.get_attribute("meta[http-equiv=Content-Security-Policy]", "content") == content_security_policy()
     assert (complaints, requests) == ([], [report_file.as_uri()])
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
