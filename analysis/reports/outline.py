@@ -24,6 +24,7 @@ from analysis.reports.sections import (
     preregistration,
     published_results,
     reasons,
+    references,
     relative_verdicts,
     remarks,
     scores,
@@ -32,7 +33,6 @@ from analysis.reports.sections import (
     warnings_and_setup,
 )
 from analysis.reports.sections.choices import against_humans, pairs, ranking, side
-from analysis.reports.sections.study import references
 
 SECTIONS = {
     "The answer": summary.blocks,

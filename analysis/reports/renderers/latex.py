@@ -64,8 +64,8 @@ def _draw(block: Paragraph | Sentences | Quotation | Quotes | Bullets | Facts | 
         case Quotes(title, quotes):
             return rf"\subsubsection*{{{escaped(title)}}}" + "\n" + _environment("itemize", *map(_quote, quotes))
         case Facts(title, facts):
-            items = (rf"\item \textbf{{{escaped(fact.label)}:}} {escaped(fact.text)}" for fact in facts)
-            return rf"\subsubsection*{{{escaped(title)}}}" + "\n" + _environment("itemize", *items)
+            lines = (rf"\item \textbf{{{escaped(fact.label)}:}} {escaped(fact.text)}" for fact in facts)
+            return rf"\subsubsection*{{{escaped(title)}}}" + "\n" + _environment("itemize", *lines)
         case Listing(text):
             return "{\\footnotesize\n" + _environment("verbatim", text) + "\n}"
         case Table():

@@ -6,8 +6,8 @@ from analysis.reports import study_words, wording
 from analysis.reports.document import Block, Paragraph
 from analysis.reports.result_warnings import why_no_results
 from analysis.reports.results import Results
-from analysis.reports.sections import own_questions, ranked_rows
-from analysis.reports.sections.answer import credibility, lead, verdict_tables, withheld
+from analysis.reports.sections import own_questions, ranked_rows, withheld
+from analysis.reports.sections.answer import credibility, lead, verdict_tables
 from analysis.reports.sections.choices import phrases
 from analysis.reports.sections.choices import summary as choice_summary
 from analysis.reports.wording import Record, counted, listed, number

@@ -1,1 +1,1 @@
-"""What a paper says of a study itself: who took part, what they did, and whose methods were used."""
+"""What a paper says of a study itself: who took part, what they were told, and what they did."""
