@@ -41,7 +41,7 @@ GUARDED = {
     S + r"(roster/(<pk>/(remove|replace|exclude|restore)/)?|schedule/((swap|release|discard)/)?|timetable/(space/)?)": ORGANISER,
     S + r"(ballots/(<pk>/(exclude|restore|accept)/)?|matches/<key>/(void|restore)/)": ORGANISER,
     S + r"(changes/((practice|practice/remove|latecomer|substitute|<pk>/absent|replan)/)?|consent/(text/)?|questions/(<pk>/remove/)?)": ORGANISER,
-    S + r"questionnaires/": ORGANISER,
+    S + r"(questionnaires|consent/<pk>/paper)/": ORGANISER,
     S + r"ballot-questions/(<ballot>/(add|preset|standard|<question>/(change|remove|up))/)?": ORGANISER,
     S + r"preview/((judge|viewer)/(<place>/)?|clips/<key>/)": ORGANISER,
     S + r"(design\.toml|design/zip/|copy/|pilots/(<pk>/end/)?|preregistration/(<number>\.md)?)": ORGANISER,

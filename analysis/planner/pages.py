@@ -48,6 +48,7 @@ def _ask(request: HttpRequest, interview: Interview, step: Step, form: forms.For
         "field": form["answer"],
         "answers": interview.answers.items(),
         "number": sum(STEPS.index(each) <= STEPS.index(step) for each in interview.asked_steps()),
+        "total": len({step.name, *(each.name for each in interview.asked_steps())}),
         "has_previous": bool(interview.before(step)),
         "plan_address": _address(request, interview) if "revising" in request.GET else "",
     }

@@ -230,10 +230,11 @@ STEPS = (
         "How much judges differ (SD)",
         "How much will judges differ from one another?",
         {
-            RATINGS: "The standard deviation of the gap that each judge sees between the two players, in points. With "
-            "separate judges, that of one player's rating. 1.2 is a guess for a scale of 0 to 4: a pilot tells better.",
-            VOTES: "The standard deviation of the gap that each judge sees between the two players. It is about 0.6 if "
-            "a judge votes once on each, and 0.35 if four times. With separate judges who vote once, give 0.5.",
+            RATINGS: "Say that one judge rates the human 2 points above the bot, another 1, and a third 0: those "
+            "gaps have a standard deviation of 1. Give that of your judges' gaps or, with separate judges, that of one "
+            "player's ratings. 1.2 is a guess for a scale of 0 to 4: a pilot tells better.",
+            VOTES: "Give 0.6 if a judge votes once on each player, 0.35 if four times, and 0.5 if separate judges vote "
+            "once. It is the standard deviation of the gap that each judge sees between the two players.",
             CHOICES: "The standard deviation, between viewers, of the chance that the player is chosen. With 0.15, "
             "most viewers of an even pair choose them 35% to 65% of the time.",
         },

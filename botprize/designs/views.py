@@ -21,6 +21,7 @@ from judging.domain.access import rights
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor
 from judging.downloads import attachment
+from judging.formats.option_names import worded_for_the_page
 from judging.models import Study
 from judging.protocols import PROTOCOLS
 from judging.slow_views import slow
@@ -32,6 +33,7 @@ MARKDOWN_TYPE = "text/markdown; charset=utf-8"
 @slow
 @admin.site.admin_view
 @require_http_methods(["GET", "POST"])
+@worded_for_the_page()
 def import_design(request: HttpRequest) -> HttpResponse:
     building.require_may_add(by := actor_of(request))
     form = DesignForm(request.POST, request.FILES) if request.method == "POST" else DesignForm()

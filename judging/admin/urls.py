@@ -78,6 +78,7 @@ study_pages: list[URLPattern | URLResolver] = [
     path("ballot-questions/<slug:ballot>/", include(question_pages)),
     path("consent/", consent.consent_page, name="consent"),
     path("consent/text/", consent.publish_text, name="consent-text"),
+    path("consent/<int:pk>/paper/", consent.paper_consent, name="paper-consent"),
     path("questionnaires/", questionnaires.questionnaires_page, name="questionnaires"),
     path("questions/", questionnaires.add_question, name="add-question"),
     path("questions/<int:pk>/remove/", questionnaires.remove_question, name="remove-question"),

@@ -113,18 +113,16 @@ def _clip_step(study: Study, round_: Round) -> Step:
     if round_.state == Round.State.OPEN:
         return Step(
             "close-round",
-            "Viewers can join through the study's link. Close the round when enough have finished.",
+            "Viewers can join through the study's link. Shut them out when enough have finished.",
             round_,
         )
     if round_.state == Round.State.CLOSED:
-        return Step("close-study", "No more viewers can join. Close the study to make its results final.")
+        return Step("close-study", "No more viewers can join. Close the study to make its results final.", round_)
     if not plans.on_roster(study).exists():
         return _preparing_step(study)
     if not study.matches.filter(kind=Match.Kind.CLIP).exists():
         return Step("clips", "Upload each player's clips.")
-    return Step(
-        "open-round", "Check the clips and the viewers' settings, then open the round to let viewers in.", round_
-    )
+    return Step("open-round", "Check the clips and the viewers' settings, then let viewers in.", round_)
 
 
 def _round_step(study: Study, progress: list[RoundProgress]) -> Step:

@@ -87,7 +87,7 @@ class Option(Enum):
 
 @contextmanager
 def worded_for_the_page() -> Iterator[None]:
-    """Word the messages that are made inside this block for the Import page."""
+    """Word the messages that are made inside this block for a page, which has no flags."""
     token = _is_for_page.set(True)
     try:
         yield

@@ -47,6 +47,8 @@ class Consent(models.Model):
     #: What `recorded` answers for. They have neither allowed nor refused anything else.
     asked_about = models.CharField(max_length=20, choices=Recorded, blank=True, default=Recorded.BOTH)
     quoted = models.BooleanField()
+    #: An organiser copied it from a signed form. The log says who.
+    from_paper = models.BooleanField(default=False)
     at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -55,6 +55,8 @@ class PendingFile(models.Model):
     file = models.FileField(blank=True, upload_to=pending_file_name)
     #: Earlier releases kept a table's bytes here, and had no `file`.
     content = models.BinaryField()
+    #: What was last chosen on the preview page, as a query string.
+    choices = models.TextField(blank=True, default="")
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -136,6 +136,9 @@ class Study(models.Model):
 
     @property
     def state_label(self) -> str:
+        if self.state == "preparing" and self.imports.filter(state="complete").exists():
+            # With a roster of its own it is still being prepared, whatever it has imported.
+            return "Preparing" if self.participants.filter(source=None).exists() else "Imported"
         return {"draft": "Draft schedule", "released": "Ready to run"}.get(self.state, self.state.capitalize())
 
 

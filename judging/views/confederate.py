@@ -27,6 +27,7 @@ def confederate(request: HttpRequest, person: Participant) -> HttpResponse:
         .order_by("match__round__number", "match__station")
         .distinct()
     )
+    has_matches = person.study.released_at and not person.study.closed_at and not person.is_absent
     matches = [
         {
             "title": display.round_title(round_.number),
@@ -37,8 +38,16 @@ def confederate(request: HttpRequest, person: Participant) -> HttpResponse:
             "context": str(seat.match.context or ""),
             "own_alias": seat.alias,
         }
-        for seat in (rows if person.study.released_at and not person.study.closed_at else [])
+        for seat in (rows if has_matches else [])
         if (round_ := seat.match.round) and round_.state != Round.State.CLOSED
     ]
     debrief = person.study.debrief if person.study.closed_at else ""
-    return private_page(request, "judging/judge/confederate.html", person, matches=matches, debrief=debrief)
+    return private_page(
+        request,
+        "judging/judge/confederate.html",
+        person,
+        matches=matches,
+        has_times=bool(matches) and all(match["starts_at"] for match in matches),
+        is_absent=person.is_absent and not person.study.closed_at,
+        debrief=debrief,
+    )

@@ -78,7 +78,9 @@ def ask_consent(request: HttpRequest, person: Participant, text: ConsentText) ->
         else:
             return redirect(private_path(person))
     # A new version starts unticked.
-    earlier = person.consents.filter(text=text).values("takes_part", "recorded", "asked_about", "quoted").last()
+    earlier = (
+        person.consents.filter(text=text).values("takes_part", "recorded", "asked_about", "quoted", "from_paper").last()
+    )
     context: dict[str, Any] = consent_context(text, recorded) | {"earlier": earlier, "problem": problem}
     context["records_more"] = bool(earlier and not Recorded(earlier["asked_about"]).covers(recorded))
     context["has_given_data"] = bool(earlier and not earlier["takes_part"]) and consent.has_taken_part(person)

@@ -21,6 +21,7 @@ from judging.admin.request_actor import actor_of
 from judging.domain.access import rights
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor
+from judging.formats.option_names import worded_for_the_page
 from judging.models import Study
 
 StudyView = Callable[Concatenate[HttpRequest, Study, Actor, ...], HttpResponseBase]
@@ -44,7 +45,7 @@ def study_page(*methods: str, right: Right = Right.ORGANISE) -> Callable[[StudyV
             study = get_object_or_404(rights.studies_of(by), slug=slug)
             rights.require(study, right, by=by)
             try:
-                with timezone.override(study.zone):
+                with timezone.override(study.zone), worded_for_the_page():
                     return view(request, study, by, **arguments)
             except Http404:
                 # This is most often a button on a stale page, for something that has since been deleted.

@@ -9,6 +9,7 @@ from django.urls import reverse
 from judging import absolute_urls
 from judging.admin.pages.access import back, show, study_page
 from judging.domain import publication
+from judging.domain.access import team
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor
 from judging.domain.contest_day import clocks, control_room
@@ -23,6 +24,7 @@ def control_room_page(request: HttpRequest, study: Study, by: Actor) -> HttpResp
     asked = next((round_ for round_ in rounds if str(round_.number) == request.GET.get("round")), None)
     context: dict[str, Any] = {
         "rounds": rounds,
+        "organisers": team.organisers_of(study),
         "projector": absolute_urls.public_url(request, reverse("projector", args=[publication.projector_token(study)])),
     }
     if rounds and (round_ := asked or control_room.round_in_focus(study)):

@@ -1,6 +1,6 @@
 """The import page's forms, which turn what the analyst chose into options for the reader."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from django import forms
@@ -28,14 +28,14 @@ if TYPE_CHECKING:
 #: Django takes at most 1,000 fields in a request.
 MAX_COLUMNS_SHOWN = 400
 A_PLAYER, NOT_READ = "a-player", "ignore"
-_COMMON_ROLES = ("judge", "player", "rating", "vote", "kind", "match", "context")
-_USES = [
-    (NOT_READ, Option.IGNORE.label),
-    *((role, ROLE_LABELS[role]) for role in _COMMON_ROLES),
-    ("If each player has a column", [(A_PLAYER, Option.PLAYER.label)]),
-    ("If each row compares two players", [(role, ROLE_LABELS[role]) for role in CHOICE_ROLES]),
-    ("Less common", [(role, ROLE_LABELS[role]) for role in ROLES if role not in _COMMON_ROLES]),
-]
+_COMMON_ROLES = {
+    "Who judged whom, and where": ("judge", "player", "kind", "match", "context"),
+    "A number on a scale": ("rating",),
+    "A verdict of human or bot": ("vote", "fpa", "tpa"),
+    "If one column mixes several questions": ("value", "measure"),
+}
+#: The other roles of a comparison are offered only once a column has one of these.
+_FIRST_CHOICE_ROLES = ("a", "b", "choice", "winner", "loser")
 _MEASURES = [("", "Work it out from the file"), *MEASURE_LABELS.items()]
 
 
@@ -83,9 +83,9 @@ class ReadingForm(forms.Form):
         label=Option.ENCODING.label, required=False, help_text="Only if letters are garbled. For example shift_jis."
     )
     mapping_file = forms.FileField(
-        label="A saved mapping",
+        label="A file of saved choices",
         required=False,
-        help_text="A file from “Save these choices as a mapping”. It fills in this page when you update the preview.",
+        help_text="From “Save these choices for another file”. It fills in this page when you update the preview.",
     )
     #: What a saved mapping says of sheets and columns. It names them as no field can, so each preview hands it on.
     mapping = forms.CharField(required=False, widget=forms.HiddenInput)
@@ -148,6 +148,14 @@ class ReadingForm(forms.Form):
             self.posted[name] = "\n".join(mappings.as_texts(given.pop(name)))
         self.posted["mapping"] = mappings.to_json(ReadOptions(**given)).decode()
 
+    def choices_to_keep(self) -> str:
+        """The choices as a query string, from which the page can be shown again."""
+        kept = self.posted.copy()
+        for name in [name for name in kept if not (name in (*self.fields, "replaces") or name.startswith("column-"))]:
+            del kept[name]
+        kept["shown_sheet"] = str(kept.get("sheet", ""))
+        return kept.urlencode()
+
     def mapping_in_use(self) -> list[str]:
         """What the saved mapping says that no field shows."""
         try:
@@ -200,12 +208,13 @@ class ReadingForm(forms.Form):
     def column_choices(self, preview: "Preview") -> list[forms.BoundField]:
         """The choice above each column. Its first entry is what was detected, and leaves the reader to decide."""
         above = forms.Form(self.posted)
+        uses = _uses({*self._chosen_uses().values(), *(column.use for column in preview.columns)})
         for number, column in enumerate(preview.columns[:MAX_COLUMNS_SHOWN], start=1):
             name = f"column-{number}"
             detected = "Detect it" if self.posted.get(name) else _label_of(column.use, is_settled=bool(preview.layout))
             above.fields[name] = forms.ChoiceField(
                 required=False,
-                choices=[("", detected), *_USES],
+                choices=[("", detected), *uses],
                 widget=forms.Select({"aria-label": f"Read column {number}, {column.heading}, as"}),
             )
         return list(above)
@@ -220,6 +229,23 @@ class ReadingForm(forms.Form):
     def _chosen_uses(self) -> dict[str, str]:
         uses = {f"#{number}": self.posted.get(f"column-{number}") for number in range(1, MAX_COLUMNS_SHOWN + 1)}
         return {column: str(use) for column, use in uses.items() if use}
+
+
+def _uses(in_use: set[str]) -> list[tuple[str, Any]]:
+    """What a column can be read as, under headings that tell the choices apart."""
+    common = {role for roles in _COMMON_ROLES.values() for role in roles}
+    comparing = _FIRST_CHOICE_ROLES if in_use.isdisjoint(CHOICE_ROLES) else CHOICE_ROLES
+
+    def group(heading: str, roles: Iterable[str]) -> tuple[str, Any]:
+        return heading, [(role, ROLE_LABELS[role]) for role in roles]
+
+    return [
+        (NOT_READ, Option.IGNORE.label),
+        *(group(heading, roles) for heading, roles in _COMMON_ROLES.items()),
+        ("If each player has a column", [(A_PLAYER, Option.PLAYER.label)]),
+        group("If each row compares two players", comparing),
+        group("Less common", (role for role in ROLES if role not in common)),
+    ]
 
 
 def _label_of(use: str, *, is_settled: bool) -> str:

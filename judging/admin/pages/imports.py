@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
 
 from botprize.base.errors import BotprizeError, InputError
@@ -23,8 +23,8 @@ from judging.domain.voting.counting import Counted
 from judging.downloads import attachment
 from judging.formats.judgements import mappings
 from judging.formats.judgements.options import ReadOptions
-from judging.formats.option_names import worded_for_the_page
-from judging.measures import RATING
+from judging.formats.option_names import ROLE_LABELS
+from judging.measures import RATING, STANDARD_MEASURES
 from judging.models import Import, PendingFile, Study
 from judging.slow_views import slow
 
@@ -61,7 +61,6 @@ def import_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
 
 @slow
 @study_page("GET", "POST", right=Right.IMPORT)
-@worded_for_the_page()
 def preview_page(request: HttpRequest, study: Study, by: Actor, pk: int) -> HttpResponse:
     from judging.domain.importing import imports, previews
 
@@ -69,12 +68,15 @@ def preview_page(request: HttpRequest, study: Study, by: Actor, pk: int) -> Http
     if file is None:
         messages.warning(request, NO_LONGER_WAITING)
         return redirect("organise:import", study.slug)
-    form = ReadingForm(request.POST, request.FILES.get("mapping_file"))
+    sent = request.POST if request.method == "POST" else QueryDict(file.choices)
+    form = ReadingForm(sent, request.FILES.get("mapping_file"))
     earlier = Counted(study).imports
-    replacing = [record for record in earlier if str(record.pk) == request.POST.get("replaces")]
+    replacing = [record for record in earlier if str(record.pk) == sent.get("replaces")]
     options, preview = _preview(file, form, replacing)
-    stamp = hashlib.sha256(repr((options, request.POST.get("replaces", ""))).encode()).hexdigest()
-    if request.POST.get("replaces") and not replacing:
+    if request.method == "POST":
+        pending_files.keep_choices(file, form.choices_to_keep())
+    stamp = hashlib.sha256(repr((options, sent.get("replaces", ""))).encode()).hexdigest()
+    if sent.get("replaces") and not replacing:
         preview.evidence, preview.fault = None, "The import that this was to replace has been removed or replaced."
     if "save_mapping" in request.POST and preview.evidence:
         saved = mappings.to_json(mappings.by_heading(options, [column.heading for column in preview.columns]))
@@ -86,10 +88,10 @@ def preview_page(request: HttpRequest, study: Study, by: Actor, pk: int) -> Http
             messages.success(request, " ".join([summary, *(f"They replace those of {old}." for old in replacing)]))
             return redirect(landing_path(study, by))
         messages.warning(request, "Nothing is imported yet, as the settings changed. Check this preview first.")
-    guesses = previews.guess_columns(file, preview) if request.method == "GET" else {}
+    guesses = previews.guess_columns(file, preview) if request.method == "GET" and not file.choices else {}
     form.suggest(guesses)
     form.fit_to(preview, measures_of(study)[RATING.key])
-    context = {"file": file, "form": form, "preview": preview, "stamp": stamp, **_results(preview.evidence)}
+    context = {"file": file, "form": form, "preview": preview, "stamp": stamp, **_results(study, preview.evidence)}
     context |= {"earlier": earlier, "replacing": replacing, "has_guesses": bool(guesses)}
     context["max_columns"] = MAX_COLUMNS_SHOWN
     context["columns"] = list(zip(preview.columns, form.column_choices(preview), strict=False))
@@ -148,7 +150,7 @@ def _choice_results(evidence: "Evidence") -> dict[str, Any]:
     }
 
 
-def _results(evidence: "Evidence | None") -> dict[str, Any]:
+def _results(study: Study, evidence: "Evidence | None") -> dict[str, Any]:
     from judging.formats.last_tags import with_last_tags
 
     if evidence is None:
@@ -159,11 +161,29 @@ def _results(evidence: "Evidence | None") -> dict[str, Any]:
     table = counted.judgements
     # Means are not shown, because the margin can still be changed here and must not be chosen from the results.
     players = table.groupby(["measure", "player", "kind"], observed=True)["value"].agg(["size", "min", "max"])
+    votes = {key for key, measure in (STANDARD_MEASURES | measures_of(study)).items() if measure.is_vote}
+
+    def question(row: dict[Any, Any]) -> str:
+        return ROLE_LABELS[row["measure"]] if row["measure"] in STANDARD_MEASURES else str(row["measure"])
+
+    def answer(row: dict[Any, Any], column: str) -> str:
+        return ("Human" if row[column] else "Bot") if row["measure"] in votes else f"{row[column]:g}"
+
+    def spread(row: dict[Any, Any]) -> str:
+        if row["min"] == row["max"]:
+            return f"{'Always ' * (row['size'] > 1)}{answer(row, 'min')}".capitalize()
+        return "Both human and bot" if row["measure"] in votes else f"{answer(row, 'min')} to {answer(row, 'max')}"
+
     return {
         "count": len(table),
         "noun": "judgement",
         "judges": table["judge"].nunique(),
         "left_out": sorted(counted.left_out.items()),
-        "players": players.reset_index().to_dict("records"),
-        "rows": table.head(ROWS_SHOWN).to_dict("records"),
+        "players": [
+            row | {"question": question(row), "spread": spread(row)} for row in players.reset_index().to_dict("records")
+        ],
+        "rows": [
+            row | {"question": question(row), "answer": answer(row, "value")}
+            for row in table.head(ROWS_SHOWN).to_dict("records")
+        ],
     }

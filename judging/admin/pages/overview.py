@@ -51,7 +51,7 @@ def open_round(request: HttpRequest, study: Study, by: Actor, number: int) -> Ht
     rounds.open_round(
         round_ := get_object_or_404(study.rounds, number=number), may_reopen="first" not in request.POST, by=by
     )
-    return back(request, study, f"{round_} is open.")
+    return back(request, study, f"{round_} is open." if study.protocol_spec.has_live_matches else "Viewers can join.")
 
 
 @study_page("POST", right=Right.RUN)
@@ -64,7 +64,7 @@ def close_round(request: HttpRequest, study: Study, by: Actor, number: int) -> H
         return back(request, study)
     if study.protocol_spec.has_live_matches:
         return back(request, study, f"{round_} is closed, with all its ballots.")
-    return _closed(request, study, f"{round_} is closed, and viewers are shut out.", cut_off)
+    return _closed(request, study, "Viewers are shut out.", cut_off)
 
 
 @study_page("POST")

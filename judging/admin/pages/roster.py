@@ -15,7 +15,6 @@ from judging.domain.actors import Actor
 from judging.domain.participants import roster
 from judging.domain.schedule import plans
 from judging.domain.voting import exclusions
-from judging.formats.option_names import worded_for_the_page
 from judging.formats.rosters import Entry, read_roster
 from judging.models import Import, Role, Study
 
@@ -38,6 +37,14 @@ class RosterForm(forms.Form):
         allow_empty_file=True,
     )
 
+    def __init__(self, study: Study, *args: Any) -> None:
+        super().__init__(*args)
+        self._needs_judges = study.protocol_spec.has_live_matches
+        if not self._needs_judges:
+            pasted = self.fields["pasted"]
+            pasted.help_text = str(pasted.help_text).replace("judge, human or bot", "human or bot")
+            pasted.widget.attrs["placeholder"] = "Ben, human\nMirrorBot, bot, 2.1"
+
     def clean(self) -> dict[str, Any]:
         pasted, file = self.cleaned_data.get("pasted", "").strip(), self.cleaned_data.get("file")
         if not self.errors and bool(pasted) == bool(file):
@@ -50,14 +57,13 @@ class RosterForm(forms.Form):
 
     def entries(self) -> list[Entry]:
         if file := self.cleaned_data["file"]:
-            return read_roster(file.read(), file.name)
-        return read_roster(self.cleaned_data["pasted"], "The pasted roster")
+            return read_roster(file.read(), file.name, needs_judges=self._needs_judges)
+        return read_roster(self.cleaned_data["pasted"], "The pasted roster", needs_judges=self._needs_judges)
 
 
 @study_page("GET", "POST")
-@worded_for_the_page()
 def roster_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
-    form = RosterForm(request.POST, request.FILES) if request.method == "POST" else RosterForm()
+    form = RosterForm(study, request.POST, request.FILES) if request.method == "POST" else RosterForm(study)
     if form.is_valid():
         try:
             added = roster.add_participants(study, form.entries(), by=by)

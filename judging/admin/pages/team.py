@@ -27,9 +27,13 @@ def team_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
 @study_page("POST")
 def invite(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     member = team.invite(study, request.POST.get("username", ""), request.POST.get("role", ""), by=by)
+    return back(request, study, welcome_of(member))
+
+
+def welcome_of(member: Membership) -> str:
     if member.is_pending:
-        return back(request, study, f"“{member.user.username}” has an account already, and joins by the link below.")
-    return back(request, study, f"“{member.user.username}” is now this study's {member.role}.")
+        return f"“{member.user.username}” has an account already, and joins by the link below."
+    return f"“{member.user.username}” is now this study's {member.role}."
 
 
 @study_page("POST")

@@ -1,6 +1,7 @@
 """Who works on a study. `invitations` keeps one study's organiser out of another's."""
 
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from botprize.base.errors import InputError, StudyError
@@ -8,6 +9,7 @@ from judging.domain import actors, audit
 from judging.domain.access import invitations
 from judging.domain.actors import Actor
 from judging.domain.validation import require_valid
+from judging.formats.names import quoted
 from judging.models import Membership, Study
 
 
@@ -68,9 +70,23 @@ def renew_link(membership: Membership, *, by: Actor) -> None:
     audit.record(action, membership, study_id=membership.study_id, by=by, user=user.pk)
 
 
+def organisers_of(study: Study) -> list[str]:
+    """The user names of those to ask: the study's own organisers or, if it has none, those who organise every study."""
+    joined = study.memberships.filter(role=Membership.Role.ORGANISER, is_pending=False)
+    active = User.objects.filter(is_active=True).order_by("username").values_list("username", flat=True)
+    return list(active.filter(pk__in=joined.values("user")) or active.filter(is_superuser=True))
+
+
 def _new_account(username: str) -> User:
     user = User(username=username)
     user.set_unusable_password()
+    try:
+        user.clean_fields()
+    except ValidationError:
+        problem = f"{quoted(username)} cannot be a user name" if username else "Give a user name"
+        raise InputError(
+            f"{problem}. Write one word of up to 150 letters, digits, dots or hyphens, such as “maria.lopez”."
+        ) from None
     require_valid(user)
     user.save()
     return user

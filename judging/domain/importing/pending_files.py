@@ -23,6 +23,11 @@ def hold(upload: File[Any], study: Study | None = None) -> PendingFile:
     return PendingFile.objects.create(study=study, name=str(upload.name), file=upload)
 
 
+def keep_choices(file: PendingFile, choices: str) -> None:
+    # Not `save`, which would fail or bring the row back if the file has just been discarded.
+    PendingFile.objects.filter(pk=file.pk).update(choices=choices)
+
+
 def delete_expired() -> None:
     PendingFile.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
 

@@ -81,8 +81,14 @@ def record_consent(
     recorded: bool,
     quoted: bool,
     asked_about: Recorded = Recorded.BOTH,
+    entered_by: Actor | None = None,
+    replaces: int | None = None,
 ) -> None:
-    """`asked_about` is what the question that `recorded` answers named."""
+    """`asked_about` is what the question that `recorded` answers named.
+
+    `entered_by` is the organiser who copies the choices from a signed form. `replaces` is the id of the latest consent
+    that they were shown, or 0 for none, so that they cannot overrule an answer that they have not seen.
+    """
     lock_unless_withdrawn(person)
     text = ConsentText.objects.filter(study=person.study_id).last()
     if text is None or text.version != version:
@@ -92,14 +98,18 @@ def record_consent(
         "recorded": takes_part and recorded and bool(asked_about),
         "asked_about": asked_about,
         "quoted": takes_part and quoted,
+        "from_paper": entered_by is not None,
     }
     earlier = list(person.consents.values("text", *choices))
     if earlier and earlier[-1] == {"text": text.pk, **choices}:
         return
+    if replaces is not None and replaces != (person.consents.values_list("pk", flat=True).last() or 0):
+        raise StudyError(f"“{person.name}” has answered since you opened this form. Check that answer first.")
     if len(earlier) >= MAX_CHANGES:
         raise StudyError(_("These choices have been changed too many times. Please speak to the organiser."))
     consent = Consent.objects.create(participant=person, text=text, **choices)
-    audit.record("consent.recorded", consent, study_id=person.study_id, by=actors.for_judge(person), version=version)
+    action = "consent.entered_from_paper" if entered_by else "consent.recorded"
+    audit.record(action, consent, study_id=person.study_id, by=entered_by or actors.for_judge(person), version=version)
 
 
 def agreeing(study: Study | int, choice: str) -> QuerySet[Participant]:

@@ -51,7 +51,7 @@ def own_data(person: Participant) -> dict[str, Any]:
         "played": list(person.seats.filter(match__study__released_at__isnull=False).values("match__key", "alias")),
         "consents": list(
             person.consents.values(
-                "text__version", "text__text", "takes_part", "recorded", "asked_about", "quoted", "at"
+                "text__version", "text__text", "takes_part", "recorded", "asked_about", "quoted", "from_paper", "at"
             )
         ),
         "replies": [

@@ -121,7 +121,7 @@ def enter_paper_ballot(
     matches.require("add_ballot", assignment.match)
     _lock_round(assignment)
     if not consent.has_agreed(assignment.judge):
-        raise StudyError("That judge has not agreed to take part.")
+        raise StudyError("That judge has not agreed to take part. An organiser can record consent given on paper.")
     current = current_ballot(assignment)
     if current and current.submission_id != _submission_id(assignment, filled, nonce):
         if Right.ORGANISE not in rights.rights_in(assignment.judge.study, by):

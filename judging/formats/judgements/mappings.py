@@ -45,7 +45,7 @@ def from_json(content: bytes | str, source: str) -> ReadOptions:
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
     except (ValueError, TypeError, AttributeError, RecursionError):
-        how = either("with --save-mapping, or on the Import page", page="with “Save these choices as a mapping”")
+        how = either("with --save-mapping, or on the Import page", page="with “Save these choices for another file”")
         raise InputError(f"{source} is not a saved mapping. Make one {how}.") from None
 
 

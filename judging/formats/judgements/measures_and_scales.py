@@ -149,7 +149,7 @@ class Answers:
         if any(sheet.keywords(column_of[role]) & THIRD_PERSON for role in ("match", "judge") if role in column_of):
             return TPA.key
         raise InputError(
-            f"{self._where(column)}: these are votes, but no measure says who cast them. "
+            f"{self._where(column)}: these are votes, but the file does not say if their judges played. "
             + either(
                 f"Give {measure_as(FPA.key)} if the judges played in the match or {measure_as(TPA.key)} if they "
                 "watched, or add a measure column.",

@@ -4,7 +4,9 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.html import format_html
 
 from botprize.base.errors import BotprizeError
 from judging import absolute_urls
@@ -46,11 +48,11 @@ def change_admission(request: HttpRequest, study: Study, by: Actor) -> HttpRespo
 @study_page("POST")
 def invite(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
     [expert] = roster.add_participants(study, [Entry(request.POST.get("name", ""), Role.EXPERT)], by=by)
-    messages.success(
-        request,
-        f"Send “{expert.name}” this link, which is also under Links: {absolute_urls.private_link(request, expert)}",
+    link = {"text": absolute_urls.private_link(request, expert), "what": "the expert's link"}
+    copyable = render_to_string("judging/admin/_copy.html", link)
+    return back(
+        request, study, format_html("Send “{}” this link, which is also under Links: {}", expert.name, copyable)
     )
-    return back(request, study)
 
 
 @study_page("POST")

@@ -1,6 +1,7 @@
 from typing import Any, cast
 
 from django import forms
+from django.contrib import messages
 from django.contrib.auth.models import User
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
@@ -9,7 +10,8 @@ from django.shortcuts import get_object_or_404
 from django.template.defaultfilters import pluralize
 
 from judging.admin.pages.access import back, require_valid, show, study_page
-from judging.admin.pages.team import member_row
+from judging.admin.pages.team import member_row, welcome_of
+from judging.domain.access import team
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor
 from judging.models import Membership, Study
@@ -36,6 +38,11 @@ class SettingsForm(forms.ModelForm[ThinkAloud]):
             "switched off once two coders have tagged the same utterance.",
             "hide_suggestions": "This is slower, but the suggestions cannot sway the coders.",
         }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
 
 
 @study_page("GET")
@@ -68,8 +75,15 @@ def coding_page(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
 
 @study_page("POST")
 def change_settings(request: HttpRequest, study: Study, by: Actor) -> HttpResponse:
-    think_aloud_settings.change_settings(study, require_valid(SettingsForm(request.POST)), by=by)
-    return back(request, study, "The settings are saved.")
+    form, name = SettingsForm(request.POST), request.POST.get("username", "")
+    settings = require_valid(form)
+    if name:
+        # Inviting from a stale page must not undo what a colleague has set since.
+        settings = {setting: settings[setting] for setting in form.changed_data}
+    if settings:
+        think_aloud_settings.change_settings(study, settings, by=by)
+        messages.success(request, "The settings are saved.")
+    return back(request, study, welcome_of(team.invite(study, name, Membership.Role.CODER, by=by)) if name else "")
 
 
 @study_page("POST")

@@ -80,6 +80,7 @@ def _row(dispute: disputes.Dispute, factors: dict[str, str], coders: dict[Any, s
     assignment = dispute.utterance.recording.assignment
     return {
         "dispute": dispute,
+        "counting": [_in_words(option.label, factors) for option in dispute.options if option.chosen],
         "coders": [coders.get(coder, "simulated") for coder in dispute.coders],
         "gave_no_tag": [coders.get(coder, "simulated") for coder in dispute.gave_no_tag],
         "changed_by": [coders.get(coder, "simulated") for coder in dispute.changed_since],
@@ -87,10 +88,14 @@ def _row(dispute: disputes.Dispute, factors: dict[str, str], coders: dict[Any, s
         "options": [
             {
                 "value": " ".join(option.label),
-                "label": option.label._replace(factor=factors.get(option.label.factor, "Verdict only")),
+                "label": _in_words(option.label, factors),
                 "given_by": [coders.get(coder, "simulated") for coder in option.given_by],
                 "chosen": option.chosen,
             }
             for option in dispute.options
         ],
     }
+
+
+def _in_words(label: Label, factors: dict[str, str]) -> str:
+    return " · ".join([label.target or "Nobody named", factors.get(label.factor, "Verdict only"), label.polarity])

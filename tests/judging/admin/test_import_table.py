@@ -126,3 +126,12 @@ def test_ratings_from_zero_still_fit_a_study_of_five_points(organiser):
     rated_from_one(organiser, 5)
     confirm(organiser, preview(organiser, f"{LONG}Ada,ICE,bot,0\nAda,Bo,human,4"), {})
     assert stored() == [1, 5]
+
+
+def test_choices_are_kept_with_the_upload_and_votes_are_shown_in_words(organiser):
+    empty_study()
+    url = preview(organiser, "judge,player,kind,vote\nAda,ICE,bot,human\nBo,ICE,bot,human\nAda,Cy,human,bot")
+    organiser.post(url, {"measure": "fpa"})
+    page = soup(organiser.get(url))
+    assert "ICE bot Vote after playing 2 Always human" in page.select_one("#players").get_text(" ", strip=True)
+    assert "Vote after playing Bot" in page.select_one("#rows").get_text(" ", strip=True)

@@ -46,3 +46,18 @@ def test_people_named_like_a_column_or_a_role_are_still_people():
 def test_a_bad_roster_is_told_where_and_why(content, message):
     with pytest.raises(InputError, match=f"^The roster.*{message}"):
         read_roster(content, "The roster")
+
+
+def test_japanese_and_full_width_commas_part_the_cells_but_may_stand_in_a_name():
+    assert read_roster("Ada, judge\n佐藤、judge\nICE，bot，2.1\n山田、太郎, human", "The roster") == [
+        Entry("Ada", "judge"),
+        Entry("佐藤", "judge"),
+        Entry("ICE", "bot", "2.1"),
+        Entry("山田、太郎", "human"),
+    ]
+    assert read_roster("佐藤、judge\n鈴木、human", "The roster") == [Entry("佐藤", "judge"), Entry("鈴木", "human")]
+
+
+def test_every_slip_is_reported_at_once():
+    with pytest.raises(InputError, match=r'row 1.*"jugde".*row 2.*"humn".*"Ada" is named twice'):
+        read_roster("Ada, jugde\nBo, humn\nAda, bot", "The roster")

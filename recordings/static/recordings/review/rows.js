@@ -61,8 +61,8 @@ function row(line, pageData, { isCurrent, focusedTag, canMerge }) {
   );
   const state = line.state === "uncoded" ? tags.length > 0 && "Suggested" : STATES[line.state] + (isReviewed(line) && !tags.length ? ": no remark" : "");
   const actions = isCurrent && [
-    mayCode && button("accept", "Accept", "primary"),
-    mayCode && button("reject", "Reject"),
+    mayCode && button("accept", tags.length ? "Accept" : "No remark", "primary"),
+    mayCode && tags.length > 0 && button("reject", "Reject"),
     mayCode && button("addTag", "Add tag"),
     button("edit", line.actions.includes("split") ? "Edit or split" : "Edit"),
     canMerge && button("merge", "Merge with next"),
