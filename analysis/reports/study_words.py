@@ -41,11 +41,9 @@ class StudyWords:
 def of_measure(about: About, measure: Measure) -> StudyWords:
     if measure.key in (FPA.key, TPA.key):
         return StudyWords(of_clips=measure.key == TPA.key)
-    if about.study and measure.key in about.study.procedure.clip_questions:
-        return StudyWords(of_clips=True)
-    # A file does not say how its other questions were asked, so they follow its votes or its choices.
-    of_clips = TPA.key in about.measures or bool(about.choices and about.choices.has_clips)
-    return StudyWords(_has_only_clips(about) if about.study else of_clips and FPA.key not in about.measures)
+    # A file does not say how its other questions were asked, and "judge" is true of a viewer too.
+    on_clips = about.study is not None and measure.key in about.study.procedure.clip_questions
+    return StudyWords(on_clips or _has_only_clips(about))
 
 
 def of_report(about: About) -> StudyWords:

@@ -155,7 +155,7 @@ def _up(page: Canvas, x: _Axis, y: _Axis, ticks: dict[float, str], name: str) ->
 def _one_to_a_line(page: Canvas, items: Sequence[Estimate | Bar], top: float) -> tuple[float, _Axis, list[float]]:
     """Label the lines. Return where the plot begins, its upright axis, and the height of each item."""
     labels, places = figure_layout.lines(items)
-    labels = [shortened(label) for label in labels]
+    labels = [shortened(label, 40) for label in labels]
     left = max(pdf_text.cell_width(label, SIZE, fonts.BOLD) for label in labels) + 6
     y = _Axis(-0.7, len(labels) - 0.3, top, BELOW)
     for line, label in enumerate(labels):

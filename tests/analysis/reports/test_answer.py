@@ -62,6 +62,11 @@ def test_the_headline_says_when_the_viewers_could_not_tell(human, bot, answer):
     assert ("The viewers could not be shown to tell" in opening(evidence)[0].text) == (answer != "Yes")
 
 
+@pytest.mark.parametrize(("viewers", "answer"), [(2, "Not shown"), (6, "Yes")])
+def test_unanimous_viewers_tell_humans_from_bots_only_if_they_are_enough(viewers, answer):
+    assert facts(votes({"H": [1] * viewers, "A": [0] * viewers}))["Humans told from bots"].startswith(answer)
+
+
 def test_what_was_found_comes_before_what_was_not():
     headline = opening(votes({"H": [1, 1, 1, 0] * 10, "A": [1, 0, 1, 0] * 10, "B": [0] * 39 + [1]}))[0].text
     assert "No bot" not in headline

@@ -38,7 +38,7 @@ def facts(results: Results) -> Facts:
 def who_could_not_tell(results: Results) -> list[str]:
     """The judges, the viewers or both, if they saw humans and bots and were not shown to tell them apart."""
     groups = ((measure, _groups(results, measure)) for measure in lead.measures(results) if measure.has_verdict)
-    failed = [measure for measure, row in groups if row and not _told_apart(row, measure)]
+    failed = [measure for measure, row in groups if row and not _told_apart(results, row, measure)]
     who = [study_words.of_measure(results.about, measure).judge for measure in failed]
     if (choices := results.about.choices) and ranked_rows.ranked_wins(results) and not _found_out(results):
         who.append(phrases.judge(choices))
@@ -49,11 +49,12 @@ def _groups(results: Results, measure: Measure) -> Record | None:
     return next(iter(ranked_rows.of_measure(results.groups, measure)), None) if results.sample else None
 
 
-def _told_apart(row: Record, measure: Measure) -> bool:
-    if row["p"] is None and row["status"] == Status.ZERO_VARIANCE:
-        # Judges who all gave the same gap leave no t-test, and no doubt about its direction.
-        return bool(round(measure.direction * row["difference"], 9) > 0)
-    return row["p"] is not None and row["p"] < SIGNIFICANCE and measure.direction * row["difference"] > 0
+def _told_apart(results: Results, row: Record, measure: Measure) -> bool:
+    p = row["p"]
+    if row["status"] == Status.ZERO_VARIANCE:
+        # Judges who all gave the same gap leave no t-test, so this is the chance that all would take the same side.
+        p = 2 * 0.5 ** min(each["judges"] for each in ranked_rows.of_measure(results.scores, measure))
+    return p is not None and p < SIGNIFICANCE and round(measure.direction * row["difference"], 9) > 0
 
 
 def _found_out(results: Results) -> list[str]:
@@ -75,7 +76,7 @@ def _telling(results: Results) -> Iterator[str]:
 
 def _telling_on(results: Results, measure: Measure, row: Record, where: str) -> str:
     words = study_words.of_measure(results.about, measure)
-    answer = "Yes" if _told_apart(row, measure) else "Not shown"
+    answer = "Yes" if _told_apart(results, row, measure) else "Not shown"
     if row["p"] is not None and row["p"] < SIGNIFICANCE and answer != "Yes":
         answer = "No, the bots seemed the more human"
     test = phrases.stated_p(row["p"]) if row["p"] is not None else f"no test: {words.say(wording.status(row))}"
