@@ -33,14 +33,18 @@ def _rows(sample: Sample, measure: str) -> Iterator[Row]:
     cells, rows = sample.pooled.cells, sample.rows_of(measure)
     # Ratings converted from another scale can be fractions. Ordinal alpha uses only their order, so they are ranked.
     level, _ = pd.factorize(sample.value[rows], sort=True)
-    for statistic, unit in (("alpha_match", cells.matches.block_of_row), ("alpha_player", cells.cell_of_row)):
-        yield {"statistic": statistic, **_alpha(unit[rows], sample.judge[rows], level)}
+    in_match = cells.matches.block_of_row[rows]
+    # Counting shows whether a judge saw a player twice. Only then can they have done so in one match.
+    player_twice = bool(cells.judges.count[list(sample.cells_of(measure).values())].sum() < len(level))
+    match_twice = player_twice and not np.diff(np.sort(sample.judge[rows] * (in_match.max() + 1) + in_match)).all()
+    yield {"statistic": "alpha_match", **_alpha(in_match, level, is_repeated=match_twice)}
+    yield {"statistic": "alpha_player", **_alpha(cells.cell_of_row[rows], level, is_repeated=player_twice)}
     for statistic, row in zip(ICCS, _intraclass(sample, measure), strict=True):
         yield {"statistic": statistic, **row}
 
 
-def _alpha(unit: Codes, judge: Codes, level: Codes) -> Row:
-    if not np.diff(np.sort(unit * (judge.max() + 1) + judge)).all():
+def _alpha(unit: Codes, level: Codes, *, is_repeated: bool) -> Row:
+    if is_repeated:
         return {"status": Status.REPEATED.value}
     if np.count_nonzero(np.bincount(unit) > 1) < 2:
         return {"status": Status.NOTHING_SHARED.value}
