@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from analysis.stats.choices import bradley_terry
 from analysis.stats.choices.choice_sample import ChoiceSample
@@ -68,6 +67,9 @@ def strengths(sample: ChoiceSample) -> tuple[list[Row], list[Row]]:
 
 def _largest_comparable_set(cells: Shares, players: int) -> tuple[Mask, Mask]:
     """The players whose strengths are finite beside one another's, and all whom any comparisons link to those."""
+    # It is imported here because it loads scipy.linalg, which a report without choices need not wait for.
+    from scipy.sparse.csgraph import connected_components
+
     scored, conceded = cells.share > 0, cells.share < 1
     arrows = np.concatenate([cells.a[scored], cells.b[conceded]]), np.concatenate([cells.b[scored], cells.a[conceded]])
     graph = sparse.csr_array((np.ones(len(arrows[0])), arrows), shape=(players, players))

@@ -58,7 +58,9 @@ def cross_product(table: "sparse.csr_array[np.float64]") -> CrossProduct:
     groups, cells = table.shape
     if cells**2 > MAX_ENTRIES:
         return Factored(table.tocsc(), np.ones(groups))
-    # Multiply as sparse matrices even where dense ones would fit: BLAS threads are ten times slower on a busy machine.
+    # One factor stays sparse even where a dense one would fit: BLAS threads are ten times slower on a busy machine.
+    if groups * cells <= min(MAX_ENTRIES, 4 * table.nnz):
+        return np.asarray(table.T @ table.toarray(), dtype=float)
     return np.asarray((table.T @ table).toarray(), dtype=float)
 
 

@@ -39,7 +39,7 @@ def read_bytes(path: Path) -> bytes:
 def to_utf8(content: bytes | str, source: str) -> bytes:
     """Return the text as UTF-8, with no byte-order mark and with every line ended by a line feed."""
     check_size(len(content), source)
-    text = (content if isinstance(content, str) else _decode(content, source)).encode(errors="replace")
+    text = content.encode(errors="replace") if isinstance(content, str) else _transcode(content, source)
     if b"\0" in text:
         raise _not_text(source, "a binary file")
     text = text.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")  # Windows' `copy a+b` ends a file with Ctrl-Z.
@@ -61,11 +61,15 @@ def check_size(size: int, source: str) -> None:
         raise InputError(f"{source} is over the limit of {MAX_BYTES // 10**6} MB. Remove columns that are not needed.")
 
 
-def _decode(content: bytes, source: str) -> str:
+def _transcode(content: bytes, source: str) -> bytes:
     for signature, kind in _SIGNATURES.items():
         if content.startswith(signature):
             raise _not_text(source, kind)
-    encodings, sample = _WITH_ZERO_BYTES if b"\0" in content else _WITHOUT_ZERO_BYTES
+    has_zero_bytes = b"\0" in content
+    # ASCII is UTF-8 already, and copying a large file to text and back would take half as long as parsing it.
+    if content.isascii() and not has_zero_bytes:
+        return content
+    encodings, sample = _WITH_ZERO_BYTES if has_zero_bytes else _WITHOUT_ZERO_BYTES
     # A table of names and digits is nothing like prose, so no reading is rejected for looking odd.
     match = charset_normalizer.from_bytes(
         content, cp_isolation=encodings, steps=1, chunk_size=sample, threshold=math.inf, preemptive_behaviour=False
@@ -78,7 +82,7 @@ def _decode(content: bytes, source: str) -> str:
                 page=f'Save the table as "CSV UTF-8". For judgements, you can instead fill in {Option.ENCODING}.',
             )
         )
-    return str(match)
+    return str(match).encode(errors="replace")
 
 
 def _not_text(source: str, kind: str) -> InputError:
