@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from django.db.models import QuerySet
@@ -62,11 +63,13 @@ def report_on(
     read = [
         StudyData(
             study.slug,
-            results.report_data(study, by=by, options=options, base_url=base_url),
+            data,
             margin=study.margin,
             is_pilot=study.is_pilot,
             is_sealed=study.is_under_seal,
+            facts_under=partial(results.facts_of, study, data.evidence),
         )
         for study in studies
+        for data in [results.report_data(study, by=by, options=options, base_url=base_url)]
     ]
     return build_joint_report(read, scoring=scoring, margin=margin, options=options, progress=progress)

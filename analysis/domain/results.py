@@ -20,9 +20,10 @@ from judging.models import Choice, Hit, Judgement, Reply, Seat, Study
 
 if TYPE_CHECKING:
     from analysis.reports.report import Report
-    from analysis.reports.report_data import ReportData
+    from analysis.reports.report_data import ReportData, StudyFacts
     from analysis.stats.choices.pilot import ChoicePilot
     from analysis.stats.pilot import Pilot
+    from judging.formats.evidence import Evidence
 
 #: With more judgements, choices or hits than this, a report takes too long for a page to wait.
 LARGE = 50_000
@@ -87,18 +88,26 @@ def study_report(
 
 def report_data(study: Study, *, by: Actor, options: Options, base_url: str) -> "ReportData":
     """Read all that the study's report is made from, under real names."""
-    from analysis.datasets import mark_data, participant_summary, remark_data, study_data
+    from analysis.datasets import mark_data, remark_data, study_data
     from analysis.reports.report_data import ReportData
 
     evidence = study_data.study_evidence(study, by=by, include_excluded=options.include_excluded)
     check = options.effects and study_data.has_exclusions(evidence)
-    people = participant_summary.participants(study, evidence, options)
     return ReportData(
         evidence,
-        study=replace(study_data.study_facts(study), participants=people),
+        study=facts_of(study, evidence, options),
         remarks=remark_data.study_remarks(study, by=by, base_url=base_url or settings.PUBLIC_URL),
         with_excluded=study_data.study_evidence(study, by=by, include_excluded=True) if check else None,
         marks=mark_data.study_marks(study, by=by),
+    )
+
+
+def facts_of(study: Study, evidence: "Evidence", options: Options) -> "StudyFacts":
+    """The study's settings, with a description of the participants whom the options leave."""
+    from analysis.datasets import participant_summary, study_data
+
+    return replace(
+        study_data.study_facts(study), participants=participant_summary.participants(study, evidence, options)
     )
 
 

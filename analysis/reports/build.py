@@ -47,7 +47,7 @@ def build_report(
 
     `with_excluded` is the evidence with excluded ballots put back, for the check that `options.effects` asks for.
     """
-    chosen, margin = _scoring(scoring, options), _margin(margin, study)
+    chosen, margin = _scoring(scoring, options), margin_of(margin, study)
     evidence, written = written_reasons.with_reason_numbers(evidence)
     data = apply_options(ReportData(evidence, study, remarks, with_excluded, marks), options)
     options = replace(options, without=data.without, order=data.order)
@@ -114,7 +114,7 @@ def _scoring(name: str, options: Options) -> Scoring:
     return Scoring(name)
 
 
-def _margin(given: object, study: StudyFacts | None) -> float:
+def margin_of(given: object, study: StudyFacts | None) -> float:
     if given is None:
         return study.margin if study else DEFAULT_MARGIN
     if isinstance(given, Real) and 0 < float(given) <= 1:

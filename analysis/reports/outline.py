@@ -83,9 +83,11 @@ JOINT_SECTIONS = {
     "Choices, study by study": across_studies.choice_blocks,
     "Methods": across_studies.method_blocks,
     "Warnings, and what was left out": warnings_and_setup.warning_blocks,
+    "References": references.blocks,
     "Bots against each other": across_studies.comparison_blocks,
     "Players as groups": across_studies.group_blocks,
     "Effects of context and experience": effects_and_sensitivity.effect_blocks,
+    "BibTeX": references.bibtex_blocks,
 }
 JOINT_BODY = {*BODY, "Bots against humans", "Choices, study by study"}
 #: The sections of a study's own that a report on several leaves out. Its joint sections cover most of them.
@@ -96,6 +98,8 @@ NOT_FOR_EACH_STUDY = {
     "From version to version",
     "Bots against each other",
     "Beside the published results",
+    "References",
+    "BibTeX",
 }
 #: The number of lines of a figure that fit on one page.
 MAX_FIGURE_LINES = 44

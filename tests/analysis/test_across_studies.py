@@ -212,6 +212,13 @@ def test_a_sealed_study_keeps_its_secrets_beside_an_open_one(studies):
     assert len(without.parts["plate"].scores) == len(sealed)
 
 
+def test_a_studys_participants_are_those_whom_its_own_share_of_the_filters_leaves(studies):
+    studies[0].questions.create(text="How old are you?", kind="number", when="before")
+    report = joint_report.report_on(studies, by=OPERATOR, options=Options(("cup",)))
+    assert report.parts["cup"].about.study == results.study_report(studies[0], by=OPERATOR).about.study
+    assert report.parts["cup"].about.study.participants
+
+
 def test_studies_that_cannot_be_joined_are_refused(studies):
     cup, plate = studies
     with pytest.raises(InputError, match="“cup” is named twice"):

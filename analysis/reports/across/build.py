@@ -1,7 +1,7 @@
 """Makes each study's own report, and from them the report on all, in which each study is a context."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -10,11 +10,11 @@ import pandas as pd
 from analysis.reports import provenance, result_tables, result_warnings
 from analysis.reports.across import names, selection
 from analysis.reports.across.measures import JointMeasures, joint_measures
-from analysis.reports.build import build_report
+from analysis.reports.build import build_report, margin_of
 from analysis.reports.options import NO_OPTIONS, Options
 from analysis.reports.pseudonyms import with_pseudonyms
 from analysis.reports.report import Report
-from analysis.reports.report_data import ReportData
+from analysis.reports.report_data import ReportData, StudyFacts
 from analysis.reports.results import TABLES, About, Across, JoinedStudy
 from analysis.reports.wording import listed
 from analysis.stats import across_studies, effects
@@ -45,6 +45,8 @@ class StudyData:
     margin: float
     is_pilot: bool = False
     is_sealed: bool = False
+    #: The study's facts under its own share of the options, which decide whom they describe.
+    facts_under: Callable[[Options], StudyFacts] | None = None
 
 
 def build_joint_report(
@@ -58,7 +60,7 @@ def build_joint_report(
     """The margin defaults to the highest of the studies', so that no bot passes more easily than in its own study."""
     if scoring == Scoring.BOTPRIZE_2014:
         raise InputError(f"The {scoring} scoring reproduces one contest. Use the standard scoring for several studies.")
-    chosen = max(study.margin for study in studies) if margin is None else margin
+    chosen = max(study.margin for study in studies) if margin is None else margin_of(margin, None)
     sealed = {study.slug for study in studies if study.is_sealed}
     hidden = {study.slug for study in studies if options.pseudonyms} | sealed
     shown = {
@@ -111,7 +113,7 @@ def _own_report(study: StudyData, options: Options, scoring: str, margin: float,
             data.evidence,
             scoring=scoring,
             margin=margin,
-            study=data.study,
+            study=study.facts_under(options) if study.facts_under else data.study,
             remarks=data.remarks,
             marks=data.marks,
             options=replace(options, pseudonyms=True, sealed=True) if study.is_sealed else options,

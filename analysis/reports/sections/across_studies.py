@@ -1,26 +1,29 @@
 """The sections that are particular to a report on several studies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from analysis.reports import wording
+from analysis.reports import study_words, wording
+from analysis.reports.bibliography import cite, works
 from analysis.reports.document import Block, Estimate, Fact, Facts, IntervalFigure, Paragraph, ReferenceLine, table
 from analysis.reports.results import JoinedStudy, Results
-from analysis.reports.sections import bot_comparisons, group_comparisons, ranked_rows
+from analysis.reports.sections import bot_comparisons, group_comparisons, ranked_rows, withheld
+from analysis.reports.sections.answer import credibility
 from analysis.reports.sections.choices import phrases
 from analysis.reports.sections.relative_verdicts import LONGEST_AXIS, SHORTEST_AXIS
 from analysis.reports.wording import Record, counted, listed, records
 from analysis.stats.choices.wins import bar
-from analysis.stats.constants import SIGNIFICANCE, Status, Verdict
+from analysis.stats.constants import Status, Verdict
 from judging.measures import Measure
 
 METHODS = (
     "Each study was a context, or one for each context of its own. A bot's relative humanness is its mean score over "
     "the contexts in which it met humans, divided by the mean of those humans' scores, with each context weighing the "
-    "same. Its interval is Fieller's, from a variance clustered by judge (CR2, with Bell–McCaffrey degrees of freedom) "
-    "and by match as well where judges shared matches. Two bots were compared only in the studies in which both were "
-    "judged, by the mean of their differences there, with Holm's correction over one measure's pairs. People counted "
-    "as different in each study. The intervals speak of these studies, and do not allow for how another would differ."
+    "same. Its interval is Fieller's ({fieller1954}), from a variance clustered by judge (CR2, with the degrees of "
+    "freedom of {bell2002}) and by match as well where judges shared matches ({cameron2011}). Two bots were compared "
+    "only in the studies in which both were judged, by the mean of their differences there, with Holm's correction "
+    "({holm1979}) over one measure's pairs. People counted as different in each study. The intervals speak of these "
+    "studies, and do not allow for how another would differ."
 )
 STUDY_BY_STUDY = (
     "Choices, remarks, marks, agreement and the checks on the ranking were analysed study by study. The appendix has "
@@ -71,9 +74,15 @@ def choice_blocks(results: Results) -> Iterator[Block]:
         yield table("Each bot's share against the humans, study by study", heads, cells, note)
 
 
+def methods(results: Results) -> Paragraph:
+    joint = [METHODS.format_map({key: cite(key) for key in works()})] if len(results.scores) else []
+    return Paragraph(
+        " ".join([*joint, STUDY_BY_STUDY, f"The analysis was made with botprize {results.about.version}."])
+    )
+
+
 def method_blocks(results: Results) -> Iterator[Block]:
-    version = f"The analysis was made with botprize {results.about.version}."
-    yield Paragraph(" ".join([*[METHODS] * bool(len(results.scores)), STUDY_BY_STUDY, version]))
+    yield methods(results)
     studies = results.about.across.studies if results.about.across else ()
     cells = [[study.slug, own, joint] for study in studies for own, joint in study.players.items() if own != joint]
     if cells:
@@ -100,6 +109,11 @@ def group_blocks(results: Results) -> Iterator[Block]:
     yield from group_comparisons.blocks(results)
 
 
+def _finding(where: str, rows: list[Record], level: str, reasons: Iterable[str]) -> str:
+    verdicts = "; ".join(_verdicts(rows, level)) or "no verdict can be given"
+    return " ".join([f"In {where}, {verdicts}.", *reasons])
+
+
 def _verdicts(rows: list[Record], level: str) -> Iterator[str]:
     findings = {
         Verdict.NON_INFERIOR: f"{{}} exceeded {level}",
@@ -108,23 +122,18 @@ def _verdicts(rows: list[Record], level: str) -> Iterator[str]:
         None: "{} met no human who had two judges",
     }
     for verdict, finding in findings.items():
-        if players := [_with_reason(row) for row in rows if row["verdict"] == verdict]:
+        if players := [row["player"] for row in rows if row["verdict"] == verdict and not wording.is_withheld(row)]:
             yield finding.format(listed(players))
-
-
-def _with_reason(row: Record) -> str:
-    is_withheld = row["verdict"] == Verdict.INCONCLUSIVE and row["status"] not in (Status.OK, Status.ZERO_VARIANCE)
-    return f"{row['player']} ({wording.status(row)})" if is_withheld else str(row["player"])
 
 
 def _on_ratios(results: Results, measure: Measure, rows: list[Record]) -> str:
     level = f"{wording.percent(results.about.margin)} of the humans' score"
-    return f"In the {wording.noun(measure)}s, {'; '.join(_verdicts(rows, level))}."
+    return _finding(f"the {wording.noun(measure)}s", rows, level, withheld.of_measure(results, measure))
 
 
 def _on_wins(results: Results, slug: str, rows: list[Record]) -> str:
     level = f"a share of {wording.percent(bar(results.about.margin))} against the humans"
-    return f"In the choices of {slug}, {'; '.join(_verdicts(rows, level))}."
+    return _finding(f"the choices of {slug}", rows, level, withheld.of_choices(results.parts[slug]))
 
 
 def _ratio_figure(results: Results, found: list[tuple[Measure, list[Record]]]) -> IntervalFigure:
@@ -161,27 +170,14 @@ def _estimate(row: Record, value: float, group: str) -> Estimate:
 def _on_study(study: JoinedStudy, part: Results) -> str:
     given = []
     if len(part.scores):
-        judges = counted(part.judgements["judge"].nunique(), "judge")
+        judges = counted(part.judgements["judge"].nunique(), study_words.of_report(part.about).judge)
         given.append(f"{counted(int(part.scores['n'].sum()), 'answer')} from {judges}")
     if choices := part.about.choices:
         given.append(f"{counted(choices.comparisons, 'choice')} from {counted(choices.judges, phrases.judge(choices))}")
     name = "" if study.name == study.slug else f"{study.name}. "
-    sentences = [f"{name}{listed(given) or 'No answers'}.", *_on_telling_apart(part)]
+    sentences = [f"{name}{listed(given) or 'No answers'}."]
+    if who := credibility.who_could_not_tell(part):
+        sentences.append(f"{listed(who).capitalize()} were not shown to tell humans from bots.")
     if left_out := sum(part.about.left_out.values()):
-        sentences.append(f"Left out: {left_out:,}, for the reasons among the warnings.")
+        sentences.append(f"{counted(left_out, 'answer')} left out, as the warnings explain.")
     return " ".join(sentences)
-
-
-def _on_telling_apart(part: Results) -> Iterator[str]:
-    rows = [row for row in records(part.groups) if part.measure(row["measure"]).has_verdict and row["p"] is not None]
-    if not rows:
-        return
-    told = [
-        row
-        for row in rows
-        if row["p"] < SIGNIFICANCE and part.measure(row["measure"]).in_results.direction * row["difference"] > 0
-    ]
-    if unclear := [f"{wording.noun(part.measure(row['measure']))}s" for row in rows if row not in told]:
-        yield f"Its {listed(unclear)} did not show the humans to seem more human than the bots."
-    else:
-        yield "Its humans seemed more human than its bots, beyond chance."

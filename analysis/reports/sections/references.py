@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from analysis.reports.bibliography import Work, works
 from analysis.reports.document import Block, Listing, Sentences
 from analysis.reports.results import Results
-from analysis.reports.sections import methods
+from analysis.reports.sections import across_studies, methods
 
 
 def blocks(results: Results) -> Iterator[Block]:
@@ -19,5 +19,7 @@ def bibtex_blocks(results: Results) -> Iterator[Block]:
 
 def _cited(results: Results) -> list[Work]:
     """Read off the methods' own text, so that the list can neither miss a citation nor have one too many."""
-    text = " ".join(paragraph.text for paragraph in methods.analysis(results))
+    paragraphs = [paragraph for each in results.parts.values() or [results] for paragraph in methods.analysis(each)]
+    paragraphs += [across_studies.methods(results)] if results.parts else []
+    text = " ".join(paragraph.text for paragraph in paragraphs)
     return [work for work in works().values() if work.citation in text]
