@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
-from analysis.reports import result_warnings, study_words, wording
+from analysis.reports import player_order, result_warnings, study_words, wording
 from analysis.reports.document import Bar, BarFigure, Block, Paragraph, Quote, Quotes, Series, SideBySide, Table, table
 from analysis.reports.published_tables import published_table
 from analysis.reports.report_data import DoubleCoding
@@ -164,6 +164,7 @@ def _by_factor(results: Results, counts: Counts, names: Mapping[str, str]) -> It
     bots = list(results.remarks.loc[results.remarks["kind"] == "bot", "player"].unique())
     if not bots or not results.remarks["factor"].notna().any():
         return
+    bots.sort(key=lambda bot: player_order.place(bot, results.about.options.order))
     ours = [_like_the_papers(bots[i : i + BOTS_A_TABLE], counts, names) for i in range(0, len(bots), BOTS_A_TABLE)]
     if not results.about.study or results.about.study.protocol != "comparison":
         yield from ours

@@ -48,6 +48,10 @@ def test_every_float_has_a_caption_a_label_of_its_own_and_the_word_that_it_is_si
     assert len({re.search(r"\\label{(.*)}", each)[1] for each in floats}) == len(floats) > 8
 
 
+def test_the_methods_references_come_as_bibtex(folder):
+    assert "@article{holm" in (folder / "references.bib").read_text(encoding="utf-8")
+
+
 def test_figures_have_a_columns_width_embedded_fonts_and_whole_names(folder):
     for name, inches in (("one-column", 3.33), ("two-columns", 7)):
         pages = [PdfReader(path).pages[0] for path in folder.glob(f"figures/*-{name}.pdf")]
@@ -72,6 +76,9 @@ def test_it_compiles_with_nothing_too_wide_or_too_tall(folder, document_class):
     run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     assert run.returncode == 0, run.stdout[-2000:]
     assert not re.findall(r"Overfull .*|Float too large.*", run.stdout)
+    # Without its own fonts, which are a large download, acmart falls back on a wider one.
+    allowed = 25 if "acmart" in document_class else 0
+    assert all(float(points) <= allowed for points in re.findall(r"Table shrunk by ([\d.]+)pt", run.stdout))
     text = letters("".join(page.extract_text() for page in PdfReader(folder / "paper.pdf").pages))
     assert all(letters(words) in text for words in (NAMES[2], "Bot 119"))
 

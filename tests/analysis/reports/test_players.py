@@ -120,6 +120,13 @@ def lists_of_players(block):
     return []
 
 
+def test_the_order_holds_where_bots_are_columns():
+    spoken = remarks(("J0", "Ash", "items", "botlike"), ("J0", "Cedar", "items", "humanlike"))
+    report = build_report(Evidence(TABLE), remarks=spoken, options=Options(order=("Cedar",)))
+    text = render(report, "latex").decode()
+    assert text.index("Cedar: ") < text.index("Ash: ")
+
+
 def test_the_order_holds_in_every_table_and_figure_and_changes_no_result():
     order, evidence = ("Ash", "Birch", "Cedar"), Evidence(TABLE, choices=PICKS)
     report, plain = build_report(evidence, options=Options(order=order)), build_report(evidence)

@@ -1,4 +1,4 @@
-"""The zip: a file for each float, the figures, the style file that they need, and a document that shows them all."""
+"""The zip: a file for each float, the figures, their style file, a document that shows them all, and BibTeX."""
 
 import io
 import re
@@ -8,14 +8,16 @@ from collections.abc import Iterator
 from importlib.resources import files
 from typing import TypeVar
 
-from analysis.reports.document import Document, Figure, SideBySide, Table
+from analysis.reports.document import Block, Document, Figure, Listing, SideBySide, Table
 from analysis.reports.outline import describe
 from analysis.reports.renderers.latex_text import escaped, letter_commands
 from analysis.reports.renderers.paper import figures, tables
 from analysis.reports.results import About, Results
 
 #: Asides, all that follows a caption's first sentence, and words that tell no captions apart.
-_NOT_IN_A_NAME = re.compile(r"\(.*?\)|'s|(?<=[a-z]{2})\. .*|95% intervals?|\b(a|and|each|for|in|its|of|the|with)\b")
+_NOT_IN_A_NAME = re.compile(r"\(\w*\)|'s|(?<=[a-z]{2})\. .*|95% intervals?|\b(a|and|each|for|in|its|of|the|with)\b")
+#: How the captions open of another paper's table, which is no result, and of the copy of ours that stands beside it.
+BESIDE_A_PAPER = ("Published", "This analysis")
 #: LaTeX can hold only so many floats that wait for a page.
 FLOATS_AT_ONCE = 12
 
@@ -39,9 +41,11 @@ def render(results: Results) -> bytes:
         "botprize.sty": _page("botprize.sty") + letter_commands("".join(floats.values()) + escaped(document.title)),
         "all.tex": _showcase(document, list(floats)),
     }
+    if entries := [block.text for block in _blocks(document) if isinstance(block, Listing)]:
+        texts["references.bib"] = "\n\n".join(entries) + "\n"
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as folder:
-        for path, content in (*texts.items(), *pictures.items()):
+        for path, content in ({path: text.encode() for path, text in texts.items()} | pictures).items():
             folder.writestr(path, content)
     return archive.getvalue()
 
@@ -57,11 +61,14 @@ def _caveats(about: About) -> Iterator[str]:
     return (caveat for caveat, applies in caveats.items() if applies)
 
 
+def _blocks(document: Document) -> Iterator[Block]:
+    return (block for section in document.sections for block in section.blocks)
+
+
 def _tables(document: Document) -> Iterator[Table]:
-    for block in (block for section in document.sections for block in section.blocks):
+    for block in _blocks(document):
         found = block.tables if isinstance(block, SideBySide) else [block]
-        # A table from another paper is no result of this analysis.
-        yield from (t for t in found if isinstance(t, Table) and t.rows and not t.caption.startswith("Published"))
+        yield from (t for t in found if isinstance(t, Table) and t.rows and not t.caption.startswith(BESIDE_A_PAPER))
 
 
 def _named(blocks: Iterator[Captioned], fallback: str) -> Iterator[tuple[str, Captioned]]:

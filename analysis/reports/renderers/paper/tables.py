@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from math import ceil
+
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from analysis.reports.document import Table
 from analysis.reports.renderers.column_widths import column_shares
@@ -11,8 +14,8 @@ from analysis.reports.renderers.latex_text import ems, escaped
 
 #: In points: a column and the text of acmart's sigconf, which are a little narrower than IEEEtran's.
 COLUMN, PAGE = 241, 506
-#: In points: IEEEtran's \footnotesize, scaled to those widths, and the space around a cell. acmart's is smaller.
-EM, PADDING = 7.6, 6
+#: In points: IEEEtran's \footnotesize, which is in Times and wider than acmart's, and the space around a cell.
+EM, PADDING = 8, 6
 #: To fit a table into one column, its widest text may wrap to this share of its width.
 NARROWED = 0.7
 _MINUS = re.compile(r"(?<![\w.])-(?=\.?\d)")
@@ -35,6 +38,7 @@ def floats(table: Table, name: str, caveat: str) -> str:
             rf"\caption{{{escaped(caption)}}}",
             rf"\label{{tab:{name}{f':{number}' * (number > 1)}}}",
             rf"\centering\footnotesize\setlength{{\tabcolsep}}{{{PADDING // 2}pt}}",
+            r"\begin{botprizefit}",
             rf"\begin{{tabular}}{{{_columns(table, widths, room)}}}",
             r"\toprule",
             _row([column.title for column in table.columns]),
@@ -42,6 +46,7 @@ def floats(table: Table, name: str, caveat: str) -> str:
             *map(_row, rows),
             r"\bottomrule",
             r"\end{tabular}",
+            r"\end{botprizefit}",
             *([rf"\botprizenote{{{max(0.6, sum(widths) / room):.2f}}}{{{escaped(note)}}}"] if note else []),
             rf"\end{{{environment}}}",
             "",
@@ -50,7 +55,15 @@ def floats(table: Table, name: str, caveat: str) -> str:
 
 
 def _width(text: str) -> float:
-    return EM * ems(text)
+    return sum(map(_letter_width, text))
+
+
+@cache
+def _letter_width(letter: str) -> float:
+    """A letter that pdfLaTeX has no font for is shown as its code."""
+    if not letter.isascii() and "\\glyph" in escaped(letter):
+        return _width("[U+0000]")
+    return float(stringWidth(letter, "Times-Roman", EM)) if letter.isascii() else EM * ems(letter)
 
 
 def _with_minus_signs(table: Table) -> Table:
