@@ -1,7 +1,7 @@
 """A table as booktabs floats: in one column if it fits and else in two, and in parts if it is longer than a page."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from math import ceil
@@ -28,6 +28,7 @@ def floats(table: Table, name: str, caveat: str) -> str:
     room = COLUMN if _least_width(table) <= COLUMN else PAGE
     widths = column_shares(table, _width, PADDING, room)
     environment = "table" if room == COLUMN else "table*"
+    kinds, heads = zip(*_columns(table, widths, room), strict=True)
     parts = list(_parts(table.rows, widths))
     note = f"{table.note} {caveat}".strip()
     lines = []
@@ -39,11 +40,11 @@ def floats(table: Table, name: str, caveat: str) -> str:
             rf"\label{{tab:{name}{f':{number}' * (number > 1)}}}",
             rf"\centering\footnotesize\setlength{{\tabcolsep}}{{{PADDING // 2}pt}}",
             r"\begin{botprizefit}",
-            rf"\begin{{tabular}}{{{_columns(table, widths, room)}}}",
+            rf"\begin{{tabular}}{{@{{}}{''.join(kinds)}@{{}}}}",
             r"\toprule",
-            _row([column.title for column in table.columns]),
+            _row(heads),
             r"\midrule",
-            *map(_row, rows),
+            *(_row(map(escaped, row)) for row in rows),
             r"\bottomrule",
             r"\end{tabular}",
             r"\end{botprizefit}",
@@ -87,20 +88,21 @@ def _least_width(table: Table) -> float:
     return sum(widths) + PADDING * len(widths) - saved
 
 
-def _columns(table: Table, widths: Sequence[float], room: float) -> str:
-    """Plain columns are the easiest to edit, so only a column that has to wrap is given a width."""
-    kinds = []
+def _columns(table: Table, widths: Sequence[float], room: float) -> Iterator[tuple[str, str]]:
+    """Yield each column's type and heading. Only text that has to wrap is given a width, and numbers never wrap."""
     for column, cells, width in zip(table.columns, zip(*table.rows, strict=True), widths, strict=True):
-        if max(map(_width, {column.title, *cells})) + PADDING <= width + 1e-6:
-            kinds.append("r" if column.numeric else "l")
+        kind, side = ("r", r"\raggedleft") if column.numeric else ("l", r"\raggedright")
+        share, head, inside = rf"\botprizeshare{{{width / room:.3f}}}", escaped(column.title), width - PADDING + 1e-6
+        if not column.numeric and max(map(_width, cells)) > inside:
+            yield rf">{{\botprizewrap}}p{{{share}}}", head
+        elif _width(column.title) > inside:
+            yield kind, rf"\parbox[t]{{{share}}}{{{side}\hspace{{0pt}}{head}\strut}}"
         else:
-            side = "right" if column.numeric else "left"
-            kinds.append(rf">{{\botprize{side}}}p{{\botprizeshare{{{width / room:.3f}}}}}")
-    return f"@{{}}{''.join(kinds)}@{{}}"
+            yield kind, head
 
 
-def _row(cells: Sequence[str]) -> str:
-    return rf"{' & '.join(map(escaped, cells))} \\"
+def _row(cells: Iterable[str]) -> str:
+    return rf"{' & '.join(cells)} \\"
 
 
 def _parts(rows: Sequence[Sequence[str]], widths: Sequence[float]) -> Iterator[list[Sequence[str]]]:
