@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import special
 
@@ -55,7 +56,9 @@ def wilcoxon(differences: Floats) -> SignedRanks | None:
     signed = differences[differences.round(12) != 0].round(9)
     if not (n := len(signed)):
         return None
-    _, size_of, ties = np.unique(np.abs(signed), return_inverse=True, return_counts=True)
+    # Ratings take few values, so this is much quicker than sorting them all.
+    size_of, _ = pd.factorize(np.abs(signed), sort=True)
+    ties = np.bincount(size_of)
     doubled_ranks = (2 * ties.cumsum() - ties + 1)[size_of]
     v = float(doubled_ranks[signed > 0].sum() / 2)
     if n <= MAX_EXACT_RANKS:
