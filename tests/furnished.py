@@ -24,7 +24,7 @@ from tests.recordings.factories import transcript
 
 #: For the words of an address that come before `<pk>` or `<key>`, the type of object that it names.
 TYPES = {
-    r"(people|roster|links|changes)/<pk>": "participant",
+    r"(people|roster|links|changes|consent)/<pk>": "participant",
     r"contexts/<pk>": "context",
     r"import/<pk>": "pending file",
     r"imports/<pk>": "import",

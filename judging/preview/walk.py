@@ -12,6 +12,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from judging import page_hooks
+from judging.consent_words import consent_context
 from judging.domain.participants import consent, questionnaires
 from judging.languages.activation import in_language
 from judging.models import Participant, Question, Role, Study
@@ -91,7 +92,7 @@ class Walk(ABC):
         if (sent := self.request.POST).get("step") == "consent":
             return self.go(Stage.BEFORE if "takes_part" in sent else Stage.DECLINED, may_record="recorded" in sent)
         recorded = consent.what_is_recorded(Participant(study=self.study, role=self.role), text)
-        context = entry_pages.consent_context(text, recorded)
+        context = consent_context(text, recorded)
         if self.place.stage == Stage.DECLINED:
             context |= {"earlier": {"takes_part": False}, **self.leaving_early(is_screened_out=False)}
         return self.page("judging/judge/consent.html", **context)

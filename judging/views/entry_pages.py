@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from botprize.base.errors import StudyError
 from judging.absolute_urls import private_path
+from judging.consent_words import consent_context
 from judging.domain.participants import consent, questionnaires
 from judging.languages import display
 from judging.models import ConsentText, Participant, Question, Recorded, Role
@@ -63,7 +64,7 @@ def ask_consent(request: HttpRequest, person: Participant, text: ConsentText) ->
     problem, recorded = "", consent.what_is_recorded(person, text)
     if request.POST.get("step") == "consent":
         version = request.POST.get("version", "")
-        choices = {name: name in request.POST for name in ("takes_part", "recorded", "quoted")}
+        choices: dict[str, Any] = {name: name in request.POST for name in ("takes_part", "recorded", "quoted")}
         # The page says what it asked about, because recording may have been switched on since it was opened.
         shown = request.POST.get("asked_about")
         try:
@@ -85,20 +86,6 @@ def ask_consent(request: HttpRequest, person: Participant, text: ConsentText) ->
     context["records_more"] = bool(earlier and not Recorded(earlier["asked_about"]).covers(recorded))
     context["has_given_data"] = bool(earlier and not earlier["takes_part"]) and consent.has_taken_part(person)
     return private_page(request, "judging/judge/consent.html", person, **context)
-
-
-def consent_context(text: ConsentText, recorded: Recorded) -> dict[str, Any]:
-    questions = {
-        Recorded.VOICE: _("My voice may be recorded. (Optional)"),
-        Recorded.SCREEN: _("My game may be recorded from the screen, and shown to viewers. (Optional)"),
-        Recorded.BOTH: _("My voice and screen may be recorded. (Optional)"),
-    }
-    return {
-        "text": display.stock(text.text),
-        "version": text.version,
-        "asked_about": recorded,
-        "recording": questions.get(recorded),
-    }
 
 
 def _questions_before(person: Participant) -> list[Question]:

@@ -1,5 +1,7 @@
 """The Consent page: the consent text, what each participant chose, and consent given on paper."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.db.models import Prefetch
@@ -8,12 +10,12 @@ from django.shortcuts import get_object_or_404, redirect
 
 from botprize.base.errors import StudyError
 from judging.admin.pages.access import back, page_of, show, study_page
+from judging.consent_words import consent_context
 from judging.domain.actors import Actor
 from judging.domain.participants import consent
 from judging.languages.activation import in_language
 from judging.models import Consent, Recorded, Role, Study
 from judging.templatetags.markdown import MARKDOWN_HELP
-from judging.views.entry_pages import consent_context
 
 
 class PaperConsentForm(forms.Form):
@@ -68,7 +70,7 @@ def paper_consent(request: HttpRequest, study: Study, by: Actor, pk: int) -> Htt
     shown = {"version": text.version, "asked_about": asked_about, "replaces": latest.pk if latest else 0}
     form = PaperConsentForm(request.POST or None, initial=shown)
     if form.is_valid():
-        given = form.cleaned_data | {"asked_about": Recorded(form.cleaned_data["asked_about"])}
+        given: dict[str, Any] = form.cleaned_data | {"asked_about": Recorded(form.cleaned_data["asked_about"])}
         try:
             consent.record_consent(person, **given, entered_by=by)
         except StudyError as error:

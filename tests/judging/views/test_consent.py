@@ -138,7 +138,9 @@ def test_audio_expires_on_its_day_and_the_transcript_stays(study, django_capture
 def test_the_public_package_has_no_name_or_reason_and_explains_each_column(study, organiser):
     cast(assignment_of(study), 1, 2, reason="Planted")
     archive = zipfile.ZipFile(io.BytesIO(organiser.get("/admin/studies/cup/package.zip").getvalue()))
-    table, dictionary, settings = (archive.read(name).decode("utf-8-sig") for name in archive.namelist())
+    table, dictionary, settings = (
+        archive.read(name).decode("utf-8-sig") for name in ("judgements.csv", "dictionary.md", "settings.json")
+    )
     assert all(f"`{column}`" in dictionary for column in table.splitlines()[0].split(","))
     assert ("Juniper" in table, "Planted" in table, "Bolthead0" in table, json.loads(settings)["margin"]) == (
         False,
