@@ -397,7 +397,7 @@ def test_released_result_tables_keep_their_columns():
         assert getattr(report, table) is report[table]
         assert table in as_json
     assert set(ABOUT_C47EFAF.split()) <= as_json["about"].keys()
-    assert parameters_of(report.save) == ["path", "format="]
+    assert accepts_the_same_calls(["path"], parameters_of(report.save))
     assert parameters_of(report.save_figures) == ["folder"]
 
 

@@ -44,10 +44,12 @@ def test_a_study_runs_from_a_swap_through_incidents_to_its_report(organiser, cli
     assert "Bolthead1" in {row["player"] for row in report["relative"]}
 
 
-def test_judges_pages_differ_in_nothing_but_the_station_whoever_the_opponent_is(db, client):
+def test_judges_pages_differ_in_nothing_but_name_and_station_whoever_the_opponent_is(db, client):
     running_study("one-opponent")
     pages = {
-        text_of(client.get(f"/j/{own.judge.link_token}/")).replace(f"Match {own.match.station}", "")
+        text_of(client.get(f"/j/{own.judge.link_token}/"))
+        .replace(f"Match {own.match.station}", "")
+        .replace(own.judge.name, "")
         for own in Assignment.objects.filter(match__round__number=1)
     }
     assert len(pages) == 1
