@@ -36,6 +36,7 @@ from analysis.reports.sections.choices import against_humans, pairs, ranking, si
 
 SECTIONS = {
     "The answer": summary.blocks,
+    "From version to version": versions.blocks,
     "For a paper": apa.blocks,
     "Methods": methods.blocks,
     "Pre-registration": preregistration.blocks,
@@ -48,7 +49,6 @@ SECTIONS = {
     "Scores": scores.score_blocks,
     "Humanness": scores.humanness_blocks,
     "Bots against humans": relative_verdicts.blocks,
-    "From version to version": versions.blocks,
     "Bots against each other": bot_comparisons.blocks,
     "Players as groups": group_comparisons.blocks,
     "Scores of several items": own_questions.item_blocks,
