@@ -9,7 +9,7 @@ from django.urls import reverse
 from analysis.domain import joint_report, results
 from analysis.forms import options_of
 from analysis.reports.formats import FORMATS, render
-from analysis.reports.options import Options
+from analysis.reports.inputs.options import Options
 from botprize.base.progress import Progress, silent
 from judging.domain.actors import Actor
 from judging.downloads import attachment, csv_download

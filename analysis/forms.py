@@ -8,7 +8,7 @@ from django import forms
 from django.http import QueryDict
 
 from analysis.reports.formats import FORMATS
-from analysis.reports.options import Options
+from analysis.reports.inputs.options import Options
 from analysis.stats.constants import Scoring
 from judging.field_groups import FieldGroup
 from judging.models import Study

@@ -15,7 +15,7 @@ from analysis import job_kinds
 from analysis.domain import joint_report, results
 from analysis.downloads import answers_response, base_url_of, choices_response, csv_response, report_response
 from analysis.forms import JointReportForm, ReportForm, options_of
-from analysis.reports.options import OptionError
+from analysis.reports.inputs.options import OptionError
 from botprize.base.errors import BotprizeError
 from judging.admin.pages.access import StudyView, require_valid, show, study_page
 from judging.admin.request_actor import actor_of

@@ -10,7 +10,7 @@ from typing import Any, Self
 import pandas as pd
 
 from analysis.reports.build import build_report
-from analysis.reports.options import Options
+from analysis.reports.inputs.options import Options
 from analysis.reports.report import Report
 from botprize.base.errors import InputError
 from judging.formats.choices.choice_rows import SIDES_KNOWN

@@ -9,8 +9,8 @@ import pandas as pd
 from django.db.models import QuerySet
 
 from analysis.datasets import judgement_frames, study_questions
-from analysis.reports.filters import Filters, filtered, passing
-from analysis.reports.report_data import ReportData
+from analysis.reports.inputs.filters import Filters, filtered, passing
+from analysis.reports.inputs.report_data import ReportData
 from judging.domain.participants import consent
 from judging.domain.voting import ballot_questions
 from judging.formats.choices.choice_rows import SIDES_KNOWN

@@ -3,7 +3,7 @@
 import pandas as pd
 from django.db.models import Count
 
-from analysis.reports.report_data import Marks
+from analysis.reports.inputs.report_data import Marks
 from judging.domain.access import rights
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor

@@ -3,9 +3,9 @@
 from collections import Counter
 from statistics import fmean, stdev
 
-from analysis.reports.filters import passing
-from analysis.reports.options import Options
-from analysis.reports.report_data import FEWEST_DESCRIBED, Participants, ReplySummary
+from analysis.reports.inputs.filters import passing
+from analysis.reports.inputs.options import Options
+from analysis.reports.inputs.report_data import FEWEST_DESCRIBED, Participants, ReplySummary
 from judging.domain.voting.counting import Counted
 from judging.formats.evidence import Evidence
 from judging.models import Question, Role, Study

@@ -5,7 +5,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from analysis.datasets.coder_agreement import anonymous_agreement
-from analysis.reports.report_data import DoubleCoding, Remarks
+from analysis.reports.inputs.report_data import DoubleCoding, Remarks
 from judging.domain.access import rights
 from judging.domain.access.rights import Right
 from judging.domain.actors import Actor

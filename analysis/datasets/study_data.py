@@ -7,8 +7,8 @@ import pandas as pd
 
 from analysis.datasets import judgement_export, judgement_frames, study_procedure, study_questions
 from analysis.reports.build import apply_options
-from analysis.reports.options import NO_OPTIONS, Options
-from analysis.reports.report_data import ReportData, StudyFacts
+from analysis.reports.inputs.options import NO_OPTIONS, Options
+from analysis.reports.inputs.report_data import ReportData, StudyFacts
 from analysis.reports.result_warnings import PILOT
 from analysis.signals import ask_for_preregistration
 from judging.domain.access import rights

@@ -4,7 +4,7 @@ from django.db.models import Count, Exists, Max, Min, OuterRef, Q
 
 from analysis.datasets.study_questions import with_end_labels
 from analysis.reports import wording
-from analysis.reports.report_data import AskedQuestion, ClipFacts, MatchFacts, Procedure
+from analysis.reports.inputs.report_data import AskedQuestion, ClipFacts, MatchFacts, Procedure
 from judging.domain.voting import ballot_questions
 from judging.domain.voting.counting import Counted
 from judging.models import Match, Seat, Study

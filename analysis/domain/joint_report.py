@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from django.db.models import QuerySet
 
 from analysis.domain import results
-from analysis.reports.options import NO_OPTIONS, Options
+from analysis.reports.inputs.options import NO_OPTIONS, Options
 from botprize.base.errors import InputError
 from botprize.base.progress import Progress, silent
 from judging.domain.access import rights

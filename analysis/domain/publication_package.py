@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from analysis.datasets import study_data
 from analysis.domain import results
-from analysis.reports.options import Options
+from analysis.reports.inputs.options import Options
 from botprize.base.fixture_files import fixture_path
 from judging.domain.actors import Actor
 from judging.formats.tables.csv_writer import csv_chunks

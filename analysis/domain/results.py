@@ -8,7 +8,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop, ngettext
 
-from analysis.reports.options import NO_OPTIONS, Options
+from analysis.reports.inputs.options import NO_OPTIONS, Options
 from botprize.base.progress import Progress, silent
 from judging.domain.access import rights
 from judging.domain.access.rights import Right
@@ -19,8 +19,8 @@ from judging.measures import FPA, RATING, TPA, ItemScore, Measure
 from judging.models import Choice, Hit, Judgement, Reply, Seat, Study
 
 if TYPE_CHECKING:
+    from analysis.reports.inputs.report_data import ReportData, StudyFacts
     from analysis.reports.report import Report
-    from analysis.reports.report_data import ReportData, StudyFacts
     from analysis.stats.choices.pilot import ChoicePilot
     from analysis.stats.pilot import Pilot
     from judging.formats.evidence import Evidence
@@ -89,7 +89,7 @@ def study_report(
 def report_data(study: Study, *, by: Actor, options: Options, base_url: str) -> "ReportData":
     """Read all that the study's report is made from, under real names."""
     from analysis.datasets import mark_data, remark_data, study_data
-    from analysis.reports.report_data import ReportData
+    from analysis.reports.inputs.report_data import ReportData
 
     evidence = study_data.study_evidence(study, by=by, include_excluded=options.include_excluded)
     check = options.effects and study_data.has_exclusions(evidence)

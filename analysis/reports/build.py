@@ -5,13 +5,14 @@ from numbers import Real
 
 import pandas as pd
 
-from analysis.reports import provenance, result_tables, result_warnings, written_reasons
-from analysis.reports.filters import filtered
-from analysis.reports.options import NO_OPTIONS, Options
-from analysis.reports.player_selection import with_named_players, without_players
-from analysis.reports.pseudonyms import with_pseudonyms
+from analysis.reports import provenance, result_tables, result_warnings
+from analysis.reports.inputs import written_reasons
+from analysis.reports.inputs.filters import filtered
+from analysis.reports.inputs.options import NO_OPTIONS, Options
+from analysis.reports.inputs.player_selection import with_named_players, without_players
+from analysis.reports.inputs.pseudonyms import with_pseudonyms
+from analysis.reports.inputs.report_data import Marks, Remarks, ReportData, StudyFacts, choice_seats
 from analysis.reports.report import Report
-from analysis.reports.report_data import Marks, Remarks, ReportData, StudyFacts, choice_seats
 from analysis.reports.results import About, BotDetails, ChoiceFacts
 from analysis.stats import effects, scores, versions
 from analysis.stats.choices.choice_sample import ChoiceSample, count_trials

@@ -13,26 +13,21 @@ from analysis.reports.player_order import in_order
 from analysis.reports.results import About, Results
 from analysis.reports.sections import (
     across_studies,
-    apa,
     bot_comparisons,
     effects_and_sensitivity,
     group_comparisons,
     judges,
-    marks,
-    methods,
     own_questions,
-    preregistration,
-    published_results,
-    reasons,
     references,
     relative_verdicts,
-    remarks,
     scores,
     summary,
     versions,
     warnings_and_setup,
 )
 from analysis.reports.sections.choices import against_humans, pairs, ranking, side
+from analysis.reports.sections.comments import marks, reasons, remarks
+from analysis.reports.sections.publication import apa, methods, preregistration, published_results
 
 SECTIONS = {
     "The answer": summary.blocks,

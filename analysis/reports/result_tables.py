@@ -6,8 +6,8 @@ from dataclasses import replace
 import pandas as pd
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
-from analysis.reports import written_reasons
-from analysis.reports.report_data import Remarks
+from analysis.reports.inputs import written_reasons
+from analysis.reports.inputs.report_data import Remarks
 from analysis.stats import (
     bot_comparisons,
     coder_agreement,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from analysis.reports import choice_warnings, study_words
-from analysis.reports.report_data import Remarks
+from analysis.reports.inputs.report_data import Remarks
 from analysis.reports.results import About
 from analysis.reports.wording import Record, counted, counted_phrase, listed, records, title
 from analysis.stats.constants import Scoring, Status

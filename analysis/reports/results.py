@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from analysis.reports.options import Options
-from analysis.reports.report_data import Marks, ReasonFacts, Remarks, StudyFacts
+from analysis.reports.inputs.options import Options
+from analysis.reports.inputs.report_data import Marks, ReasonFacts, Remarks, StudyFacts
 from analysis.reports.result_tables import COLUMNS
 from analysis.stats.constants import Scoring
 from analysis.stats.engine.sample import Sample

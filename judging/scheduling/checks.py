@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from judging.scheduling.design import Check, PlannedMatch
+from judging.scheduling.design import Check, PlannedMatch, Roster
 
 
 class Tally:
@@ -81,6 +81,17 @@ def check_no_clashes(matches: Sequence[PlannedMatch], people: Iterable[str], cla
     if clashes:
         return Check(False, f"Needed in two matches at once: {listed(clashes)}. Swap them with someone who is free.")
     return Check(True, claim)
+
+
+def check_workload(roster: Roster, matches: Sequence[PlannedMatch]) -> Check:
+    played = Counter(name for match in matches for name in match.judges + match.seats)
+    roles = {"judge": roster.judges, "human": roster.humans, "bot": roster.bots}
+    if idle := [name for names in roles.values() for name in names if not played[name]]:
+        return Check(False, f"No match includes {listed(idle)}. Give each judge more matches, or shorten the roster.")
+    loads = {role: [played[name] for name in names] or [0] for role, names in roles.items()}
+    even = all(max(counts) - min(counts) <= 1 for counts in loads.values())
+    summary = listed([f"each {role} plays {how_often(counts)}" for role, counts in loads.items()])
+    return Check(even, f"{summary.capitalize()}." if even else f"The matches are shared unevenly: {summary}.")
 
 
 def nothing_scheduled() -> list[Check]:

@@ -1,6 +1,5 @@
 """Checks the balance of a `botprize-2008` schedule, and words the findings for an organiser."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from judging.scheduling.algorithms.latin_squares import MOST_PAIRS
@@ -10,8 +9,7 @@ from judging.scheduling.checks import (
     check_evenness,
     check_line_up,
     check_no_clashes,
-    how_often,
-    listed,
+    check_workload,
     nothing_scheduled,
     seat_tally,
     with_note,
@@ -34,7 +32,7 @@ def check(roster: Roster, matches: Sequence[PlannedMatch]) -> list[Check]:
             [match for match in matches if not _is_duel(match, full_roster)], "one judge, one human and one bot"
         ),
         check_no_clashes(matches, everyone, "Nobody is in two matches of a round."),
-        _workload(roster, matches),
+        check_workload(roster, matches),
         _bots_met(roster, Tally(roster.judges, roster.bots, meetings)),
         check_evenness(Tally(roster.judges, roster.humans, meetings), "Each judge meets each human", "meets"),
         _pairings(roster, matches),
@@ -68,17 +66,6 @@ def _is_duel(match: PlannedMatch, roster: Roster) -> bool:
     # Two players who have both left may be of unknown kinds.
     unknown = len(set(match.seats).difference(roster.judges, roster.humans, roster.bots)) == 2
     return filled == ([1, 0, 0] if unknown else [1, 1, 1]) and len(match.judges + match.seats) == 3
-
-
-def _workload(roster: Roster, matches: Sequence[PlannedMatch]) -> Check:
-    played = Counter(name for match in matches for name in match.judges + match.seats)
-    roles = {"judge": roster.judges, "human": roster.humans, "bot": roster.bots}
-    if idle := [name for names in roles.values() for name in names if not played[name]]:
-        return Check(False, f"No match includes {listed(idle)}. Give each judge more matches, or shorten the roster.")
-    loads = {role: [played[name] for name in names] or [0] for role, names in roles.items()}
-    even = all(max(counts) - min(counts) <= 1 for counts in loads.values())
-    summary = listed([f"each {role} plays {how_often(counts)}" for role, counts in loads.items()])
-    return Check(even, f"{summary.capitalize()}." if even else f"The matches are shared unevenly: {summary}.")
 
 
 def _bots_met(roster: Roster, tally: Tally) -> Check:

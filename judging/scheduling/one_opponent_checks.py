@@ -1,6 +1,6 @@
 """Checks the balance of a `one-opponent` schedule, and words the findings for an organiser."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
@@ -9,7 +9,7 @@ from judging.scheduling.checks import (
     check_evenness,
     check_line_up,
     check_no_clashes,
-    how_often,
+    check_workload,
     listed,
     nothing_scheduled,
 )
@@ -34,7 +34,7 @@ def check(roster: Roster, matches: Sequence[PlannedMatch]) -> list[Check]:
     return [
         check_line_up(wrong, "one judge and one opponent"),
         check_no_clashes(matches, people, "No judge or human is in two matches of a round."),
-        _workload(roster, matches),
+        check_workload(roster, matches),
         check_evenness(Tally(roster.judges, _KINDS.values(), kinds), "Each judge meets each kind of player", "meets"),
         check_evenness(Tally(roster.judges, roster.humans, meetings), "Each judge meets each human", "meets"),
         check_evenness(Tally(roster.judges, roster.bots, meetings), "Each judge meets each bot", "meets"),
@@ -56,17 +56,6 @@ def orders_of(roster: Roster, matches: Sequence[PlannedMatch]) -> dict[str, list
 
 def alternates(order: Sequence[bool]) -> bool:
     return len(order) >= _SHORTEST_PATTERN and all(first != second for first, second in pairwise(order))
-
-
-def _workload(roster: Roster, matches: Sequence[PlannedMatch]) -> Check:
-    played = Counter(name for match in matches for name in match.judges + match.seats)
-    roles = {"judge": roster.judges, "human": roster.humans, "bot": roster.bots}
-    if idle := [name for names in roles.values() for name in names if not played[name]]:
-        return Check(False, f"No match includes {listed(idle)}. Give each judge more matches, or shorten the roster.")
-    loads = {role: [played[name] for name in names] or [0] for role, names in roles.items()}
-    even = all(max(counts) - min(counts) <= 1 for counts in loads.values())
-    summary = listed([f"each {role} plays {how_often(counts)}" for role, counts in loads.items()])
-    return Check(even, f"{summary.capitalize()}." if even else f"The matches are shared unevenly: {summary}.")
 
 
 def _counterbalance(orders: Mapping[str, Sequence[bool]]) -> Check:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis.reports.report_data import Remarks
+from analysis.reports.inputs.report_data import Remarks
 from judging.formats.evidence import CHOICE_COLUMNS, HIT_COLUMNS, JUDGEMENT_COLUMNS, Evidence
 
 R_STUDIES = Path(__file__).parents[1] / "data" / "statistics"

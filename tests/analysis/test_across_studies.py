@@ -13,8 +13,8 @@ from analysis.domain import joint_report, results
 from analysis.reports.across.build import StudyData, build_joint_report
 from analysis.reports.build import build_report
 from analysis.reports.formats import FORMATS, render
-from analysis.reports.options import NO_OPTIONS, Options
-from analysis.reports.report_data import ReportData
+from analysis.reports.inputs.options import NO_OPTIONS, Options
+from analysis.reports.inputs.report_data import ReportData
 from botprize.base.errors import InputError
 from judging.domain import actors
 from judging.domain.actors import OPERATOR

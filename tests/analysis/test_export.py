@@ -7,7 +7,7 @@ import pytest
 
 from analysis.datasets import judgement_export, judgement_frames, study_data
 from analysis.domain import results
-from analysis.reports.options import Options
+from analysis.reports.inputs.options import Options
 from botprize.base.errors import InputError
 from judging.domain.actors import OPERATOR
 from judging.domain.voting import ballots, exclusions

@@ -11,7 +11,7 @@ import botprize
 from analysis.domain import results
 from analysis.domain.publication_package import publication_package
 from analysis.reports.formats import render
-from analysis.reports.options import Options
+from analysis.reports.inputs.options import Options
 from judging.domain.actors import OPERATOR
 from judging.domain.importing import imports
 from judging.domain.voting import ballot_questions, ballots

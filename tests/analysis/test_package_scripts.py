@@ -12,7 +12,7 @@ import pytest
 
 from analysis.domain import results
 from analysis.domain.publication_package import publication_package
-from analysis.reports.options import Options
+from analysis.reports.inputs.options import Options
 from analysis.stats.relative_verdicts import overall
 from judging.domain.actors import OPERATOR
 from judging.domain.importing import imports

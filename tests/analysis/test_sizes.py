@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from analysis.reports.build import build_report
-from analysis.reports.options import Options
+from analysis.reports.inputs.options import Options
 from analysis.reports.outline import describe
 from analysis.stats import sensitivity
 from analysis.stats.engine.sample import Sample

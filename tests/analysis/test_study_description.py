@@ -4,7 +4,7 @@ import pytest
 
 from analysis.domain.results import study_report
 from analysis.reports.formats import render
-from analysis.reports.options import Options
+from analysis.reports.inputs.options import Options
 from judging.domain.actors import OPERATOR
 from judging.domain.voting import exclusions
 from judging.models import Participant, Question, Reply

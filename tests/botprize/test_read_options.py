@@ -159,5 +159,5 @@ def test_a_file_that_is_no_mapping_is_refused(saved, cause):
 
 def test_analyse_takes_a_negative_scale_and_saves_its_mapping(installation):
     options = ["--scale", "-3-3", "--human", "Marta", "--save-mapping", "m.json"]
-    assert "3.33" in installation.run("analyse", TABLES / "negative-scale.csv", *options).stdout
+    assert "-2.00 on a scale from -3" in installation.run("analyse", TABLES / "negative-scale.csv", *options).stdout
     assert json.loads((installation.folder / "m.json").read_text()) == {"humans": ["Marta"], "scale": "-3-3"}

@@ -11,10 +11,10 @@ from analysis.reports import provenance, result_tables, result_warnings
 from analysis.reports.across import names, selection
 from analysis.reports.across.measures import JointMeasures, joint_measures
 from analysis.reports.build import build_report, margin_of
-from analysis.reports.options import NO_OPTIONS, Options
-from analysis.reports.pseudonyms import with_pseudonyms
+from analysis.reports.inputs.options import NO_OPTIONS, Options
+from analysis.reports.inputs.pseudonyms import with_pseudonyms
+from analysis.reports.inputs.report_data import ReportData, StudyFacts
 from analysis.reports.report import Report
-from analysis.reports.report_data import ReportData, StudyFacts
 from analysis.reports.results import TABLES, About, Across, JoinedStudy
 from analysis.reports.wording import listed
 from analysis.stats import across_studies, effects

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 import pandas as pd
 
-from analysis.reports.report_data import choice_seats
+from analysis.reports.inputs.report_data import choice_seats
 from analysis.reports.wording import listed
 from judging.formats.bot_versions import bot_of, stated_versions, versioned_name
 from judging.formats.evidence import Evidence

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from analysis.reports.across.names import context_names, values_of
-from analysis.reports.options import Options
-from analysis.reports.player_selection import found_players, players_of
-from analysis.reports.report_data import ReportData
+from analysis.reports.inputs.options import Options
+from analysis.reports.inputs.player_selection import found_players, players_of
+from analysis.reports.inputs.report_data import ReportData
 from analysis.reports.wording import listed
 from botprize.base.errors import InputError
 from judging.formats.evidence import Evidence

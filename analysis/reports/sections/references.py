@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from analysis.reports.bibliography import Work, works
 from analysis.reports.document import Block, Listing, Sentences
 from analysis.reports.results import Results
-from analysis.reports.sections import across_studies, methods
+from analysis.reports.sections import across_studies
+from analysis.reports.sections.publication import methods
 
 
 def blocks(results: Results) -> Iterator[Block]:

@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from analysis.reports.report_data import Registered
+from analysis.reports.inputs.report_data import Registered
 from botprize.base.errors import StudyError
 from botprize.designs.describing import describe
 from botprize.designs.preregistration import fingerprint

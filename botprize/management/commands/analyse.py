@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 
 from analysis.reports.build import build_report
 from analysis.reports.formats import FORMATS, format_of, render
-from analysis.reports.options import Options
+from analysis.reports.inputs.options import Options
 from analysis.reports.report import Report
 from analysis.stats.constants import Scoring
 from botprize.base.errors import InputError

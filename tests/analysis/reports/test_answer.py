@@ -14,7 +14,7 @@ from analysis.reports.bibliography import works
 from analysis.reports.build import build_report
 from analysis.reports.document import Facts, IntervalFigure, Paragraph, Table
 from analysis.reports.formats import render
-from analysis.reports.options import Options
+from analysis.reports.inputs.options import Options
 from analysis.reports.outline import describe
 from analysis.reports.sections.study.instructions import as_read
 from judging.formats.evidence import Evidence

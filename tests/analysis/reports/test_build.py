@@ -4,8 +4,8 @@ import pytest
 
 from analysis.reports.build import build_report
 from analysis.reports.formats import render
-from analysis.reports.options import Options
-from analysis.reports.report_data import StudyFacts
+from analysis.reports.inputs.options import Options
+from analysis.reports.inputs.report_data import StudyFacts
 from botprize.base.errors import InputError
 from judging.formats.evidence import Evidence
 from tests.analysis.studies import hits, judgements

@@ -12,9 +12,9 @@ import pytest
 from analysis.domain import results
 from analysis.reports.build import apply_options, build_report
 from analysis.reports.formats import render
-from analysis.reports.options import Options
+from analysis.reports.inputs.options import Options
+from analysis.reports.inputs.report_data import ReportData, StudyFacts
 from analysis.reports.outline import describe
-from analysis.reports.report_data import ReportData, StudyFacts
 from judging.formats.choices.pair_table import NO_JUDGES
 from judging.formats.evidence import ANSWER_COLUMNS, Evidence
 from judging.measures import CONFIDENCE

@@ -19,11 +19,11 @@ from pypdf import PdfReader
 from analysis.reports.build import build_report
 from analysis.reports.document import Sentences, Table
 from analysis.reports.formats import render
-from analysis.reports.options import Options
+from analysis.reports.inputs.options import Options
+from analysis.reports.inputs.report_data import StudyFacts
 from analysis.reports.outline import describe
 from analysis.reports.renderers.figures import pictures
 from analysis.reports.renderers.latex_text import escaped
-from analysis.reports.report_data import StudyFacts
 from judging.formats.evidence import Evidence
 from tests.analysis.studies import judgements, r_study, remarks
 

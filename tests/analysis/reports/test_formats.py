@@ -7,7 +7,7 @@ import pytest
 
 from analysis.reports.build import build_report
 from analysis.reports.formats import FORMATS, render
-from analysis.reports.report_data import StudyFacts
+from analysis.reports.inputs.report_data import StudyFacts
 from botprize.base.errors import InputError
 from judging.formats.evidence import Evidence
 from tests.analysis.studies import R_STUDIES, judgements, r_study
@@ -96,5 +96,5 @@ def test_an_unknown_format_is_told_the_known_ones():
 
 
 def test_the_list_of_formats_and_the_policy_load_without_pandas():
-    modules = ", ".join(f"analysis.reports.{name}" for name in ("report_data", "formats", "renderers.html"))
+    modules = ", ".join(f"analysis.reports.{name}" for name in ("inputs.report_data", "formats", "renderers.html"))
     subprocess.run([sys.executable, "-c", f"import sys, {modules}; assert 'pandas' not in sys.modules"], check=True)

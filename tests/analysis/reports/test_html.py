@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 from analysis.reports.build import build_report
 from analysis.reports.formats import render
+from analysis.reports.inputs.report_data import StudyFacts
 from analysis.reports.renderers.html import content_security_policy
-from analysis.reports.report_data import StudyFacts
 from judging.formats.evidence import Evidence
 from tests.analysis.studies import judgements
 from tests.pages import PHONE

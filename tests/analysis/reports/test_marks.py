@@ -4,8 +4,8 @@ import pytest
 
 from analysis.reports.build import build_report
 from analysis.reports.formats import render
-from analysis.reports.options import Options
-from analysis.reports.report_data import Marks
+from analysis.reports.inputs.options import Options
+from analysis.reports.inputs.report_data import Marks
 from judging.formats.evidence import Evidence
 from tests.analysis.marking import Design, simulate
 from tests.analysis.studies import judgements

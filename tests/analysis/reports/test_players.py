@@ -9,9 +9,9 @@ import botprize
 from analysis.reports.build import build_report
 from analysis.reports.document import BarFigure, IntervalFigure, MapFigure, Table
 from analysis.reports.formats import render
-from analysis.reports.options import Options
+from analysis.reports.inputs.options import Options
+from analysis.reports.inputs.report_data import Marks, Registered, StudyFacts
 from analysis.reports.outline import describe
-from analysis.reports.report_data import Marks, Registered, StudyFacts
 from botprize.base.errors import InputError
 from judging.formats.evidence import Evidence
 from tests.analysis.studies import choices, hits, judgements, remarks

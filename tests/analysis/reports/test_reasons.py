@@ -8,7 +8,7 @@ import pytest
 import botprize
 from analysis.reports.build import build_report
 from analysis.reports.formats import render
-from analysis.reports.options import Options
+from analysis.reports.inputs.options import Options
 from judging.formats.evidence import Evidence
 from recordings.tagging import tagger
 from recordings.tagging.tags import Tag

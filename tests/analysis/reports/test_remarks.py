@@ -9,7 +9,7 @@ from scipy import stats
 
 from analysis.reports.build import build_report
 from analysis.reports.formats import render
-from analysis.reports.report_data import StudyFacts
+from analysis.reports.inputs.report_data import StudyFacts
 from analysis.stats.engine.sign_flip_tests import integer_sign_flip_p
 from judging.formats.evidence import Evidence
 from tests.analysis.studies import judgements, remarks

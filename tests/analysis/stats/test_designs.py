@@ -12,7 +12,7 @@ from scipy import stats
 
 from analysis.reports.build import build_report
 from analysis.reports.formats import render
-from analysis.reports.options import Options
+from analysis.reports.inputs.options import Options
 from analysis.stats.bot_comparisons import comparisons
 from analysis.stats.engine.inference import sign_flip_p
 from analysis.stats.engine.sample import Sample

@@ -11,7 +11,7 @@ from scipy import stats
 import botprize
 from analysis.reports.asked_scale import on_asked_scale
 from analysis.reports.build import build_report
-from analysis.reports.options import Options
+from analysis.reports.inputs.options import Options
 from analysis.stats.engine.correlation import clustered_correlation
 from analysis.stats.engine.reliability import cronbach_alpha
 from analysis.stats.pilot import pilot_of

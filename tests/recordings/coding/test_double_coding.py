@@ -2,7 +2,7 @@ import pytest
 
 from analysis.domain.results import study_report
 from analysis.reports.formats import FORMATS, render
-from analysis.reports.options import Options
+from analysis.reports.inputs.options import Options
 from judging.domain.actors import OPERATOR
 from recordings.coding.domain import codebook, remarks, suggestions
 from recordings.think_aloud.domain import recordings

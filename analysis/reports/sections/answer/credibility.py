@@ -7,9 +7,10 @@ from analysis.reports import study_words, wording
 from analysis.reports.document import Fact, Facts
 from analysis.reports.result_warnings import PILOT
 from analysis.reports.results import Results
-from analysis.reports.sections import methods, ranked_rows
+from analysis.reports.sections import ranked_rows
 from analysis.reports.sections.answer import lead
 from analysis.reports.sections.choices import phrases
+from analysis.reports.sections.publication import methods
 from analysis.reports.wording import Record, counted, counted_phrase, listed, number, records
 from analysis.stats.constants import SIGNIFICANCE, Status, Verdict
 from judging.formats.choices.pair_table import NO_JUDGES

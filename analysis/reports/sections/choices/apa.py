@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from analysis.reports.document import Block, Table, sentences, table
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows, withheld
-from analysis.reports.sections.apa_style import MAX_SENTENCES, VERDICTS, Part, bounded, on_confidence, stated_p
+from analysis.reports.sections.apa_style import (
+    MAX_SENTENCES,
+    VERDICTS,
+    Part,
+    bounded,
+    on_confidence,
+    stated_p,
+)
 from analysis.reports.sections.choices import phrases
 from analysis.reports.wording import ABSENT, Record, counted, is_withheld, listed, number, records
 from analysis.stats.choices.wins import bar

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from analysis.reports import study_words
 from analysis.reports.document import Block, Paragraph
-from analysis.reports.report_data import FEWEST_DESCRIBED, ReplySummary
+from analysis.reports.inputs.report_data import FEWEST_DESCRIBED, ReplySummary
 from analysis.reports.results import Results
 from analysis.reports.wording import counted, number
 

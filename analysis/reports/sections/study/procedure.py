@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from analysis.reports import wording
 from analysis.reports.document import Block, Paragraph
-from analysis.reports.report_data import AskedQuestion, ClipFacts, MatchFacts
+from analysis.reports.inputs.report_data import AskedQuestion, ClipFacts, MatchFacts
 from analysis.reports.results import Results
 from analysis.reports.wording import counted, listed
 from judging.protocols import PROTOCOLS

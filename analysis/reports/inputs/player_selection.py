@@ -7,8 +7,8 @@ from difflib import get_close_matches
 
 import pandas as pd
 
-from analysis.reports.options import OptionError, Options
-from analysis.reports.report_data import Marks, ReportData
+from analysis.reports.inputs.options import OptionError, Options
+from analysis.reports.inputs.report_data import Marks, ReportData
 from analysis.reports.wording import listed
 from judging.formats.evidence import Evidence
 from judging.formats.names import quoted

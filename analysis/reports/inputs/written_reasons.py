@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from analysis.reports.report_data import REASON_NUMBER, ReasonFacts
+from analysis.reports.inputs.report_data import REASON_NUMBER, ReasonFacts
 from analysis.stats.engine.tidy import Row, tidy
 from botprize.base.progress import Progress
 from judging.formats.evidence import Evidence

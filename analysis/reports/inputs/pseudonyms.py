@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import pandas as pd
 
-from analysis.reports.report_data import REASON_NUMBER, Marks, Remarks, ReportData, StudyFacts, choice_seats
+from analysis.reports.inputs.report_data import REASON_NUMBER, Marks, Remarks, ReportData, StudyFacts, choice_seats
 from judging.formats.evidence import CHOICE_COLUMNS, HIT_COLUMNS, JUDGEMENT_COLUMNS, Evidence
 from judging.formats.judgements.layouts.layout import COLUMNS_NOT_READ
 from judging.formats.judgements.layouts.row_filters import CHECKS_NOT_READ, VALUES_NOT_FOUND

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analysis.reports.document import Block, Paragraph, Table, table
-from analysis.reports.report_data import Marks
+from analysis.reports.inputs.report_data import Marks
 from analysis.reports.results import Results
 from analysis.reports.wording import ABSENT, Record, counted, listed, number, p_value, records
 from analysis.stats.constants import SIGNIFICANCE, Status

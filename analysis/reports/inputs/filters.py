@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from analysis.reports.report_data import Marks, Remarks, ReportData, choice_seats
+from analysis.reports.inputs.report_data import Marks, Remarks, ReportData, choice_seats
 from analysis.reports.wording import listed
 from botprize.base.errors import InputError
 from judging.formats.evidence import Evidence

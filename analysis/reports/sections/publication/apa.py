@@ -6,7 +6,14 @@ from analysis.reports import study_words, wording
 from analysis.reports.document import Block, Paragraph, Table, sentences, table
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows, withheld
-from analysis.reports.sections.apa_style import MAX_SENTENCES, VERDICTS, Part, bounded, on_confidence, stated_p
+from analysis.reports.sections.apa_style import (
+    MAX_SENTENCES,
+    VERDICTS,
+    Part,
+    bounded,
+    on_confidence,
+    stated_p,
+)
 from analysis.reports.sections.choices import apa as choice_apa
 from analysis.reports.wording import Record, counted, listed, number, records
 from analysis.stats.constants import SIGNIFICANCE, Scoring, Status

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analysis.reports.document import Bar, BarFigure, Block, Paragraph, Series, Table, table
-from analysis.reports.report_data import ReasonFacts
+from analysis.reports.inputs.report_data import ReasonFacts
 from analysis.reports.results import Results
 from analysis.reports.wording import counted, records
 

@@ -6,8 +6,8 @@ import pandas as pd
 
 from analysis.reports import player_order, result_warnings, study_words, wording
 from analysis.reports.document import Bar, BarFigure, Block, Paragraph, Quote, Quotes, Series, SideBySide, Table, table
+from analysis.reports.inputs.report_data import DoubleCoding
 from analysis.reports.published_tables import published_table
-from analysis.reports.report_data import DoubleCoding
 from analysis.reports.results import Results
 from analysis.reports.wording import Record, counted, listed, number, p_value, records
 from analysis.stats.constants import SIGNIFICANCE

@@ -1,0 +1,1 @@
+"""The sections on what judges said, wrote and marked."""
