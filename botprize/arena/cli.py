@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 from botprize.base import stopping
 from botprize.base.errors import BotprizeError
-from botprize.base.repeated_options import refuse_repeats
+from botprize.base.repeated_options import report_repeats
 from botprize.client import ClientError
 
 _NEEDED = ("vizdoom", "pygame", "psutil")
@@ -53,7 +53,7 @@ def create_parser() -> argparse.ArgumentParser:
             name, help=run.__doc__, description=run.__doc__, epilog=_BOT * (name not in ("send", "evolve"))
         )
         command.set_defaults(run=run)
-        refuse_repeats(command)
+        report_repeats(command)
         add_arguments(command)
     return parser
 

@@ -14,7 +14,7 @@ from django.db import Error
 from botprize.base import stopping
 from botprize.base.atomic_write import replacing
 from botprize.base.errors import BotprizeError, InputError
-from botprize.base.repeated_options import refuse_repeats
+from botprize.base.repeated_options import report_repeats
 from botprize.installation import overwrite_guard
 
 
@@ -25,16 +25,16 @@ def load_django() -> None:
         django.setup()
 
 
-class RefusingRepeats(BaseCommand):
-    """A command that refuses two values for an option that takes one."""
+class ReportingRepeats(BaseCommand):
+    """A command that speaks up if an option that takes one value is given two."""
 
     def add_base_argument(self, parser: CommandParser, *args: Any, **kwargs: Any) -> None:
         # Django makes the parser and fills it in one method. This is its first call out, before any option is added.
-        refuse_repeats(parser)
+        report_repeats(parser)
         super().add_base_argument(parser, *args, **kwargs)
 
 
-class BotprizeCommand(RefusingRepeats):
+class BotprizeCommand(ReportingRepeats):
     """Results go to standard output, and everything else to standard error."""
 
     requires_system_checks: list[str] = []

@@ -1,8 +1,9 @@
-"""No command, page or route keeps one of two values and drops the other."""
+"""No command, page or route keeps one of two values and drops the other in silence."""
 
+import io
 import re
 from argparse import ArgumentError, Namespace
-from contextlib import suppress
+from contextlib import redirect_stderr, suppress
 from pathlib import Path
 
 import pytest
@@ -29,9 +30,9 @@ def options_that_drop_a_repeat(parser):
         elif action.option_strings and action.nargs != 0:
             given = Namespace()
             action(parser, given, "first")
-            with suppress(ArgumentError):
+            with suppress(ArgumentError), redirect_stderr(io.StringIO()) as said:
                 action(parser, given, "second")
-                if "first" not in getattr(given, action.dest):
+                if "first" not in getattr(given, action.dest) and "first" not in said.getvalue():
                     yield action.option_strings
 
 
@@ -52,15 +53,23 @@ def test_no_option_of_the_arena_drops_a_repeat():
         bot_loader.read_bot_spec("ice,aim_noise=0.1,aim_noise=0.2")
 
 
-def test_a_repeat_is_refused_even_if_the_first_value_is_the_default():
-    with pytest.raises(CommandError, match="--scoring: takes one value, but was given “standard” and “botprize-2014”"):
-        parser_of("analyse").parse_args(["f", "--scoring", "standard", "--scoring=botprize-2014"])
+def test_the_last_value_still_counts_with_a_warning_even_if_the_first_is_the_default(capsys):
+    given = parser_of("analyse").parse_args(["f", "--scoring", "standard", "--scoring=botprize-2014"])
+    assert given.scoring == "botprize-2014"
+    assert "--scoring takes one value, but was given “standard” and “botprize-2014”" in capsys.readouterr().err
 
 
-def test_the_same_value_may_be_repeated_and_a_parser_used_again():
+@pytest.mark.parametrize("command", [["import_judgements", "f"], ["plan"], ["token", "name"]])
+def test_a_second_study_is_refused(command):
+    with pytest.raises(CommandError, match="--study: takes one value"):
+        parser_of(command[0]).parse_args([*command[1:], "--study", "a", "--study", "b"])
+
+
+def test_the_same_value_may_be_repeated_and_a_parser_used_again(capsys):
     parser = parser_of("analyse")
     assert parser.parse_args(["f", "--margin", "0.9", "--margin", ".90"]).margin == 0.9
     assert parser.parse_args(["f", "--margin", "0.7"]).margin == 0.7
+    assert capsys.readouterr().err == ""
 
 
 def test_two_scales_for_the_ratings_are_refused():

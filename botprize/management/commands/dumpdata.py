@@ -4,10 +4,10 @@ from typing import Any
 from django.core.management.commands import dumpdata
 
 from botprize.installation import overwrite_guard
-from botprize.management.base import RefusingRepeats
+from botprize.management.base import ReportingRepeats
 
 
-class Command(RefusingRepeats, dumpdata.Command):
+class Command(ReportingRepeats, dumpdata.Command):
     """Django's own, except that it writes over no file of an installation."""
 
     def handle(self, *app_labels: str, **options: Any) -> None:

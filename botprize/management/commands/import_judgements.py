@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 
 from botprize.base.errors import InputError
 from botprize.base.progress_bar import progress_bar
+from botprize.base.repeated_options import StoreOnce
 from botprize.installation import database
 from botprize.management.read_options import ReadingCommand, add_reading_arguments, reading_options
 from judging.domain.actors import OPERATOR
@@ -16,7 +17,9 @@ class Command(ReadingCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
-        parser.add_argument("--study", required=True, metavar="SLUG", help="made if it does not exist")
+        parser.add_argument(
+            "--study", action=StoreOnce, required=True, metavar="SLUG", help="made if it does not exist"
+        )
         parser.add_argument("--replace", action="store_true", help="take the place of an earlier import of the files")
         add_reading_arguments(parser)
 

@@ -10,6 +10,7 @@ from analysis.domain import results
 from analysis.reports.sample_size import Plan, Question, make_plan
 from analysis.stats.choices.pilot import ChoicePilot
 from analysis.stats.pilot import Pilot, pilot_of
+from botprize.base.repeated_options import StoreOnce
 from botprize.installation import database
 from botprize.management.base import BotprizeCommand
 from botprize.management.read_options import add_reading_arguments, reading_options
@@ -38,7 +39,9 @@ class Command(BotprizeCommand):
         pilot.add_argument(
             "--pilot", nargs="+", type=Path, metavar="FILE", help="take these from judgements; --measure picks one"
         )
-        pilot.add_argument("--study", metavar="SLUG", help="take them from a study of this installation")
+        pilot.add_argument(
+            "--study", action=StoreOnce, metavar="SLUG", help="take them from a study of this installation"
+        )
         design = parser.add_argument_group("the design")
         design.add_argument("--humans", type=int, help="how many humans have clips; default: the pilot's, else 1")
         design.add_argument("--clips", type=int, help="for each player; default: a table of choices")

@@ -4,10 +4,10 @@ from typing import Any
 from drf_spectacular.management.commands import spectacular
 
 from botprize.installation import overwrite_guard
-from botprize.management.base import RefusingRepeats
+from botprize.management.base import ReportingRepeats
 
 
-class Command(RefusingRepeats, spectacular.Command):
+class Command(ReportingRepeats, spectacular.Command):
     """drf-spectacular's own, except that it writes over no file of an installation."""
 
     def handle(self, *args: Any, **options: Any) -> None:

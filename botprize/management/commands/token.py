@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from botprize.base.repeated_options import StoreOnce
 from botprize.installation import database
 from botprize.management.base import BotprizeCommand
 from judging.domain import studies
@@ -14,7 +15,9 @@ class Command(BotprizeCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", help="a label, by which to find and revoke it in the admin")
-        parser.add_argument("--study", metavar="SLUG", help="limit it to what a game server needs of this study")
+        parser.add_argument(
+            "--study", action=StoreOnce, metavar="SLUG", help="limit it to what a game server needs of this study"
+        )
 
     def handle(self, *args: Any, name: str, study: str | None, **options: Any) -> None:
         database.prepare()
