@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from analysis.reports.results import Results
+from analysis.reports.results import About, Results
 from judging.measures import RATING, Measure
 
 #: By table, the columns that are places on the scale, and those that are differences between two.
@@ -29,6 +29,12 @@ def on_asked_scale(results: Results) -> Results:
     tables = {name: _moved(results[name], asked, *columns) for name, columns in _COLUMNS.items()}
     tables["ratings"] = results.ratings.assign(rating=RATING.moved_to(asked, results.ratings["rating"]).round(9))
     return replace(results, **tables)  # type: ignore[arg-type]
+
+
+def groups_on_asked_scale(groups: pd.DataFrame, about: About) -> pd.DataFrame:
+    """For a `groups` table that a section computes from the `sample`."""
+    asked = about.measures.get(RATING.key, RATING)
+    return groups if asked.is_standard else _moved(groups, asked, *_COLUMNS["groups"])
 
 
 def _moved(table: pd.DataFrame, asked: Measure, places: list[str], differences: list[str]) -> pd.DataFrame:

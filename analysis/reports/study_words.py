@@ -53,6 +53,11 @@ def of_report(about: About) -> StudyWords:
     return StudyWords(all(found) if found else _has_only_clips(about))
 
 
+def nobody(about: About, kind: str) -> str:
+    """Say that there is no human, or no bot. One may have been judged and then left out."""
+    return f"no {kind} is among the players who count here" if about.left_out else f"no {kind} was judged"
+
+
 def _has_only_clips(about: About) -> bool:
     protocol = PROTOCOLS.get(about.study.protocol) if about.study else None
     return protocol is not None and not protocol.has_live_matches

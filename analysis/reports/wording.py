@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -11,6 +11,7 @@ from judging.measures import FPA, RATING, TPA, H, ItemScore, Measure
 
 ABSENT = "–"
 MAX_NAMES = 8
+POOLED_LABELS = {"human", "humans", "people"}
 
 _STANDARD_NOUNS = {RATING.key: "rating", FPA.key: "first-person vote", TPA.key: "third-person vote"}
 VERDICTS = {"non_inferior": "non-inferior", "inferior": "inferior", "inconclusive": "inconclusive"}
@@ -173,6 +174,17 @@ def reaches(share: float, bar: float) -> bool:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def is_pooled(humans: Sequence[str]) -> bool:
+    """Whether the only human is a label that stands for all of them."""
+    return len(humans) == 1 and humans[0].casefold() in POOLED_LABELS
+
+
+def players(bots: Sequence[str], humans: Sequence[str]) -> str:
+    """As in "6 bots and 2 humans"."""
+    people = f"the humans, pooled as “{humans[0]}”" if is_pooled(humans) else counted(len(humans), "human")
+    return listed(text for text, names in ((counted(len(bots), "bot"), bots), (people, humans)) if names)
 
 
 def counted_phrase(count: int, plural: str) -> str:

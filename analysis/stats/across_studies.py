@@ -1,7 +1,7 @@
 """Comparisons over several studies. Each is made within a study, since judges and humans differ between them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
 
 import pandas as pd
@@ -28,10 +28,10 @@ def comparisons(judgements: pd.DataFrame, measures: Mapping[str, Measure]) -> pd
     return bot_comparisons.with_holm(tidy(rows, bot_comparisons.COLUMNS))
 
 
-def groups(sample: Sample) -> pd.DataFrame:
+def groups(sample: Sample, measures: Iterable[str]) -> pd.DataFrame:
     """The `groups` table, as the mean of humans − bots over the contexts in which both kinds were judged."""
     return tidy(
-        (row for measure in sample.measures for row in _humans_against_bots(sample, measure)), group_comparisons.COLUMNS
+        (row for measure in measures for row in _humans_against_bots(sample, measure)), group_comparisons.COLUMNS
     )
 
 

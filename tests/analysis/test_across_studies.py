@@ -182,6 +182,39 @@ def test_pseudonyms_hide_everyone_even_whoever_is_left_out():
         assert not any(word in render(report, name) for word in (b"Hal", b"J0"))
 
 
+@pytest.mark.parametrize("option", ["without", "order"])
+def test_a_real_name_with_its_study_works_under_pseudonyms_but_not_under_a_seal(option):
+    options = Options(pseudonyms=True, **{option: ("Hal (a)",)})
+    report = joint(a=rated(SPRING), b=rated(AUTUMN), options=options)
+    assert getattr(report.about.options, option) == ("Human 01 (a)",)
+    assert b"Hal" not in render(report, "text")
+    sealed = [StudyData(slug, ReportData(rated(SPRING)), 0.8, is_sealed=slug == "a") for slug in "ab"]
+    with pytest.raises(InputError, match="No player called"):
+        build_joint_report(sealed, options=options)
+
+
+def opening(report):
+    return " ".join(render(report, "text").decode().partition("Bots against humans")[0].split())
+
+
+def test_the_opening_has_each_studys_weakness_and_the_finding_of_one_without_humans():
+    text = opening(joint(a=rated(SPRING), b=rated({"New": [3, 4, 4, 3, 4], "Worse": [0, 1, 0, 1, 1]})))
+    assert "New and Worse met no human, so they have no verdict. b: In the ratings, New scored 3.60" in text
+    assert "New seemed more human than Worse" in text
+    assert "Can it be believed? - Humans told from bots: Yes in a. Unknown in b." in text
+    assert "a and b: No player had more than 5 judges" in text
+
+
+def test_a_change_in_the_humans_is_not_told_as_a_change_in_the_bot():
+    def study(human, version):
+        table = rated({"Hal": human * 10, "ICE": [1, 2, 2] * 10, "Stock": [2, 1, 2] * 10}).judgements
+        return Evidence(table.assign(version=np.where(table["player"] == "ICE", version, "")))
+
+    text = opening(joint(a=study([4, 3, 4], "1"), b=study([1, 2, 1], "2")))
+    assert "Stock was inferior in a but non-inferior in b." in text
+    assert "the versions scored 1.67 and 1.67, and the humans whom they met 3.67 and 1.33" in text
+
+
 @pytest.fixture
 def studies(db):
     made = [factories.running_study(slug=slug) for slug in ("cup", "plate")]

@@ -69,9 +69,17 @@ def build_joint_report(
     }
     evidence = {slug: data.evidence for slug, data in shown.items()}
     joint_names = names.participant_names(evidence, sealed)
+    # Under a seal, a real name must not work: the report would show which pseudonym it has.
+    named = {each.slug: shown[each.slug] if each.is_sealed else each.data for each in studies}
+    real_names = (
+        names.participant_names({slug: data.evidence for slug, data in named.items()}, sealed)
+        if options.pseudonyms
+        else joint_names
+    )
     players = {
-        each.slug: selection.player_meanings(each.data, shown[each.slug], joint_names[each.slug], sealed=each.is_sealed)
-        for each in studies
+        slug: selection.player_meanings(data, data, joint_names[slug])
+        | selection.player_meanings(named[slug], data, real_names[slug])
+        for slug, data in shown.items()
     }
     options = selection.with_known_players(options, players)
     selection.check_filters(options, evidence)
@@ -146,7 +154,7 @@ def _joint_tables(
     tables = {name: joint[name] for name in JOINT_TABLES}
     if (sample := joint.sample) and len(judgements):
         tables["comparisons"] = across_studies.comparisons(judgements, joint.about.measures)
-        tables["groups"] = across_studies.groups(sample)
+        tables["groups"] = across_studies.groups(sample, sample.measures)
         if options.effects:
             effects.check_size(judgements, sample.measures)
             tables["effects"] = effects.effects(judgements, sample.measures, progress)

@@ -16,12 +16,10 @@ _FILTERS = {"context": "contexts", "round": "rounds", "judge_group": "judge_grou
 Meanings = Mapping[str, tuple[str, ...]]
 
 
-def player_meanings(real: ReportData, shown: ReportData, joint: Mapping[str, str], *, sealed: bool) -> dict[str, str]:
-    """By each name that a player may be given, the one in the study's own report."""
-    own = players_of(shown)
-    # Under a seal, a real name must not work: the report would show which pseudonym it has.
-    behind = {} if sealed else dict(zip(players_of(real), own, strict=True))
-    return {joint.get(name, name): name for name in own} | {name: name for name in own} | behind
+def player_meanings(named: ReportData, shown: ReportData, joint: Mapping[str, str]) -> dict[str, str]:
+    """By a player's name in `named`, and by its `joint` name across the studies, the one that the report shows."""
+    behind = dict(zip(players_of(named), players_of(shown), strict=True))
+    return {joint.get(name, name): own for name, own in behind.items()} | behind
 
 
 def with_known_players(options: Options, players: Mapping[str, Mapping[str, str]]) -> Options:

@@ -1,21 +1,27 @@
 """The sections that are particular to a report on several studies."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 from analysis.reports import study_words, wording
+from analysis.reports.asked_scale import on_asked_scale
 from analysis.reports.bibliography import cite, works
 from analysis.reports.document import Block, Estimate, Fact, Facts, IntervalFigure, Paragraph, ReferenceLine, table
 from analysis.reports.results import JoinedStudy, Results
-from analysis.reports.sections import bot_comparisons, group_comparisons, ranked_rows, withheld
-from analysis.reports.sections.answer import credibility
+from analysis.reports.sections import bot_comparisons, contexts, group_comparisons, ranked_rows, summary, withheld
+from analysis.reports.sections.answer import credibility, telling
 from analysis.reports.sections.choices import phrases
+from analysis.reports.sections.publication.methods import knows_judges
 from analysis.reports.sections.relative_verdicts import LONGEST_AXIS, SHORTEST_AXIS
 from analysis.reports.wording import Record, counted, listed, records
 from analysis.stats.choices.wins import bar
 from analysis.stats.constants import Status, Verdict
 from judging.measures import Measure
 
+#: The studies share these out, but each names at least its gravest.
+MAX_WEAKNESSES = 4
 METHODS = (
     "Each study was a context, or one for each context of its own. A bot's relative humanness is its mean score over "
     "the contexts in which it met humans, divided by the mean of those humans' scores, with each context weighing the "
@@ -41,6 +47,14 @@ def answer_blocks(results: Results) -> Iterator[Block]:
     findings = [_on_ratios(results, measure, rows) for measure, rows in found]
     findings += [_on_wins(results, slug, rows) for slug, rows in wins.items()]
     first, *others = findings or ["No bot has been set against a human in these studies, so there is no verdict."]
+    parts = {
+        slug: on_asked_scale(part) for slug, part in results.parts.items() if len(part.scores) or part.about.choices
+    }
+    others += [
+        f"{slug}: {' '.join(summary.without_a_verdict(part))}"
+        for slug, part in parts.items()
+        if slug not in wins and part.relative["verdict"].isna().all()
+    ]
     yield Paragraph(first, is_headline=True)
     if others:
         yield Paragraph(" ".join(others))
@@ -49,6 +63,8 @@ def answer_blocks(results: Results) -> Iterator[Block]:
     )
     figures += [_wins_figure(results, wins)] if wins else []
     yield from figures[:1]
+    if parts:
+        yield _credibility(parts)
     studies = results.about.across.studies if results.about.across else ()
     yield Facts("The studies", [Fact(study.slug, _on_study(study, results.parts[study.slug])) for study in studies])
     yield from figures[1:]
@@ -119,7 +135,6 @@ def _verdicts(rows: list[Record], level: str) -> Iterator[str]:
         Verdict.NON_INFERIOR: f"{{}} exceeded {level}",
         Verdict.INFERIOR: f"{{}} fell short of {level}",
         Verdict.INCONCLUSIVE: f"the data cannot tell whether {{}} exceeded {level}, which is not a pass",
-        None: "{} met no human who had two judges",
     }
     for verdict, finding in findings.items():
         if players := [row["player"] for row in rows if row["verdict"] == verdict and not wording.is_withheld(row)]:
@@ -128,12 +143,16 @@ def _verdicts(rows: list[Record], level: str) -> Iterator[str]:
 
 def _on_ratios(results: Results, measure: Measure, rows: list[Record]) -> str:
     level = f"{wording.percent(results.about.margin)} of the humans' score"
-    return _finding(f"the {wording.noun(measure)}s", rows, level, withheld.of_measure(results, measure))
+    reasons = (contexts.opposite_verdicts, withheld.of_measure, contexts.without_humans)
+    return _finding(
+        f"the {wording.noun(measure)}s", rows, level, (text for why in reasons for text in why(results, measure))
+    )
 
 
 def _on_wins(results: Results, slug: str, rows: list[Record]) -> str:
     level = f"a share of {wording.percent(bar(results.about.margin))} against the humans"
-    return _finding(f"the choices of {slug}", rows, level, withheld.of_choices(results.parts[slug]))
+    reasons = *withheld.of_choices(results.parts[slug]), *contexts.without_humans_in_choices(results.parts[slug])
+    return _finding(f"the choices of {slug}", rows, level, reasons)
 
 
 def _ratio_figure(results: Results, found: list[tuple[Measure, list[Record]]]) -> IntervalFigure:
@@ -167,17 +186,37 @@ def _estimate(row: Record, value: float, group: str) -> Estimate:
     return Estimate(row["player"], "bot", value, row["ci_low"], row["ci_high"], group, wording.verdict(row))
 
 
+def _credibility(parts: dict[str, Results]) -> Facts:
+    """Each study's own checks. Studies that have the same answer, or the same weakness, share a sentence."""
+    told: dict[str, list[str]] = defaultdict(list)
+    weak: dict[str, list[str]] = defaultdict(list)
+    for slug, part in parts.items():
+        answers = telling.answers(part)
+        for judges, answer in dict.fromkeys(answers) or [("", "Unknown")]:
+            is_mixed = len({each for _, each in answers}) > 1
+            told[answer].append(f"{slug} ({judges})" if is_mixed else slug)
+        for weakness in islice(credibility.weaknesses(part), max(1, MAX_WEAKNESSES // len(parts))):
+            weak[weakness].append(slug)
+    checks = [f"{answer} in {listed(slugs)}." for answer, slugs in told.items()]
+    if telling.Told.REVERSED in told:
+        checks.append("Where it is reversed, bots seemed the more human: check the direction of the scale.")
+    found = [Fact("Humans told from bots", " ".join(checks))]
+    if weak:
+        found.append(Fact("Main weaknesses", " ".join(f"{listed(slugs)}: {text}" for text, slugs in weak.items())))
+    return Facts("Can it be believed?", found)
+
+
 def _on_study(study: JoinedStudy, part: Results) -> str:
     given = []
     if len(part.scores):
-        judges = counted(part.judgements["judge"].nunique(), study_words.of_report(part.about).judge)
+        judge = study_words.of_report(part.about).judge
+        is_known = all(knows_judges(part, measure) for measure in ranked_rows.measures(part))
+        judges = counted(part.judgements["judge"].nunique(), judge) if is_known else f"an unknown number of {judge}s"
         given.append(f"{counted(int(part.scores['n'].sum()), 'answer')} from {judges}")
     if choices := part.about.choices:
-        given.append(f"{counted(choices.comparisons, 'choice')} from {counted(choices.judges, phrases.judge(choices))}")
+        given.append(f"{counted(choices.comparisons, 'choice')} from {phrases.judges(choices)}")
     name = "" if study.name == study.slug else f"{study.name}. "
     sentences = [f"{name}{listed(given) or 'No answers'}."]
-    if who := credibility.who_could_not_tell(part):
-        sentences.append(f"{listed(who).capitalize()} were not shown to tell humans from bots.")
     if left_out := sum(part.about.left_out.values()):
         sentences.append(f"{counted(left_out, 'answer')} left out, as the warnings explain.")
     return " ".join(sentences)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from analysis.reports import study_words, wording
 from analysis.reports.document import Block, Paragraph, Table, table
 from analysis.reports.results import Results
+from analysis.reports.sections import contexts
 from analysis.reports.wording import Record, number, records
 from analysis.stats.constants import Scoring
 
@@ -54,6 +55,8 @@ def _humans_against_bots(results: Results, rows: list[Record], *, contest: bool)
     ]
     who = "who have both kinds of vote" if contest else "who had two or more judges, if any did"
     note = f"Each group is the mean of its players {who}; their number is in brackets. It speaks of these players only."
+    if not results.parts and any(contexts.kinds_differ(results, results.measure(row["measure"])) for row in rows):
+        note += " It pools the contexts, over which humans and bots were unevenly spread, so a gap may be their doing."
     return table("Humans against bots", ["Measure", ">Humans", ">Bots", ">Difference", *TEST_HEADS], cells, note)
 
 

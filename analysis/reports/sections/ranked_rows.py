@@ -59,5 +59,13 @@ def leaders(ranked: list[Record], score: str) -> list[str]:
     return [row["player"] for row in ranked if math.isclose(row[score], ranked[0][score], abs_tol=1e-12)]
 
 
+def kinds(results: Results) -> set[str]:
+    return {*results.scores["kind"], *results.strengths["kind"]}
+
+
+def names_of(rows: list[Record], kind: str) -> list[str]:
+    return sorted({row["player"] for row in of_kind(rows, kind)})
+
+
 def of_kind(rows: list[Record], kind: str) -> list[Record]:
     return [row for row in rows if row["kind"] == kind]

@@ -6,8 +6,8 @@ from analysis.reports import study_words, wording
 from analysis.reports.document import Block, Paragraph
 from analysis.reports.result_warnings import why_no_results
 from analysis.reports.results import Results
-from analysis.reports.sections import own_questions, ranked_rows, withheld
-from analysis.reports.sections.answer import credibility, lead, verdict_tables
+from analysis.reports.sections import contexts, own_questions, ranked_rows, withheld
+from analysis.reports.sections.answer import credibility, lead, telling, verdict_tables
 from analysis.reports.sections.choices import phrases
 from analysis.reports.sections.choices import summary as choice_summary
 from analysis.reports.wording import Record, counted, listed, number
@@ -42,14 +42,22 @@ def _headline(results: Results) -> Iterator[str]:
     else:
         [measure] = lead.measures(results)
         yield _on_bots(results, measure)
-        yield from _on_clear_pairs(results, measure)
+        if not contexts.bots_differ(results, measure):
+            yield from _on_clear_pairs(results, measure)
         yield from _on_verdicts(results, measure)
-    match credibility.who_could_not_tell(results):
-        case [who]:
-            yield f"{who.capitalize()} could not be shown to tell humans from bots."
-        case [first, second]:
-            yield f"Neither {first} nor {second} could be shown to tell humans from bots."
+    yield from telling.headline(results)
     yield from _on_withheld(results)
+
+
+def without_a_verdict(results: Results) -> Iterator[str]:
+    """What a study found of its bots, if it set none against a human."""
+    if results.about.choices:
+        yield from choice_summary.headline(results)
+        return
+    for measure in lead.measures(results):
+        yield _on_bots(results, measure)
+        yield from _on_clear_pairs(results, measure)
+        yield from _on_unclear_pairs(results, measure)
 
 
 def _on_withheld(results: Results) -> Iterator[str]:
@@ -59,9 +67,8 @@ def _on_withheld(results: Results) -> Iterator[str]:
     elif results.humanness.empty:
         yield from withheld.of_measure(results, lead.measures(results)[0])
     else:
-        players = [row["player"] for row in ranked_rows.ranked_humanness(results)]
         for measure in lead.measures(results):
-            if why := " ".join(withheld.of_measure(results, measure, players)):
+            if why := " ".join(withheld.of_measure(results, measure, set(results.humanness["player"]))):
                 yield f"In the {wording.noun(measure)}s, {why[0].lower()}{why[1:]}"
 
 
@@ -88,13 +95,24 @@ def _details(results: Results) -> Iterator[list[str]]:
 def _headline_on_humanness(results: Results) -> Iterator[str]:
     ranked = ranked_rows.ranked_humanness(results)
     yield _on_leaders_in_h(ranked)
+    yield from _on_those_without_h(results)
     if results.about.scoring is Scoring.BOTPRIZE_2014:
         yield _on_the_bar(ranked)
         return
-    decided = {measure: " ".join(_on_decided(results, measure)) for measure in lead.measures(results)}
-    yield from (f"In the {wording.noun(measure)}s, {text}" for measure, text in decided.items() if text)
+    decided = {measure: list(_on_decided(results, measure)) for measure in lead.measures(results)}
+    for measure, found in decided.items():
+        if text := " ".join([*found, *contexts.opposite_verdicts(results, measure)]):
+            yield f"In the {wording.noun(measure)}s, {text}"
     if not any(decided.values()) and results.relative["verdict"].notna().any():
         yield f"On neither kind of vote was a bot shown to exceed {_level(results)}, or to fall short of it."
+
+
+def _on_those_without_h(results: Results) -> Iterator[str]:
+    with_h = set(results.humanness["player"])
+    voted_on = (row for measure in lead.measures(results) for row in ranked_rows.of_measure(results.scores, measure))
+    if rest := [row for row in voted_on if row["player"] not in with_h]:
+        players = wording.players(ranked_rows.names_of(rest, "bot"), ranked_rows.names_of(rest, "human"))
+        yield f"H leaves out {players} with only one kind of vote."
 
 
 def _by_kind(ranked: list[Record]) -> dict[str, list[Record]]:
@@ -129,13 +147,19 @@ def _all(rows: list[Record], kind: str) -> str:
 def _on_bots(results: Results, measure: Measure) -> str:
     opening = f"In the {wording.noun(measure)}s{wording.asked(measure)},"
     if not (bots := ranked_rows.of_kind(ranked_rows.ranked_scores(results, measure), "bot")):
-        return f"{opening} no bot was judged."
+        return f"{opening} {study_words.nobody(results.about, 'bot')}."
     scale = f"out of {measure.high}" if measure.is_standard else f"on a scale from {wording.scale(measure)}"
     if measure.key == FPA.key and results.about.scoring is Scoring.BOTPRIZE_2014:
         scale = "by the contest's arithmetic"
     leaders, score = ranked_rows.leaders(bots, "mean"), f"{number(bots[0]['mean'])} {scale}"
     if len(leaders) == len(bots):
         return f"{opening} {_all(bots, 'bot') if len(bots) > 1 else leaders[0]} scored {score}."
+    if contexts.bots_differ(results, measure):
+        span = wording.span(row["mean"] for row in bots)
+        return (
+            f"{opening} the {len(bots):,} bots scored {span} {scale}, but not all in the same contexts, so these "
+            "scores do not rank them."
+        )
     if len(bots) == 2:
         return f"{opening} {leaders[0]} scored {score}, and {bots[1]['player']} {number(bots[1]['mean'])}."
     place = "shared the lead among" if len(leaders) > 1 else "led" if measure.reversed else "scored highest of"
@@ -146,7 +170,7 @@ def _on_humans(results: Results, measure: Measure) -> Iterator[str]:
     humans = ranked_rows.of_kind(ranked_rows.ranked_scores(results, measure), "human")
     span = wording.span(row["mean"] for row in humans)
     if len(humans) == 1:
-        yield f"The one human scored {span}."
+        yield f"The {'pooled humans' if wording.is_pooled([humans[0]['player']]) else 'one human'} scored {span}."
     elif " to " in span:
         yield f"The {len(humans):,} humans scored from {span}."
     elif humans:
@@ -169,11 +193,11 @@ def _on_verdicts(results: Results, measure: Measure) -> Iterator[str]:
     rows = _verdicts(results, measure)
     if any(row["verdict"] for row in rows):
         yield from wording.verdict_sentences(rows, _level(results))
+        yield from contexts.opposite_verdicts(results, measure)
     elif rows and not ranked_rows.of_kind(ranked_rows.of_measure(results.scores, measure), "human"):
-        yield "No human was judged, so there is no verdict against humans."
-    elif rows:
-        judge = study_words.of_measure(results.about, measure).judge
-        yield f"No human had two or more {judge}s in the same conditions, so there is no verdict against humans."
+        yield f"{study_words.nobody(results.about, 'human').capitalize()}, so there is no verdict against humans."
+        return
+    yield from contexts.without_humans(results, measure)
 
 
 def _on_clear_pairs(results: Results, measure: Measure) -> Iterator[str]:
@@ -186,6 +210,8 @@ def _on_clear_pairs(results: Results, measure: Measure) -> Iterator[str]:
         yield f"{ahead} {verb} than {behind} ({evidence})."
     else:
         yield f"Of {counted(len(tested), 'pair')} of bots tested, {len(clear):,} differed beyond chance."
+    if contexts.bots_differ(results, measure):
+        yield "A gap between bots that were judged in different contexts may be the contexts' doing."
     if any(row["status"] == Status.ONE_MATCH for row in clear):
         words = study_words.of_measure(results.about, measure)
         yield words.say("Where a bot was seen in one match only, that holds for those matches alone.")

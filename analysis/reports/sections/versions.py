@@ -23,7 +23,7 @@ def blocks(results: Results) -> Iterator[Block]:
     for measure in ranked_rows.measures(results):
         rows = ranked_rows.of_measure(results.versions, measure)
         if with_ratio := [row for row in rows if row["ratio"] is not None]:
-            if sentences := list(_findings(measure, with_ratio)):
+            if sentences := list(_findings(results, measure, with_ratio)):
                 yield Paragraph(" ".join(sentences))
             yield _figure(measure, with_ratio, results.about.margin)
             yield _table(measure, rows)
@@ -32,7 +32,7 @@ def blocks(results: Results) -> Iterator[Block]:
             yield Paragraph(f"{wording.title(measure)}: no version of {bots} has a ratio to the humans' score.")
 
 
-def _findings(measure: Measure, rows: list[Record]) -> Iterator[str]:
+def _findings(results: Results, measure: Measure, rows: list[Record]) -> Iterator[str]:
     for bot, group in groupby(rows, lambda row: row["bot"]):
         first, *later = group
         if not later:
@@ -45,9 +45,21 @@ def _findings(measure: Measure, rows: list[Record]) -> Iterator[str]:
         clear = [row for row in tested if row["p_holm"] < SIGNIFICANCE]
         for word, sign in (("rose", 1), ("fell", -1)):
             if moved := [row["version"] for row in clear if sign * row["change"] > 0]:
-                yield f"It {word} beyond chance with version{'s' * (len(moved) > 1)} {listed(moved)}."
+                yield f"That share {word} beyond chance with version{'s' * (len(moved) > 1)} {listed(moved)}."
         if tested and not clear:
             yield "No step from one version to the next was beyond chance."
+        yield from _on_other_humans(results, measure, [first, *later])
+
+
+def _on_other_humans(results: Results, measure: Measure, versions: list[Record]) -> Iterator[str]:
+    """A share moves with the humans' score as much as with the bot's."""
+    ratios = ranked_rows.overall_ratios(results, measure)
+    own, humans = ([number(ratios[row["player"]][name]) for row in versions] for name in ("mean", "human_mean"))
+    if len(set(humans)) > 1:
+        yield (
+            f"But the versions scored {listed(own)}, and the humans whom they met {listed(humans)}, so a change in "
+            "the share may be the doing of the humans or the conditions, and not of the bot."
+        )
 
 
 def _figure(measure: Measure, rows: list[Record], margin: float) -> IntervalFigure:

@@ -1,11 +1,11 @@
 """Why a verdict is withheld, and because of whom. The result tables call such a verdict inconclusive."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Set
 
 from analysis.reports import study_words
 from analysis.reports.results import Results
 from analysis.reports.sections import ranked_rows
-from analysis.reports.wording import Record, is_withheld, listed
+from analysis.reports.wording import Record, is_withheld, listed, percent
 from analysis.stats.choices.wins import bar
 from analysis.stats.constants import Status
 from judging.measures import Measure
@@ -17,13 +17,14 @@ REASONS = {
 }
 
 
-def of_measure(results: Results, measure: Measure, only: Iterable[str] | None = None) -> Iterator[str]:
-    """A sentence for each reason. `only` keeps the verdicts of those bots."""
-    ratios = ranked_rows.overall_ratios(results, measure)
-    rows = list(ratios.values()) if only is None else [ratios[bot] for bot in only if bot in ratios]
+def of_measure(results: Results, measure: Measure, touching: Set[str] | None = None) -> Iterator[str]:
+    """A sentence for each reason. `touching` keeps the reasons that apply to any of those bots."""
+    rows = list(ranked_rows.overall_ratios(results, measure).values())
     words = study_words.of_measure(results.about, measure)
     for status, own in _by_status(rows).items():
         bots = [row["player"] for row in own]
+        if touching is not None and touching.isdisjoint(bots):
+            continue
         if status == Status.ONE_MATCH:
             lone, has_contexts = _seen_once(results, measure, set(bots))
             reason = f"{_were(lone)} seen in only one {words.say('match')}{' in some context' * has_contexts}"
@@ -33,7 +34,7 @@ def of_measure(results: Results, measure: Measure, only: Iterable[str] | None = 
         else:
             reason = REASONS[status]
         yield _sentence(bots, reason)
-        yield from _despite_the_interval(own, results.about.margin, words.say("match"))
+        yield from _despite_the_interval(own, results.about.margin, "of the humans' score", words.say("match"))
 
 
 def of_choices(results: Results) -> Iterator[str]:
@@ -44,7 +45,7 @@ def of_choices(results: Results) -> Iterator[str]:
         if status == Status.ONE_CLIP:
             lone = sorted({player for bot in bots for player in facts.with_one_clip[bot]})
             yield _sentence(bots, f"{_were(lone)} seen in only one clip")
-            yield from _despite_the_interval(own, bar(results.about.margin), "clip")
+            yield from _despite_the_interval(own, bar(results.about.margin), "of the choices", "clip")
         else:
             judge = study_words.StudyWords(facts.has_clips).judge
             yield _sentence(bots, f"{'each' if len(bots) > 1 else 'it'} had only one {judge}")
@@ -58,14 +59,15 @@ def _by_status(rows: list[Record]) -> dict[Status, list[Record]]:
 
 
 def _sentence(bots: list[str], reason: str) -> str:
-    return f"The verdict on {listed(bots, MAX_NAMES)} is withheld, because {reason}."
+    verdicts, are = ("verdicts", "are") if len(bots) > 1 else ("verdict", "is")
+    return f"The {verdicts} on {listed(bots, MAX_NAMES)} {are} withheld, because {reason}."
 
 
 def _were(players: list[str]) -> str:
     return f"{listed(players, MAX_NAMES)} {'were each' if len(players) > 1 else 'was'}"
 
 
-def _despite_the_interval(rows: list[Record], level: float, match: str) -> Iterator[str]:
+def _despite_the_interval(rows: list[Record], level: float, of_what: str, match: str) -> Iterator[str]:
     """An interval that would have decided the verdict must not be left to contradict it."""
     limited = [row for row in rows if row["ci_low"] is not None]
     sides = {
@@ -75,8 +77,9 @@ def _despite_the_interval(rows: list[Record], level: float, match: str) -> Itera
     for side, bots in sides.items():
         if bots:
             yield (
-                f"The interval of {listed(bots, MAX_NAMES)} lies {side} the pass mark, but it does not allow for how "
-                f"another {match} would differ."
+                f"{'The intervals' if len(bots) > 1 else 'The interval'} of {listed(bots, MAX_NAMES)} "
+                f"{'lie' if len(bots) > 1 else 'lies'} {side} {percent(level)} {of_what}, but with no allowance for "
+                f"how another {match} would differ."
             )
 
 

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from pypdf import PdfReader
 
@@ -18,6 +19,7 @@ from analysis.reports.inputs.options import Options
 from analysis.reports.outline import describe
 from analysis.reports.sections.study.instructions import as_read
 from judging.formats.evidence import Evidence
+from judging.formats.judgements.contest_2014 import CROWD_CAVEAT
 from judging.formats.judgements.reader import from_frame
 from tests.analysis.own_questions import own_table
 from tests.analysis.studies import choices, judgements, r_study
@@ -53,13 +55,13 @@ def test_the_opening_is_a_headline_one_figure_with_the_verdicts_and_the_checks()
     [
         ([1, 1, 1, 0], [0, 0, 0, 1], "Yes"),
         ([1, 0, 1, 0], [0, 0, 1, 1], "Not shown"),
-        ([0, 0, 0, 1], [1, 1, 1, 0], "No,"),
+        ([0, 0, 0, 1], [1, 1, 1, 0], "Reversed"),
     ],
 )
 def test_the_headline_says_when_the_viewers_could_not_tell(human, bot, answer):
     evidence = votes({"H": human * 10, "A": bot * 10})
     assert facts(evidence)["Humans told from bots"].startswith(answer)
-    assert ("The viewers could not be shown to tell" in opening(evidence)[0].text) == (answer != "Yes")
+    assert ("The viewers could not be shown to tell" in opening(evidence)[0].text) == (answer == "Not shown")
 
 
 @pytest.mark.parametrize(("viewers", "answer"), [(2, "Not shown"), (6, "Yes")])
@@ -94,7 +96,7 @@ def test_a_withheld_verdict_names_the_player_with_one_clip():
     assert build_report(Evidence(table)).relative["verdict"].item() == "inconclusive"
     headline, figure, _, verdicts, *_ = opening(Evidence(table))
     assert "The verdict on A is withheld, because Hal was seen in only one clip." in headline.text
-    assert "The interval of A lies below the pass mark" in headline.text
+    assert "The interval of A lies below 80% of the humans' score" in headline.text
     assert (figure.estimates[1].remark, verdicts.rows[0][-1]) == ("withheld", "withheld (one clip)")
     assert "Hal" not in prose(Evidence(table), options=Options(pseudonyms=True))
 
@@ -103,6 +105,82 @@ def test_a_withheld_verdict_names_the_player_with_one_clip():
 def test_a_withheld_verdict_on_choices_names_the_side_with_one_clip(lone):
     given = choices({("A", "H"): "abbb" * 6}, clips={"A": 3, "H": 3} | {lone: 1})
     assert f"The verdict on A is withheld, because {lone} was seen in only one clip." in opening(given)[0].text
+
+
+def in_contexts(**contexts):
+    """Humans' names begin with H, and each context has judges of its own."""
+    tables = [
+        judgements(values, humans=[name for name in values if name[0] == "H"], context=context)
+        for context, values in contexts.items()
+    ]
+    table = pd.concat(tables, ignore_index=True)
+    return table.assign(judge=table["context"] + table["judge"])
+
+
+HIGH, LOW = [3, 4, 4, 3, 4, 3] * 2, [1, 0, 1, 1, 0, 2] * 2
+
+
+def test_humans_are_not_told_from_bots_whom_they_never_met():
+    evidence = Evidence(in_contexts(day={"H": HIGH}, night={"A": LOW}))
+    assert facts(evidence)["Humans told from bots"] == "Unknown: no context had both humans and bots."
+    assert not any(words in prose(evidence) for words in ("measured against one entry", "human scored M"))
+
+
+@pytest.mark.parametrize(("high", "mean"), [(4, "2.17"), (8, "4.33")])
+def test_a_gap_between_contexts_is_not_a_gap_between_kinds(high, mean):
+    table = in_contexts(day={"H1": HIGH, "H2": HIGH, "A": HIGH[::-1]}, night={"H3": LOW, "B": LOW[::-1], "C": LOW})
+    evidence = from_frame(table.assign(value=table["value"] * high // 4, low=0, high=high))
+    assert build_report(evidence).groups["p"].item() < 0.001
+    found = facts(evidence)
+    within = f"Not shown: within the contexts that had both, humans scored {mean} and bots {mean}"
+    assert found["Humans told from bots"].startswith(within)
+    assert "unevenly spread over the contexts" in found["Main weaknesses"]
+    assert "these scores do not rank them" in opening(evidence)[0].text
+    assert f"Within the contexts that had both, the 3 humans scored M = {mean}" in prose(evidence)
+
+
+def test_a_bot_that_met_no_human_is_named():
+    for evidence in (
+        Evidence(in_contexts(day={"H": HIGH, "A": LOW}, dusk={"C": HIGH})),
+        choices({("A", "H"): "abbb" * 6, ("A", "C"): "abbb" * 6}),
+    ):
+        assert "C met no human, so it has no verdict." in opening(evidence)[0].text
+        assert "C met no human" in facts(evidence)["Main weaknesses"]
+
+
+def test_a_reversed_result_is_not_called_guessing():
+    for evidence in (Evidence(in_contexts(day={"H": LOW, "A": HIGH})), choices({("A", "H"): "aaaaaaab" * 6})):
+        assert "Check the direction of the scale" in opening(evidence)[0].text
+        assert "guessing" not in prose(evidence)
+
+
+def test_unnamed_viewers_are_not_counted():
+    evidence = replace(votes({"H": [1, 1, 0], "A": [0, 1, 0]}), caveats=(CROWD_CAVEAT,))
+    assert facts(evidence)["Who took part"].startswith("An unknown number of viewers gave 6")
+    assert "In all, an unknown number of viewers" in prose(evidence)
+
+
+def test_the_headline_on_h_says_whom_it_leaves_out_and_weaknesses_say_which_votes():
+    given = {"H": [1, 1, 0, 1], "A": [0, 1, 0, 0]}
+    fpa = judgements(given | {"Stock": [1]}, humans="H", measure="fpa")
+    tpa = judgements({name: values * 5 for name, values in given.items()}, humans="H", measure="tpa")
+    evidence = Evidence(pd.concat([fpa, tpa], ignore_index=True))
+    assert "H leaves out 1 bot with only one kind of vote." in opening(evidence)[0].text
+    assert "In the first-person votes, no player had more than 4 judges" in facts(evidence)["Main weaknesses"]
+
+
+def test_the_headline_on_h_and_the_body_withhold_the_same_verdicts():
+    given = {"H": [1, 1, 0, 1] * 3, "A": [0, 1, 0, 0] * 3}
+    fpa = judgements(given | {"Stock": [1, 0] * 6}, humans="H", measure="fpa", match="only")
+    evidence = Evidence(pd.concat([fpa, judgements(given, humans="H", measure="tpa")], ignore_index=True))
+    assert "verdicts on A and Stock are withheld, because H, A and Stock were each" in opening(evidence)[0].text
+
+
+def test_a_pooled_label_is_not_one_person_and_omitted_humans_were_judged():
+    pooled = choices({("A", "human"): "abbb" * 6}, humans=["human"])
+    assert facts(pooled)["Who took part"].endswith("1 bot and the humans, pooled as “human”.")
+    text = prose(votes({"H": [1, 1, 0], "A": [0, 1, 0]}), options=Options(without=("H",)))
+    assert ("human was judged," in text, "No human is among the players who count" in text) == (False, True)
 
 
 def test_a_crowds_report_speaks_of_viewers_and_clips_and_leaves_names_alone():

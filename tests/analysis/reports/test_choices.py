@@ -59,7 +59,8 @@ def test_choices_alone_lead_with_the_shares_and_say_nothing_of_ratings():
 
 
 def test_a_ranking_is_one_trial_of_several_comparisons():
-    assert "16 viewers answered 96 trials of 3 bots and 1 human, which gave 576" in text(choice_study("4_rankings"))
+    said = "16 viewers answered 96 trials of 3 bots and the humans, pooled as “human”, which gave 576"
+    assert said in text(choice_study("4_rankings"))
 
 
 def test_choices_stand_beside_ratings_and_change_none_of_their_results():

@@ -1,7 +1,8 @@
 """Words and numbers that the sections on choices share."""
 
 from analysis.reports.results import ChoiceFacts, Results
-from analysis.reports.wording import ABSENT, Record, counted, listed, number, p_value, percent
+from analysis.reports.sections import ranked_rows
+from analysis.reports.wording import ABSENT, Record, counted, number, p_value, percent, players, records
 from analysis.stats.choices import wins
 
 
@@ -9,14 +10,15 @@ def judge(facts: ChoiceFacts) -> str:
     return "viewer" if facts.has_clips else "judge"
 
 
+def judges(facts: ChoiceFacts) -> str:
+    return counted(facts.judges, judge(facts)) if facts.knows_judges else f"an unknown number of {judge(facts)}s"
+
+
 def design(results: Results, facts: ChoiceFacts) -> str:
     """Who did how much, as in "30 viewers answered 300 trials of 1 bot and 1 human"."""
-    kinds = results.strengths["kind"].value_counts()
-    players = listed(counted(int(kinds[kind]), kind) for kind in ("bot", "human") if kind in kinds)
-    if "human" not in kinds:
-        players = counted(len(results.strengths), "player")
-    who = counted(facts.judges, judge(facts)) if facts.knows_judges else f"an unknown number of {judge(facts)}s"
-    text = f"{who} answered {counted(facts.trials, 'trial')} of {players}"
+    bots, humans = (ranked_rows.names_of(records(results.strengths), kind) for kind in ("bot", "human"))
+    seen = players(bots, humans) if humans else counted(len(results.strengths), "player")
+    text = f"{judges(facts)} answered {counted(facts.trials, 'trial')} of {seen}"
     if facts.comparisons > facts.trials:
         text += f", which gave {facts.comparisons:,} comparisons of two players"
     return text

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from analysis.reports import choice_warnings, wording
 from analysis.reports.document import Block, Paragraph, Table, table
 from analysis.reports.results import ChoiceFacts, Results
-from analysis.reports.sections import ranked_rows
+from analysis.reports.sections import contexts, ranked_rows
 from analysis.reports.sections.choices import phrases
 from analysis.reports.study_words import StudyWords
 from analysis.reports.wording import Record, counted, listed, records
@@ -20,11 +20,15 @@ def headline(results: Results) -> Iterator[str]:
         yield _on_shares(results, facts, bots)
         level = f"{phrases.bar(results)} (the pass mark at a margin of {results.about.margin:g})"
         yield from wording.verdict_sentences(bots, level)
+        yield from contexts.without_humans_in_choices(results)
     else:
         if question := _question(results):
             yield f"The {phrases.judge(facts)}s were asked “{question}”"
         yield from _on_ranking(results)
-        yield "No bot was compared with a human, so there is no share against the humans and no verdict."
+        none = (
+            "No choice that counts here is between a bot and" if results.about.left_out else "No bot was compared with"
+        )
+        yield f"{none} a human, so there is no share against the humans and no verdict."
 
 
 def blocks(results: Results) -> Iterator[Block]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from analysis.reports import study_words, wording
 from analysis.reports.document import Block, Paragraph, Table, sentences, table
 from analysis.reports.results import Results
-from analysis.reports.sections import ranked_rows, withheld
+from analysis.reports.sections import contexts, ranked_rows, withheld
 from analysis.reports.sections.apa_style import (
     MAX_SENTENCES,
     VERDICTS,
@@ -75,11 +75,14 @@ def _ending(row: Record) -> Iterator[Part]:
 
 
 def _on_groups(results: Results, measure: Measure) -> Iterator[Part]:
-    for row in ranked_rows.of_measure(results.groups.dropna(subset="p"), measure):
+    if (row := contexts.humans_against_bots(results, measure)) and row["p"] is not None:
         values = {kind: counted(row[f"{kind}s"], kind).removeprefix("1 ") for kind in ("human", "bot")}
         values |= {name: _score(row[name], measure) for name in ("human_mean", "bot_mean")}
         everyone = row["humans"] + row["bots"] == len(ranked_rows.of_measure(results.scores, measure))
-        yield " The" if everyone else " Of the players with two or more judges, the", {}
+        if contexts.kinds_differ(results, measure):
+            yield " Within the contexts that had both, the", {}
+        else:
+            yield " The" if everyone else " Of the players with two or more judges, the", {}
         yield " {human} scored *M* = {human_mean} and the {bot} *M* = {bot_mean}", values
         yield _t_test(row, measure)
         yield from _ending(row)
@@ -97,6 +100,8 @@ def _on_pairs(results: Results, measure: Measure) -> Iterator[Part]:
         yield " Of {pairs} pairs of bots, {clear} differed significantly after Holm's correction" + rest, counts
     for row in shown:
         yield from _on_pair(row, scores, measure, corrected=len(pairs) > 1)
+    if pairs and contexts.bots_differ(results, measure):
+        yield " The bots were not all judged in the same contexts, which these comparisons pool.", {}
 
 
 def _on_pair(row: Record, scores: Mapping[str, Record], measure: Measure, *, corrected: bool) -> Iterator[Part]:
@@ -157,7 +162,7 @@ def _on_agreement(results: Results, measure: Measure) -> Iterator[Part]:
             {"unit": study_words.of_measure(results.about, measure).say(unit), "alpha": bounded(alpha["value"])},
         )
     if icc := found.get("icc2k"):
-        yield " The reliability of their mean was ICC(2,*k*) = {icc}.", {"icc": bounded(icc["value"])}
+        yield " The reliability of the judges' mean was ICC(2,*k*) = {icc}.", {"icc": bounded(icc["value"])}
 
 
 def _table(results: Results, measure: Measure) -> Table:

@@ -8,12 +8,14 @@ from analysis.reports import study_words, wording
 from analysis.reports.bibliography import cite, works
 from analysis.reports.document import Block, Paragraph
 from analysis.reports.results import Results
-from analysis.reports.sections import ranked_rows
+from analysis.reports.sections import contexts, ranked_rows
 from analysis.reports.sections.choices import methods as choice_methods
 from analysis.reports.sections.study import participants, procedure
 from analysis.reports.wording import counted, listed
 from analysis.stats.engine.sample import Sample
-from judging.measures import RATING, Measure
+from judging.formats.judgements.contest_2014 import CROWD_CAVEAT
+from judging.formats.judgements.respondents import ONE_JUDGE, UNNAMED_JUDGES
+from judging.measures import RATING, TPA, Measure
 
 TESTS = {
     "two_way": "a t-test clustered by judge and by match, where judges shared matches",
@@ -25,6 +27,10 @@ CONTEST = (
     "A judge's reliability is (right − wrong) / hits, and w is its share of the sum over the J judges. With h the "
     "share of a judge's hits on a player that were wrong, or 0 with none, FPA = (mean of h + sum of w·h) / (J + 1). "
     "TPA is the plain share of “human” votes."
+)
+WITHIN_CONTEXTS = (
+    "Where humans and bots were unevenly spread over the contexts, the text compares them only within the contexts "
+    "that had both, each weighing the same."
 )
 #: A sentence for each optional method. It is included if the table and column in its key have any value.
 #: A key of the bibliography in braces becomes a citation.
@@ -88,6 +94,8 @@ def analysis(results: Results) -> Iterator[Paragraph]:
     words = study_words.of_report(results.about)
     designs = [design(results, results.sample, measure) for measure in ranked_rows.measures(results)]
     optional = [text for (name, column), text in OPTIONAL_METHODS.items() if results[name][column].notna().any()]
+    if any(contexts.kinds_differ(results, measure) for measure in ranked_rows.measures(results)):
+        optional.append(WITHIN_CONTEXTS)
     yield from choice_methods.blocks(results)
     if designs:
         yield Paragraph(" ".join([f"In all, {'; '.join(designs)}.", *_on_scores(results, results.sample)]))
@@ -99,13 +107,20 @@ def analysis(results: Results) -> Iterator[Paragraph]:
 def design(results: Results, sample: Sample, measure: Measure) -> str:
     """Who gave how much, as in "16 judges gave 64 ratings on 2 bots"."""
     scores = ranked_rows.of_measure(results.scores, measure)
-    players = [counted(len(rows), kind) for kind in ("bot", "human") if (rows := ranked_rows.of_kind(scores, kind))]
+    players = wording.players(*(ranked_rows.names_of(scores, kind) for kind in ("bot", "human")))
     judges = np.count_nonzero(np.bincount(sample.judge[sample.rows_of(measure.key)]))
-    contexts = {key.context for key in sample.by_context.number if key.measure == measure.key} - {""}
+    places = {key.context for key in sample.by_context.number if key.measure == measure.key} - {""}
     given = counted(sum(row["n"] for row in scores), wording.noun(measure))
-    where = f" in {len(contexts)} contexts" if len(contexts) > 1 else ""
-    who = counted(int(judges), study_words.of_measure(results.about, measure).judge)
-    return f"{who} gave {given} on {listed(players)}{where}"
+    where = f" in {len(places)} contexts" if len(places) > 1 else ""
+    judge = study_words.of_measure(results.about, measure).judge
+    who = counted(int(judges), judge) if knows_judges(results, measure) else f"an unknown number of {judge}s"
+    return f"{who} gave {given} on {players}{where}"
+
+
+def knows_judges(results: Results, measure: Measure) -> bool:
+    """If a file does not name its judges, the count of them is only an assumption."""
+    doubts = (UNNAMED_JUDGES, ONE_JUDGE, *[CROWD_CAVEAT] * (measure.key == TPA.key))
+    return not any(message.startswith(doubts) for message in results.warnings["message"])
 
 
 def _on_scores(results: Results, sample: Sample) -> Iterator[str]:
