@@ -191,6 +191,7 @@ SPECTACULAR_SETTINGS = {
         "AskingEnum": ["no", "optional", "required"],
         "JobStateEnum": "recordings.models.Job.State",
         "KindEnum": ["human", "bot"],
+        "LanguageEnum": "judging.models.Study.Language",
         "RunStateEnum": "botprize.evolution.models.Run.State",
         "RoundStateEnum": "judging.models.Round.State",
     },

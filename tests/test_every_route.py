@@ -247,10 +247,13 @@ def test_pages_behind_a_secret_link_name_no_player(world, client):
         "crowd": links.crowd_token(study),
         "show": publication.projector_token(study),
     }
+    # A private page says whose it is.
+    owners = {"j": "Juniper1", "c": links.confederates(study)[0].name}
     for route in routes():
         if re.fullmatch(OPEN, route):
+            owner = owners.get(route.partition("/")[0], "").encode()
             secret = secrets.get(route.partition("/")[0], viewer.split("/")[2])
             response = client.get(ours.path_of(route).replace("/1/", f"/{secret}/", "<token>" in route))
             assert response.status_code < 500, route
-            assert not NAMES.search(content(response)), route
+            assert not NAMES.search(content(response).replace(owner, b"", 1)), route
             assert not ANSWERS.search(content(response)), route

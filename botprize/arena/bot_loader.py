@@ -66,8 +66,9 @@ def read_bot_spec(text: str) -> BotSpec:
         )
     given: dict[str, float] = {}
     for name, value in map(_setting, settings):
-        if given.setdefault(name, value) != value:
+        if name in given and given[name] != value:
             raise InputError(f"“{text}” gives {name} two values. Keep one.")
+        given[name] = value
     return BotSpec(text, base.target, base.values | given).checked()
 
 

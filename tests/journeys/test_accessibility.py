@@ -101,4 +101,4 @@ def test_no_page_has_a_serious_fault(installation, browser):
                 page.locator("#continue button").first.click()
         faults += faults_of(page, label)
     assert len(seen) > 50
-    assert faults + complaints == []
+    assert not faults + complaints, "\n".join(map(str, faults + complaints))

@@ -48,7 +48,7 @@ def test_a_viewer_from_prolific_votes_marks_leaves_returns_and_gets_the_code(ins
     admin.get_by_label("Completion code").fill("C0DE42")
     admin.get_by_role("button", name="Save the settings").last.click()
     link = admin.inner_text("#crowd-url a") + "?PROLIFIC_PID=5f1pid&STUDY_ID=60s&SESSION_ID=61s"
-    admin.get_by_role("link", name="Overview").click()
+    admin.get_by_role("link", name="Overview", exact=True).click()
     admin.get_by_role("button", name="Let viewers in").click()
 
     phone = watched_page(browser, complaints, viewport=PHONE)
@@ -142,7 +142,7 @@ def test_an_organiser_sets_up_a_prolific_study_of_pairs_and_a_viewer_on_a_phone_
         admin.set_input_files("[name=file]", videos)
         admin.get_by_role("button", name="Upload").click()
         expect(admin.locator("#clips .badge.open")).to_have_count(2 * count)
-    admin.get_by_role("link", name="Overview").click()
+    admin.get_by_role("link", name="Overview", exact=True).click()
     expect(admin.locator("#readiness")).to_contain_text("The clips differ in length")
     admin.get_by_role("button", name="Let viewers in").click()
 

@@ -67,10 +67,13 @@ def test_disagreements_are_measured_and_settled_without_names(study, coder, coll
 
 @pytest.mark.parametrize("page", ["recordings/", "coding/"])
 def test_lists_cost_the_same_queries_however_long(study, organiser, page, django_assert_max_num_queries):
-    for number in range(12):
-        transcript(study, f"Hello {number}.")
-    with django_assert_max_num_queries(17):
-        assert organiser.get(S + page).status_code == 200
+    allowed = 25
+    for numbers in range(2), range(2, 12):
+        for number in numbers:
+            transcript(study, f"Hello {number}.")
+        with django_assert_max_num_queries(allowed) as queries:
+            assert organiser.get(S + page).status_code == 200
+        allowed = len(queries)
 
 
 def test_the_report_counts_reviewed_remarks_under_the_player(study, recording, coder, organiser):
