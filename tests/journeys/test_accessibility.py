@@ -16,7 +16,9 @@ SCREENSHOTS = os.environ.get("BOTPRIZE_TEST_SCREENSHOTS")
 DESKTOP = {"width": 1280, "height": 900}
 LONG = " of the Laboratory_for_Intelligent_Computer_Entertainment"
 FINDINGS = """async (rules) => {
-    const { violations } = await axe.run({ resultTypes: ["violations"], ...(rules && { runOnly: rules }) });
+    // To preload an imported stylesheet, axe-core would write it inline, which the pages' policy refuses.
+    const options = { resultTypes: ["violations"], preload: false, ...(rules && { runOnly: rules }) };
+    const { violations } = await axe.run(options);
     return violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
         .map(({ id, nodes }) => `${id} at ${nodes[0].target}`);
 }"""
