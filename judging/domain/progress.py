@@ -56,7 +56,7 @@ class Missing:
 
 def timeline(counted: Counted) -> Timeline | None:
     """The ballots that count. Imported ones are left out, as their time is only that of the import."""
-    ballots = counted.ballots().exclude(assignment__match__kind=Match.Kind.IMPORTED)
+    ballots = counted.ballots().filter(assignment__match__kind__in=[Match.Kind.LIVE, *Match.VIEWED])
     span = ballots.aggregate(first=Min("received_at"), latest=Max("received_at"))
     if (start := span["first"]) is None:
         return None

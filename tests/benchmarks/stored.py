@@ -20,7 +20,7 @@ from tests.benchmarks.voters import open_study, vote
 from tests.installation import PASSWORD, Installation, wait_until
 from tests.pages import soup
 
-PAGES = ["judging/study/", "judging/auditentry/"]
+PAGES = ["", "judging/study/", "judging/auditentry/"]
 PAGES += [f"studies/cup/{page}" for page in ("", "control/", "ballots/", "roster/", "links/", "schedule/", "import/")]
 
 
