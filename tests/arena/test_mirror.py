@@ -5,15 +5,18 @@ import pytest
 
 from botprize.arena.bots.ice import Ice
 from botprize.arena.bots.mirror import Mirror
-from botprize.arena.bots.mirroring import Mirroring
+from botprize.arena.bots.mirroring import LAG_TICS, Mirroring
 from botprize.arena.equipment import CHAINGUN, PLASMA_RIFLE, ROCKET_LAUNCHER, SUPER_SHOTGUN
 from botprize.arena.geometry import ORIGIN, Point, turn_between
 from botprize.arena.maps.level import Level
 from botprize.arena.maps.terrain import Line, Sector
-from botprize.arena.world import Missile
+from botprize.arena.world import Action, Missile, Opponent
 from tests.arena.situations import HERE, MEDIKIT, NEAR_GUN, armed, body, foe, goes, heading, moved, room, run, seen
+from tests.benchmarks.mirroring import ENDLESS, Dancer, correlations, trace
 
 DELAY = 12
+#: How long after a frame the bot must act, for the copy to show at the delay.
+WAIT = DELAY - LAG_TICS
 
 
 def mirror(**values):
@@ -145,11 +148,46 @@ def test_it_copies_every_action_inverted_and_only_after_the_delay():
     bot, me = mirror(), body(SUPER_SHOTGUN, CHAINGUN)
     # She faces west: south is her left, and she looks 30 degrees to that side.
     busy = foe(300, angle=210, pitch=10, velocity=Point(-8, -8), climb=7, crouching=True, firing=True, weapon=CHAINGUN)
-    *before, copy = (bot.act(seen(me, busy, tic=tic)) for tic in range(1, DELAY + 2))
+    *before, copy = (bot.act(seen(me, busy, tic=tic)) for tic in range(1, WAIT + 2))
     assert not any(action.forward or action.left or action.turn or action.fire or action.jump for action in before)
     assert (copy.forward, copy.left) == (-1, -1)
     assert copy.turn < 0 < copy.tilt
     assert (copy.fire, copy.jump, copy.crouch, copy.weapon) == (True, True, True, CHAINGUN)
+
+
+def dance(seed, tics=500):
+    """The traces of a dancer and its mirror, whose actions are applied a tic late, as in a network game."""
+    bots = Dancer(room(), seed), mirror(**ENDLESS)
+    bodies = [body(position=Point(800, 1030), angle=270), body(angle=90)]
+    pending, traces = [Action(), Action()], ([], [])
+    for tic in range(tics):
+        actions = []
+        for bot, me, other, last, steps in zip(bots, bodies, bodies[::-1], pending, traces, strict=True):
+            steps.append(trace(me))
+            shown = Opponent("Ann", other.position, other.angle, velocity=other.velocity)
+            actions.append(bot.act(seen(replace(me, angle=me.angle + last.turn), shown, tic=tic)))
+        bodies, pending = list(map(moved, bodies, pending)), actions
+    return traces
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_its_copy_is_close_and_closest_at_the_designed_delay(seed):
+    traces = dance(seed)
+    early, on_time, late = (correlations(*traces, DELAY + shift) for shift in (-1, 0, 1))
+    for figure in ("sideways", "turning"):
+        assert on_time[figure] > max(0.8, early[figure], late[figure])
+
+
+def test_it_copies_a_slow_side_step_while_it_corrects_its_distance():
+    bot, me = mirror(), armed()
+    bot.act(seen(me, foe(200), tic=0))
+    pending, speeds, other = Action(), [], foe(580, velocity=Point(0, -2))
+    for tic in range(1, 40):
+        action = bot.act(seen(replace(me, angle=me.angle + pending.turn), other, tic=tic))
+        me, pending = moved(me, pending), action
+        speeds.append(me.velocity.along(me.position.bearing(other.position) - 90))
+    assert speeds[-20:] == pytest.approx([2] * 20, abs=1)
+    assert me.position.x > HERE.x + 50
 
 
 @pytest.mark.parametrize("lost", [0, 0.4])
@@ -162,6 +200,15 @@ def test_it_keeps_its_distance_from_an_opponent_who_walks_at_it(lost):
     assert me.position.distance(other.position) == pytest.approx(300, abs=35)
 
 
+def test_it_holds_a_copied_shot_that_would_hit_the_opponent():
+    def fires(angle):
+        mirroring = Mirroring(seen(armed(), tic=0), foe(300), DELAY)
+        mirroring.record(seen(armed(), tic=0), foe(300, angle=210, firing=True), tic=0)
+        return mirroring.replay(seen(armed(angle=angle), tic=WAIT), 0.5).fire
+
+    assert (fires(-30), fires(30)) == (True, False)
+
+
 def test_with_its_back_to_a_wall_it_settles_for_a_shorter_distance():
     bot, me = mirror(), armed(position=Point(30, 800))
     for tic, east in enumerate((-300, -500)):
@@ -172,9 +219,7 @@ def test_with_its_back_to_a_wall_it_settles_for_a_shorter_distance():
 def test_the_time_that_a_frame_took_to_arrive_is_part_of_the_delay():
     mirroring = Mirroring(seen(armed(), tic=0), foe(300), DELAY)
     mirroring.record(seen(armed(), tic=10), foe(300, crouching=True), tic=0)
-    crouches = [
-        mirroring.replay(seen(armed(), tic=tic), 0.5).crouch for tic in (DELAY - 1, DELAY, DELAY + 5, DELAY + 20)
-    ]
+    crouches = [mirroring.replay(seen(armed(), tic=tic), 0.5).crouch for tic in (WAIT - 1, WAIT, WAIT + 5, WAIT + 20)]
     assert crouches == [False, True, True, False]
 
 
