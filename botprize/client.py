@@ -155,9 +155,12 @@ class Client:
     def participants(self, study: str) -> list[dict[str, Any]]:
         return self._list(_route("studies", study, "participants"))
 
-    def add_participants(self, study: str, roles: Mapping[str, str]) -> None:
-        """Put names on the roster, each with its role."""
-        body = _json([{"name": name, "role": role} for name, role in roles.items()])
+    def add_participants(
+        self, study: str, roles: Mapping[str, str], *, versions: Mapping[str, str] | None = None
+    ) -> None:
+        """Put names on the roster, each with its role and any version."""
+        versions = versions or {}
+        body = _json([{"name": name, "role": role, "version": versions.get(name, "")} for name, role in roles.items()])
         self._call("POST", _route("studies", study, "participants"), body, once=True)
 
     def open_round(self, study: str, number: int) -> None:
@@ -169,9 +172,10 @@ class Client:
     def clips(self, study: str) -> list[dict[str, Any]]:
         return self._list(_route("studies", study, "clips"))
 
-    def add_clip(self, study: str, player: str, path: str | os.PathLike[str]) -> dict[str, Any]:
+    def add_clip(self, study: str, player: str, path: str | os.PathLike[str], *, scene: str = "") -> dict[str, Any]:
         """Upload a clip. Pass the `id` in the answer to `send_log` as the match."""
-        return self._upload(_route("studies", study, "clips"), Path(path), {"player": player}, once=True)
+        fields = {"player": player, "scene": scene}
+        return self._upload(_route("studies", study, "clips"), Path(path), fields, once=True)
 
     def evolution(self, slug: str) -> dict[str, Any]:
         return cast(dict[str, Any], self._call("GET", _route("evolutions", slug)))

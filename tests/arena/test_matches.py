@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import av
+import numpy as np
 import psutil
 import pytest
 
@@ -50,6 +51,7 @@ def test_spar_plays_a_real_match_with_no_server_and_no_data_folder(installation)
     assert sum(event.event.startswith("pickup") for event in events) == sum(player["pickups"] for player in players)
     with av.open(installation.folder / "view.mp4") as video:
         assert (video.streams.video[0].frames, video.streams.video[0].height) == (105, 360)
+        assert np.median([frame.to_ndarray(format="gray").mean() for frame in video.decode(video=0)]) > 60
     assert sorted(path.name for path in installation.folder.iterdir()) == ["events.jsonl", "view.mp4"]
 
 

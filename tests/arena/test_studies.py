@@ -68,6 +68,16 @@ def test_one_command_makes_a_study_of_clips_with_logs_that_viewers_can_enter(ven
     assert 'id="continue"' in venue.api.get(printed.split()[-1]).text
 
 
+def test_a_side_by_side_study_gets_scenes_and_versions_and_stays_shut_until_two_players_meet(venue, arena):
+    bot = "ice,aim_noise=0.13"
+    printed = arena("clips", "pairs", bot, bot, "--seconds", 0.2, "--side-by-side", server=venue)
+    assert "0 of 2 clips share a scene" in printed.err
+    assert venue.api.get("studies/pairs/rounds/").json()["results"][0]["state"] == "waiting"
+    [player] = venue.api.get("studies/pairs/participants/").json()["results"]
+    assert (player["name"], player["version"]) == ("ice", "aim_noise=0.13")
+    assert all(clip["scene"].startswith("start ") for clip in venue.api.get("studies/pairs/clips/").json()["results"])
+
+
 def test_a_bots_play_never_goes_under_a_humans_name(venue, arena):
     venue.api.post("studies/", json={"slug": "posing", "name": "Posing", "protocol": "third-person"})
     venue.api.post("studies/posing/participants/", json=[{"name": "mirror", "role": "human"}])

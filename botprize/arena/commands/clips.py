@@ -2,17 +2,21 @@
 
 import time
 from argparse import ArgumentParser, Namespace
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from botprize.arena.bot_loader import BotSpec, read_bot_spec
+from botprize.arena.commands.clip_players import Player, clip_players
 from botprize.arena.commands.options import add_match_options, add_seconds, add_server, between, connect
 from botprize.arena.commands.output import match_progress, note, say
 from botprize.arena.commands.spar import unique_names
+from botprize.arena.game.encounters import clip_spans, scene_of
 from botprize.arena.game.event_log import write_log
 from botprize.arena.game.match_plan import Entrant, Event, Person, Plan, milliseconds
 from botprize.arena.game.referee import play_match
+from botprize.arena.game.video_recorder import cut
 from botprize.arena.world import tics
 from botprize.base.errors import BotprizeError, InputError
 from botprize.client import Client, ClientError
@@ -40,7 +44,7 @@ def add_record_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    """Film matches between bots, and make a third-person study of the clips."""
+    """Film matches between bots, and add clips of their encounters to a study."""
     specs = [read_bot_spec(text) for text in options.bots]
     if len(specs) < 2:
         raise InputError("One bot has nobody to fight. Name two or more.")
@@ -56,6 +60,7 @@ def _add_shared(parser: ArgumentParser) -> None:
     add_seconds(parser, 60)
     parser.add_argument("--clip-seconds", type=between(float, 1, 600), default=20, metavar="S", help="(default: 20)")
     add_match_options(parser)
+    parser.add_argument("--side-by-side", action="store_true", help="make a new study show its clips in pairs")
     parser.add_argument("--no-open", action="store_true", help="keep viewers out, so that their rules can be changed")
     add_server(parser)
 
@@ -63,53 +68,64 @@ def _add_shared(parser: ArgumentParser) -> None:
 def _make_clips(options: Namespace, players: Sequence[BotSpec | Person], filmed: int, matches: int) -> None:
     """Play the matches, and upload clips of the first `filmed` players."""
     client, slug = connect(options), options.study
-    tics_each = min(tics(options.clip_seconds), tics(options.seconds))
-    count, aliases = tics(options.seconds) // tics_each, unique_names([player.name for player in players])
+    length = min(tics(options.clip_seconds), tics(options.seconds))
     added = []
     with TemporaryDirectory(prefix="botprize-clips-") as folder:
-        films = [[Path(folder, f"{seat}-{part}.mp4") for part in range(count)] for seat in range(filmed)]
+        protocol = _prepare_study(client, options)
+        names = [player.name for player in _enrol(client, slug, players[:filmed])]
+        aliases = unique_names([*names, *(player.name for player in players[filmed:])])
         entrants = [
-            Entrant(aliases[seat], player, films[seat] if seat < filmed else ()) for seat, player in enumerate(players)
+            Entrant(aliases[seat], player, [Path(folder, f"{seat}.mp4")] if seat < filmed else ())
+            for seat, player in enumerate(players)
         ]
-        plans = [Plan(entrants, count * tics_each, options.seed + n, height=options.height) for n in range(matches)]
-        _prepare_study(client, slug, players[:filmed], options.height)
-        for number, plan in enumerate(plans, start=1):
-            with match_progress(f"Match {number} of {matches}", plan.tics / tics(1)) as on_second:
+        for number in range(matches):
+            plan = Plan(entrants, tics(options.seconds), options.seed + number, height=options.height)
+            with match_progress(f"Match {number + 1} of {matches}", options.seconds) as on_second:
                 outcome = play_match(plan, on_second=on_second)
-            # A person may have left early. A shorter clip than the others would give them away.
-            whole = outcome.tics // tics_each
-            for entrant, stats in zip(entrants[:filmed], outcome.stats, strict=False):
+            for name, entrant, stats, moments in zip(names, entrants, outcome.stats, outcome.moments, strict=False):
+                spans = clip_spans(moments, length)
                 if isinstance(entrant.player, Person):
-                    _require_play(stats.activities["playing"], outcome.tics, whole)
-                for part, film in enumerate(entrant.films[:whole]):
-                    added.append(
-                        _upload(
-                            client, slug, entrant, film, outcome.events, range(part * tics_each, (part + 1) * tics_each)
-                        )
-                    )
+                    _require_play(stats.activities["playing"], outcome.tics, len(spans))
+                for span in spans:
+                    cut(entrant.films[0], span, video := Path(folder, "clip.mp4"))
+                    clip = client.add_clip(slug, name, video, scene=scene_of(moments[span.start]))["id"]
+                    if events := _events_of(span, outcome.events, entrant.alias, name):
+                        write_log(log := video.with_suffix(".jsonl"), events)
+                        client.send_log(clip, log, offset_ms=-milliseconds(span.start))
+                    added.append(clip)
     _await_encoding(client, slug, added)
-    _announce(client, slug, len(added), should_open=not options.no_open)
+    has_trials = protocol != "side-by-side" or _report_meetings(client, slug)
+    _announce(client, slug, len(added), should_open=has_trials and not options.no_open)
 
 
-def _prepare_study(client: Client, slug: str, players: Sequence[BotSpec | Person], height: int) -> None:
+def _prepare_study(client: Client, options: Namespace) -> str:
+    """Make the study if there is none, and return its protocol."""
+    slug, wanted = options.study, "side-by-side" if options.side_by_side else "third-person"
     try:
-        study = client.study(slug)
+        protocol: str = client.study(slug)["protocol"]
     except ClientError as error:
         if error.status != 404:
             raise
         # Viewers see the name, so it says nothing of who plays.
-        study = client.create_study(slug, "Deathmatch clips", "third-person")
-        client.change_crowd(slug, height=height)
-    if study["protocol"] != "third-person":
-        raise InputError(f"{slug} is a {study['protocol']} study. Name a third-person study, or a new one.")
-    roles = {participant["name"]: participant["role"] for participant in client.participants(slug)}
-    # The role comes only from who is at the controls, so that a bot's play can never be stored as a human's.
-    wanted = {player.name: "human" if isinstance(player, Person) else "bot" for player in players}
-    for name, role in wanted.items():
-        if roles.get(name, role) != role:
-            raise InputError(f"“{name}” is a {roles[name]} in {slug}, so a {role}'s play cannot go under that name.")
-    if new := {name: role for name, role in wanted.items() if name not in roles}:
-        client.add_participants(slug, new)
+        protocol = client.create_study(slug, "Deathmatch clips", wanted)["protocol"]
+        client.change_crowd(slug, height=options.height)
+    if protocol not in (allowed := dict.fromkeys([wanted, "side-by-side"])):
+        raise InputError(f"{slug} is a {protocol} study. Name a {' or '.join(allowed)} study, or a new one.")
+    if any(not clip["scene"] and clip["state"] != "retired" for clip in client.clips(slug)):
+        note(
+            f"{slug} has clips with no scene. If an earlier release filmed them, they are darker and were not cut "
+            "around encounters, so viewers can tell them from the new ones. To compare players, use a new study."
+        )
+    return protocol
+
+
+def _enrol(client: Client, slug: str, players: Sequence[BotSpec | Person]) -> list[Player]:
+    roster = client.participants(slug)
+    entries, stored = clip_players(players, roster), {row["name"] for row in roster}
+    if new := [entry for entry in entries if entry.name not in stored]:
+        versions = {entry.name: entry.version for entry in new}
+        client.add_participants(slug, {entry.name: entry.role for entry in new}, versions=versions)
+    return entries
 
 
 def _require_play(seconds: float, match_tics: int, whole_clips: int) -> None:
@@ -119,19 +135,13 @@ def _require_play(seconds: float, match_tics: int, whole_clips: int) -> None:
         raise BotprizeError("The controls were hardly touched, so this is not saved as a person's play.")
 
 
-def _upload(client: Client, slug: str, entrant: Entrant, film: Path, events: Sequence[Event], span: range) -> str:
-    clip: str = client.add_clip(slug, entrant.player.name, film)["id"]
+def _events_of(span: range, events: Sequence[Event], alias: str, name: str) -> list[Event]:
     # The server picks out the filmed player's events by name, so the alias is replaced with the name.
-    names = {entrant.alias: entrant.player.name}
-    within = [
-        event._replace(player=names.get(event.player, event.player))
+    return [
+        event._replace(player=name) if event.player == alias else event
         for event in events
         if span.start - LEAD_TICS <= event.tic <= span.stop
     ]
-    if within:
-        write_log(log := film.with_suffix(".jsonl"), within)
-        client.send_log(clip, log, offset_ms=-milliseconds(span.start))
-    return clip
 
 
 def _await_encoding(client: Client, slug: str, added: Sequence[str]) -> None:
@@ -150,6 +160,18 @@ def _await_encoding(client: Client, slug: str, added: Sequence[str]) -> None:
                 "The clips are stored, but nothing encodes them. Start `botprize worker`, and open round 1."
             )
         time.sleep(0.5)
+
+
+def _report_meetings(client: Client, slug: str) -> bool:
+    """Say how many clips have another player's in their scene, and return whether any has."""
+    clips = [clip for clip in client.clips(slug) if clip["state"] == "ready" and not clip["practice"]]
+    players = defaultdict(set)
+    for clip in clips:
+        players[clip["scene"], clip["context"]].add(clip["player"])
+    met = sum(len(players[clip["scene"], clip["context"]]) > 1 for clip in clips)
+    advice = " `botprize arena clips` films more." * (met < len(clips))
+    note(f"{met} of {len(clips)} clips share a scene with another player's, and so can be shown.{advice}")
+    return met > 0
 
 
 def _announce(client: Client, slug: str, count: int, *, should_open: bool) -> None:

@@ -48,6 +48,9 @@ _VARIABLES = (
 _BY_WEAPON_SLOT = {weapon.slot: weapon for weapon in WEAPONS}
 #: A bot that is not filmed gets a small picture, for speed. Its field of view is the same as everyone's.
 _UNWATCHED_HEIGHT = 144
+#: The map is dark, and the engine's own gamma setting does not reach the frames that it hands over.
+_GAMMA = 1.4
+_GAMMA_TABLE = bytes(round(255 * (level / 255) ** (1 / _GAMMA)) for level in range(256))
 
 
 @dataclass(slots=True)
@@ -105,7 +108,7 @@ class Engine:
             damage_taken=int(value["DAMAGE_TAKEN"]),
             pickups=[self._pickups[notice] for notice in notices if notice in self._pickups],
             labels=state.labels or [],
-            frame=state.screen_buffer if self._is_watched else None,
+            frame=_brightened(state.screen_buffer) if self._is_watched else None,
         )
 
     def step(self, action: Action, me: Body) -> None:
@@ -145,9 +148,14 @@ class Engine:
         game.set_render_minimal_hud(True)
         game.set_render_crosshair(self._is_watched)
         game.set_render_messages(False)
+        game.set_render_screen_flashes(False)
         game.set_labels_buffer_enabled(True)
         game.set_notifications_buffer_enabled(True)
         game.set_notifications_buffer_size(1)
+
+
+def _brightened(frame: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    return np.frombuffer(bytearray(frame.data).translate(_GAMMA_TABLE), np.uint8).reshape(frame.shape)
 
 
 def _arguments(setup: PlayerSetup, port: int, alias: str) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from botprize.arena.bot_loader import BotSpec
+from botprize.arena.geometry import Point
 from botprize.arena.world import TICS_A_SECOND
 from botprize.base.errors import BotprizeError, InputError
 
@@ -72,6 +73,13 @@ class Hit(NamedTuple):
     vote: Literal["human", "bot"]
 
 
+class Moment(NamedTuple):
+    """What one frame of a film shows."""
+
+    position: Point
+    has_opponent_near: bool
+
+
 @dataclass
 class PlayerStats:
     frags: int = 0
@@ -96,6 +104,8 @@ class PlayerStats:
 class Outcome:
     #: Each player's statistics, in the order of the entrants.
     stats: list[PlayerStats] = field(default_factory=list)
+    #: Each player's film, frame by frame. The list of a player who was not filmed is empty.
+    moments: list[list[Moment]] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     hits: list[Hit] = field(default_factory=list)
     #: The number of tics played, which is fewer than planned if a person closed their window.

@@ -10,9 +10,10 @@ from pathlib import Path
 from threading import Thread
 
 from botprize.arena.game.drivers import BotDriver, Driver
+from botprize.arena.game.encounters import moment_of
 from botprize.arena.game.engine import ENGINE_ERRORS, Engine
 from botprize.arena.game.engine_cleanup import end_engines
-from botprize.arena.game.match_plan import MatchError, Person, PlayerStats
+from botprize.arena.game.match_plan import MatchError, Moment, Person, PlayerStats
 from botprize.arena.game.messages import Failure, PlayerSetup, Pose, TicReport
 from botprize.arena.game.player_stats import StatsCounter
 from botprize.arena.game.visibility import Sight
@@ -51,11 +52,11 @@ def _end_with_referee(folder: Path) -> None:
     os.killpg(os.getpid(), signal.SIGKILL)
 
 
-def _play(setup: PlayerSetup, link: Connection) -> PlayerStats:
+def _play(setup: PlayerSetup, link: Connection) -> tuple[PlayerStats, list[Moment]]:
     entrant = setup.plan.entrants[setup.seat]
     _silence_engine(setup.folder)
     driver = _driver(setup)
-    film = None
+    film, moments = None, []
     if entrant.films:
         from botprize.arena.game.video_recorder import VideoRecorder
 
@@ -82,6 +83,7 @@ def _play(setup: PlayerSetup, link: Connection) -> PlayerStats:
             raise MatchError("the engine that films it went astray")
         if film and filmed.frame is not None:
             film.add(filmed.frame)
+            moments.append(moment_of(seen))
         if camera:
             camera.step(action, me)
         engine.step(action, me)
@@ -89,7 +91,7 @@ def _play(setup: PlayerSetup, link: Connection) -> PlayerStats:
     if film:
         film.close()
     driver.finish(counter.stats)
-    return counter.stats
+    return counter.stats, moments
 
 
 def _join(setup: PlayerSetup, link: Connection) -> tuple[Engine, Engine | None]:

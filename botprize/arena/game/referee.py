@@ -52,7 +52,9 @@ def play_match(
             if on_second and outcome.tics % TICS_A_SECOND == 0:
                 on_second(outcome.tics // TICS_A_SECOND)
         outcome.wall_seconds = time.monotonic() - began
-        outcome.stats = players.gather(START_SECONDS)
+        for stats, moments in players.gather(START_SECONDS):
+            outcome.stats.append(stats)
+            outcome.moments.append(moments)
     outcome.events.sort(key=lambda event: event.tic)
     return outcome
 

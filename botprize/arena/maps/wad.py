@@ -56,6 +56,12 @@ def arena_level() -> Level:
     return Level(lines, items, barrels=things[_BARREL], start=things[_DEATHMATCH_START][0])
 
 
+@cache
+def starting_points() -> tuple[Point, ...]:
+    things = _blocks(_lump(map_file(), "TEXTMAP", after=MAP))["thing"]
+    return tuple(_point(thing) for thing in things if int(thing["type"]) == _DEATHMATCH_START)
+
+
 def pickup_messages() -> dict[str, Kind]:
     """Map each pickup message to its kind of item. The messages are the only way the engine reports a pickup."""
     wording = dict(re.findall(r"^(GOT\w+) = (.*?)\s*$", _lump(engine_file("freedoom2.wad"), "DEHACKED"), re.MULTILINE))
