@@ -44,12 +44,11 @@ def main():
         entrants = [Entrant(bot, read_bot_spec(bot), [Path(folder, f"{bot}.mp4")]) for bot in BOTS]
         outcome = play_match(Plan(entrants, tics(options.seconds), options.seed))
         print(describe_picture(entrant.films[0] for entrant in entrants))
-    for bot, moments in zip(BOTS, outcome.moments, strict=True):
-        near = np.array([moment.has_opponent_near for moment in moments])
-        clips = [near[span] for span in clip_spans(moments, tics(options.clip_seconds))]
-        print(
-            f"{bot}: an opponent is near in {near.mean():.0%} of the film, {np.mean(clips):.0%} of {len(clips)} clips."
-        )
+    films, clips = [], []
+    for moments in outcome.moments:
+        films.append(near := np.array([moment.has_opponent_near for moment in moments]))
+        clips += [near[span] for span in clip_spans(moments, tics(options.clip_seconds))]
+    print(f"An opponent is near in {np.mean(films):.0%} of the films, and {np.mean(clips):.0%} of {len(clips)} clips.")
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ _BY_WEAPON_SLOT = {weapon.slot: weapon for weapon in WEAPONS}
 #: A bot that is not filmed gets a small picture, for speed. Its field of view is the same as everyone's.
 _UNWATCHED_HEIGHT = 144
 #: The map is dark, and the engine's own gamma setting does not reach the frames that it hands over.
-_GAMMA = 1.4
+_GAMMA = 1.6
 _GAMMA_TABLE = bytes(round(255 * (level / 255) ** (1 / _GAMMA)) for level in range(256))
 
 
