@@ -181,16 +181,19 @@ class Client:
         return cast(dict[str, Any], self._call("GET", _route("evolutions", slug)))
 
     def claim(self, slug: str, count: int, seconds: int) -> dict[str, Any]:
-        """Lease up to `count` individuals to evaluate. If the answer is lost, they are free when the lease ends."""
+        """Lease up to `count` matches to play. If the answer is lost, they are free when the lease ends."""
         body = _json({"count": count, "seconds": seconds})
         return cast(dict[str, Any], self._call("POST", _route("evolutions", slug, "claim"), body))
 
-    def send_result(self, individual: int, result: Mapping[str, int]) -> dict[str, Any]:
-        route = _route("individuals", str(individual), "result")
-        return cast(dict[str, Any], self._call("POST", route, _json(dict(result))))
+    def send_result(self, individual: int, result: Mapping[str, int], *, match: int | None = None) -> dict[str, Any]:
+        """Report the claimed `match` or, without it, the individual's next."""
+        body = _json(dict(result) if match is None else {**result, "match": match})
+        return cast(dict[str, Any], self._call("POST", _route("individuals", str(individual), "result"), body))
 
-    def send_individual_clip(self, individual: int, path: str | os.PathLike[str]) -> None:
-        self._upload(_route("individuals", str(individual), "clip"), Path(path), {})
+    def send_individual_clip(self, individual: int, path: str | os.PathLike[str], *, match: int | None = None) -> None:
+        """Send a clip. `match` is the claimed match that it shows, whose result must be sent first."""
+        fields = {} if match is None else {"match": match}
+        self._upload(_route("individuals", str(individual), "clip"), Path(path), fields)
 
     def individual_file(self, individual: int) -> dict[str, Any]:
         return cast(dict[str, Any], self._call("GET", _route("individuals", str(individual), "file")))

@@ -56,8 +56,9 @@ GUARDED = {
     r"api/v1/matches/<key>/((start|end|votes|log|recording)/)?": {"token", "game"},
     API + r"((participants|contexts|questions|schedule|rounds/<number>/(open|close)|close|links|readiness|think-aloud|crowd|clips|clips/<key>)/)": TOKEN,
     API + r"(recordings/(<key>/((transcribe|cancel|judge|join|separate)/|transcript\.<ending>)?)?|(judgements|choices|answers|remarks|<table>)\.csv|report/)": TOKEN,
-    r"admin/runs/<slug>/(link/|study/|individuals/<pk>\.json)?": {"owner"},
-    r"api/v1/(evolutions/(<slug>/((claim|individuals|review|reviews|study)/)?)?|individuals/<pk>/(result|clip|file)/)": TOKEN,
+    r"admin/runs/<slug>/(link/|end/|study/|tokens/(revoke/)?|individuals/<pk>\.json)?": {"owner"},
+    r"api/v1/(evolutions/<slug>/(claim/)?|individuals/<pk>/(result|clip|file)/)": {"token", "run"},
+    r"api/v1/evolutions/(<slug>/(end|individuals|matches|review|reviews|study)/)?": TOKEN,
 }  # fmt: skip
 #: Open to all, or to whoever has the secret in the address, or with no study and so tested by themselves.
 #: They are searched for names below.
@@ -105,6 +106,9 @@ def visitor(role, study, rival):
         return Client()
     if role in ("token", "game", "rival game"):
         secret = tokens.issue_token(role, study={"game": study, "rival game": rival}.get(role), by=OPERATOR)
+        return Client(headers={"Authorization": f"Bearer {secret}"})
+    if role in ("run", "rival run"):
+        secret = tokens.issue_token(role, run_slug=(study if role == "run" else rival).slug, by=OPERATOR)
         return Client(headers={"Authorization": f"Bearer {secret}"})
     member = team.invite(rival if role.startswith("rival") else study, "someone", role.split()[-1], by=OPERATOR)
     if role == "staff coder":
@@ -159,7 +163,7 @@ def may(role, route):
 
 ROLES = [
     "stranger", "organiser", "analyst", "sealed analyst", "crew", "coder", "staff coder", "token", "game",
-    "rival organiser", "rival game",
+    "run", "rival organiser", "rival game", "rival run",
 ]  # fmt: skip
 
 
@@ -191,7 +195,7 @@ def test_the_runs_pages_are_open_to_whoever_reaches_every_study(world):
         assert not any(attempt(client, method, ours.path_of(route)).is_refusal for method in methods_of(route)), route
 
 
-@pytest.mark.parametrize("role", ["organiser", "game", "token", "owner"])
+@pytest.mark.parametrize("role", ["organiser", "game", "run", "token", "owner"])
 def test_another_studys_object_is_treated_as_one_that_does_not_exist(world, role):
     ours, rival = world
     client, tried = visitor(role, ours.study, rival.study), 0

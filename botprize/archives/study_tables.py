@@ -61,7 +61,7 @@ LEFT_OUT = {
     "judging.pendingfile": "It is not part of the study until it is imported.",
     "recordings.filerequest": "Its file is a copy, and is kept for a day.",
     **dict.fromkeys(
-        ["evolution.run", "evolution.individual", "evolution.generation", "evolution.review"],
+        ["evolution.run", "evolution.individual", "evolution.match", "evolution.generation", "evolution.review"],
         "A run belongs to no study.",
     ),
     "recordings.arrival": "It serves the rate limit alone.",

@@ -76,6 +76,13 @@ def is_built_in(text: str) -> bool:
     return text.partition(",")[0].strip().lower() in BUILT_IN
 
 
+def read_built_in(text: str) -> BotSpec:
+    """Read a bot that a run of evolution names. It can only be a built-in one, so playing it runs no foreign code."""
+    if not is_built_in(text):
+        raise InputError(f"The arena has no bot “{text}”. Choose from {', '.join(BUILT_IN)}.")
+    return read_bot_spec(text)
+
+
 def individual_spec(content: Any, name: str) -> BotSpec:
     """Read an exported individual. The file can name only a built-in bot, so playing it runs no foreign code."""
     if not isinstance(content, dict) or content.get("format") != "botprize-individual":

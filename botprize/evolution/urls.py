@@ -8,7 +8,9 @@ api_routes = [
     path("evolutions/", api.Runs.as_view()),
     path("evolutions/<slug:slug>/", api.OneRun.as_view()),
     path("evolutions/<slug:slug>/claim/", api.Claim.as_view()),
+    path("evolutions/<slug:slug>/end/", api.End.as_view()),
     path("evolutions/<slug:slug>/individuals/", api.Individuals.as_view()),
+    path("evolutions/<slug:slug>/matches/", api.Matches.as_view()),
     path("evolutions/<slug:slug>/review/", api.NewReview.as_view()),
     path("evolutions/<slug:slug>/reviews/", api.Reviews.as_view()),
     path("evolutions/<slug:slug>/study/", api.NewStudy.as_view()),
@@ -19,6 +21,9 @@ api_routes = [
 run_pages = [
     path("", pages.overview, name="run"),
     path("link/", pages.replace_link, name="replace-link"),
+    path("end/", pages.end, name="end"),
+    path("tokens/", pages.game_tokens, name="tokens"),
+    path("tokens/revoke/", pages.revoke_token, name="revoke-token"),
     path("study/", pages.make_study, name="make-study"),
     path("individuals/<int:pk>.json", pages.individual_file, name="individual"),
 ]

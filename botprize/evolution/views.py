@@ -51,7 +51,8 @@ def review(request: HttpRequest, token: str) -> HttpResponse:
 def changes(request: HttpRequest, token: str) -> HttpResponse:
     """Polled by the waiting page."""
     run = get_object_or_404(Run, expert_token=token)
-    unchanged = run.state == Run.State.EVALUATING and request.GET.get("since") == str(run.generation)
+    is_waiting = run.state == Run.State.EVALUATING and runs.next_review(run) is not None
+    unchanged = is_waiting and request.GET.get("since") == str(run.generation)
     return HttpResponse(status=204) if unchanged else HttpResponseClientRefresh()
 
 
@@ -65,7 +66,8 @@ def clip(request: HttpRequest, token: str, pk: int) -> Any:
 def _individual_context(run: Run, form: ReviewForm, individual: Individual) -> dict[str, Any]:
     review_clips.remake_lost_video(individual)
     score = form[f"score-{individual.pk}"] if run.to_score else None
-    return {"individual": individual, "job": review_clips.clip_job(individual), "score": score}
+    match = individual.filmed_match or individual.matches.earliest("pk")
+    return {"individual": individual, "match": match, "job": review_clips.clip_job(individual), "score": score}
 
 
 def _waiting(request: HttpRequest, run: Run, *, problem: str = "", status: int = 200) -> HttpResponse:

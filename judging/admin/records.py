@@ -40,9 +40,10 @@ class AuditEntryAdmin(RecordAdmin[AuditEntry]):
 class ApiTokenAdmin(RecordAdmin[ApiToken]):
     heading = "API tokens"
     explanation = (
-        "A token lets a game server or a script in. Make one on a study's Team page, or with “botprize token”."
+        "A token lets a game server or a script in. Make one on a study's Team page, on a run's page, or with "
+        "“botprize token”."
     )
-    list_display = ["label", "study", "created_at", "revoked_at"]
+    list_display = ["label", "study", "run_slug", "created_at", "revoked_at"]
     actions = ["revoke"]
 
     @admin.action(description="Revoke the selected tokens", permissions=["view"])

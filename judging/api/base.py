@@ -2,6 +2,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, cast
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework.exceptions import ValidationError
@@ -20,6 +21,14 @@ from judging.query_strings import dropped_repeat
 
 
 class TokenView(GenericAPIView[Any]):
+    #: Whether a token that is limited to a run of evolution may use this route.
+    takes_run_tokens = False
+
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        if self.actor.run_slug and not self.takes_run_tokens:
+            raise PermissionDenied("This token can only play the matches of its run of evolution.")
+
     @property
     def actor(self) -> actors.Actor:
         return actors.for_token(cast(ApiToken, self.request.auth))

@@ -20,6 +20,8 @@ class Actor:
     #: Roles in single studies, by the study's id.
     roles: Mapping[int, str] = field(default_factory=dict)
     user_id: int | None = None
+    #: The one run of evolution that a game server's token reaches.
+    run_slug: str = ""
 
 
 #: Commands run with every right, because whoever can run one can read the data folder anyway.
@@ -38,6 +40,8 @@ def for_user(user: User | AnonymousUser) -> Actor:
 
 
 def for_token(token: ApiToken) -> Actor:
+    if token.run_slug:
+        return Actor(f"token:{token.pk}", organises=False, run_slug=token.run_slug)
     if token.study_id:
         return Actor(f"token:{token.pk}", organises=False, roles={token.study_id: GAME})
     return Actor(f"token:{token.pk}", organises=True)

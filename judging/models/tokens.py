@@ -10,6 +10,9 @@ class ApiToken(models.Model):
     digest = models.CharField(max_length=64, unique=True, editable=False)
     #: Set for a game server's token, which reaches this study's matches and nothing else.
     study = models.ForeignKey(Study, models.CASCADE, null=True, blank=True, related_name="tokens")
+    #: Set for the token of a game server that plays this run of evolution, which reaches nothing else. It is no foreign
+    #: key, because this app knows nothing of runs. Deleting the run revokes the token.
+    run_slug = models.SlugField("run", blank=True, default="")
     created_at = models.DateTimeField(default=timezone.now)
     revoked_at = models.DateTimeField(null=True, blank=True)
 

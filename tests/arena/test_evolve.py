@@ -68,4 +68,13 @@ def test_a_crashed_match_is_played_again_and_the_last_best_is_filmed_between_rev
     monkeypatch.setattr(evolve, "duel", crashing_once)
     done = arena("evolve", "crashing", "--seconds", 0.2, "--jobs", 1, "--generations", 1, server=venue)
     assert "It is played again" in done.err
-    assert venue.api.get("evolutions/crashing/").json()["best"] == winner | {"fitness": 50, "has_clip": True}
+    best = venue.api.get("evolutions/crashing/").json()["best"]
+    assert (best["id"], best["fitness"], best["has_clip"]) == (winner["id"], 50, True)
+
+    asked |= {"slug": "rivals", "opponent": "idle", "match_seconds": 1, "last_generation": 1}
+    *others, last = venue.api.post("evolutions/", json=asked).json()["individuals"]
+    for each in others:
+        venue.api.post(f"individuals/{each['id']}/result/", json=result | {"frags": 0}).raise_for_status()
+    assert "The winner is individual" in arena("evolve", "rivals", server=venue).out
+    played = venue.api.get("evolutions/rivals/individuals/").json()["results"]
+    assert [each["id"] for each in played if each["has_clip"]] == [last["id"]]

@@ -4,48 +4,17 @@ import json
 from datetime import timedelta
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from botprize.evolution.models import Individual, Review, Run
+from botprize.evolution.models import Individual, Match, Review, Run
 from judging.models import Study
 from recordings.jobs import worker
 from recordings.models import Clip, Job
-from tests.evolution.runs import play_generation, result_of
+from tests.evolution.runs import Game, result_of
 from tests.pages import soup, text_of
-from tests.recordings.video.making import make_video
 from tests.released import FORMAT_1
 
 BLOCKS = ["distance", "weapons", "health", "risk", "time", "items"]
-
-
-class Game:
-    def __init__(self, api):
-        self.api = api
-
-    def get(self, route):
-        return self.api.get(f"/api/v1/{route}").json()
-
-    def post(self, route, body):
-        return self.api.post(f"/api/v1/{route}", body, format="json")
-
-    def start(self, slug="nizor", **changes):
-        asked = {"slug": slug, "preset": "nizorbot", "population": 10, "review_every": 2, "seed": 7}
-        return self.post("evolutions/", asked | changes)
-
-    def play(self, generations=1, slug="nizor", order=list):
-        return [play_generation(self.get, self.post, slug, order) for _ in range(generations)][-1]
-
-    def review(self, *humanlike, slug="nizor", **more):
-        return self.post(f"evolutions/{slug}/review/", {"humanlike": humanlike, **more})
-
-    def film(self, individual, content=None):
-        file = SimpleUploadedFile("play.mp4", content or make_video(seconds=1, title=str(individual["id"])))
-        return self.api.post(f"/api/v1/individuals/{individual['id']}/clip/", {"file": file})
-
-    @property
-    def run(self):
-        return self.get("evolutions/nizor/")
 
 
 @pytest.fixture
@@ -122,7 +91,7 @@ def test_servers_get_different_individuals_and_a_dead_servers_are_handed_out_aga
 
     one, other = claim(4), claim(100)
     assert (sorted(one + other), claim(1)) == ([each["id"] for each in game.run["individuals"]], [])
-    Individual.objects.filter(pk__in=one).update(leased_until=timezone.now() - timedelta(seconds=1))
+    Match.objects.filter(individual__in=one).update(leased_until=timezone.now() - timedelta(seconds=1))
     assert claim(100) == one
 
 
@@ -136,6 +105,11 @@ def test_servers_get_different_individuals_and_a_dead_servers_are_handed_out_aga
         ({"preset": ""}, "either a preset"),
         ({"mutation_rate": "nan"}, "mutation"),
         ({"score_weight": "nan"}, "score_weight"),
+        ({"opponent": "ice-improvd"}, "Choose from ice"),
+        ({"opponent": "my_bots:Rival"}, "no bot"),
+        ({"matches_each": 0}, "matches_each"),
+        ({"match_seconds": 601}, "match_seconds"),
+        ({"fresh_seeds": 1}, "no interval"),
         ({"preset": "", "genome": {"blocks": [{"name": "aim"}]}}, "needs `genes`"),
     ],
 )

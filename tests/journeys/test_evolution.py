@@ -20,15 +20,16 @@ def play_until_the_review(api):
             leased := api.post(f"{RUN}claim/", json={}).raise_for_status().json()["individuals"]
         ):
             for each in leased * 2:
-                api.post(f"individuals/{each['id']}/result/", json=result_of(each["genes"])).raise_for_status()
-            played += [each["id"] for each in leased]
+                result = result_of(each["genes"]) | {"match": each["match"]}
+                api.post(f"individuals/{each['id']}/result/", json=result).raise_for_status()
+            played += [each["match"] for each in leased]
         return played
 
     played = []
     with ThreadPoolExecutor(3) as pool:
         while (run_state := api.get(RUN).json())["state"] == "evaluating":
             played += [pk for own in pool.map(serve, [run_state["generation"]] * 3) for pk in own]
-    assert len(played) == len(set(played)) == 16
+    assert len(played) == len(set(played)) >= 16
     return run_state
 
 

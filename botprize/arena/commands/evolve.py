@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from threading import Event
 from typing import Any
 
-from botprize.arena.bot_loader import BUILT_IN, BotSpec
+from botprize.arena.bot_loader import BUILT_IN, BotSpec, read_built_in
 from botprize.arena.commands.options import add_server, between, connect
 from botprize.arena.commands.output import note, say
 from botprize.arena.game.match_plan import Entrant, MatchError, Plan
@@ -24,6 +24,7 @@ POLL_SECONDS = 2
 TRIES = 3
 #: A match may become a clip, so it can be no longer than the server's limit on clips.
 MAX_SECONDS = 600
+DEFAULT_SECONDS = 60
 Row = dict[str, Any]
 
 
@@ -32,9 +33,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--seconds",
         type=between(float, 0.1, MAX_SECONDS),
-        default=60,
         metavar="S",
-        help="of game time in a match, the same throughout a run (default: 60)",
+        help="of game time in a match, for a run that does not say (default: 60)",
     )
     parser.add_argument(
         "--jobs",
@@ -45,24 +45,47 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--generations", type=between(int, 1, 10**6), metavar="N", help="stop once the Nth is complete")
     parser.add_argument("--at-review", choices=("wait", "stop"), default="wait", help="(default: wait)")
-    parser.add_argument("--no-clips", action="store_true", help="leave the expert's clips to another server")
+    parser.add_argument("--no-clips", action="store_true", help="film nothing for the expert")
     add_server(parser)
 
 
 def run(options: Namespace) -> None:
-    """Evaluate a run of evolution: each individual against the engine's hardest bot."""
+    """Evaluate a run of evolution: each individual against the run's opponent."""
     try:
         status = connect(options).evolution(options.slug)
     except ClientError as error:
         if error.status == 404:
-            raise InputError(f"There is no run “{options.slug}”. Start one in the admin, under Evolution.") from error
+            raise InputError(
+                f"There is no run “{options.slug}”. Start one in the admin, under Tools, or use its own token."
+            ) from error
         raise
     check_genome(status)
-    status = _Evaluation(connect(options, retry_longer=True), options).work()
+    opponent = read_built_in(status["opponent"]) if status["opponent"] else None
+    seconds = status["match_seconds"] or options.seconds or DEFAULT_SECONDS
+    if options.seconds not in (None, seconds):
+        raise InputError(f"This run's matches last {seconds} seconds. Leave out --seconds.")
+    status = _Evaluation(connect(options, retry_longer=True), options, seconds, opponent).work()
     if status["state"] == "reviewing":
-        say(f"Generation {status['generation']} awaits its review: {status['review_url']}")
-    if best := status["best"]:
+        say(f"Generation {status['generation']} awaits its review{_link(status)}")
+    if status["state"] == "finished":
+        say(f"The winner is individual {status['best']['id']}.")
+    elif best := status["best"]:
         say(f"The best so far is individual {best['id']}, with fitness {best['fitness']:.2f}.")
+    if gain := status["gain"]:
+        say(
+            f"On {gain['seeds']} fresh seeds its fitness was {gain['winner']:.2f}, and the first generation's "
+            f"{gain['first_generation']:.2f}: {gain['difference']:+.2f} "
+            f"(95% interval {gain['low']:+.2f} to {gain['high']:+.2f})."
+        )
+
+
+def _link(status: Row) -> str:
+    """The end of a sentence about a review. A token that is limited to the run is not given the expert's link."""
+    return f": {status['review_url']}" if status["review_url"] else ". The expert's link is on the run's page."
+
+
+def _stage_name(status: Row) -> str:
+    return f"Generation {status['generation']}" if status["stage"] == "breeding" else f"The {status['stage']}"
 
 
 def check_genome(status: Row) -> None:
@@ -87,10 +110,14 @@ def duel(
     seed: int,
     films: Sequence[Path] = (),
     on_second: Callable[[int], object] | None = None,
+    opponent: BotSpec | None = None,
 ) -> dict[str, int]:
-    """The result of a match against the engine's bot. It is the same for the same genes and seed, filmed or not."""
-    plan = Plan([Entrant(spec.name, spec, films)], tics(seconds), seed, with_engine_bot=True)
-    [stats] = play_match(plan, on_second=on_second).stats
+    """The result of a match against `opponent`, or else against the engine's bot.
+
+    Only a match against the engine's bot is the same for the same genes and seed, filmed or not.
+    """
+    entrants = [Entrant(spec.name, spec, films), *([Entrant("Opponent", opponent)] if opponent else [])]
+    stats = play_match(Plan(entrants, tics(seconds), seed, with_engine_bot=not opponent), on_second=on_second).stats[0]
     return {
         "frags": stats.frags,
         "deaths": stats.deaths,
@@ -102,12 +129,12 @@ def duel(
 
 
 class _Evaluation:
-    def __init__(self, client: Client, options: Namespace) -> None:
-        self._client, self._options = client, options
+    def __init__(self, client: Client, options: Namespace, seconds: float, opponent: BotSpec | None) -> None:
+        self._client, self._options, self._seconds, self._opponent = client, options, seconds, opponent
         self._running: set[Future[str]] = set()
         self._filmed: set[int] = set()
         self._stopping = Event()
-        self._generation, self._last_note = 0, ""
+        self._announced, self._last_note = "", ""
 
     def work(self) -> Row:
         """Play matches until there is nothing more to do, and return the run's status at that point."""
@@ -131,41 +158,42 @@ class _Evaluation:
     def _is_finished(self, status: Row) -> bool:
         is_reviewing, last = status["state"] == "reviewing", self._options.generations
         complete = status["generation"] - (not is_reviewing)
-        return bool((last and complete >= last) or (is_reviewing and self._options.at_review == "stop"))
+        is_stopped = (last and complete >= last) or (is_reviewing and self._options.at_review == "stop")
+        return bool(is_stopped or status["state"] == "finished")
 
     def _start_matches(self, pool: ThreadPoolExecutor, status: Row) -> None:
         # Film the best individual before stopping, even between reviews, because a clip study of the run needs its
-        # clip.
-        last = [best] if (best := status["best"]) and not best["has_clip"] and self._is_finished(status) else []
+        # clip. A match against an opponent cannot be repeated, so it is filmed as it is played or not at all.
+        best, is_finished = status["best"], self._is_finished(status)
+        last = [best] if best and not best["has_clip"] and is_finished and not self._opponent else []
         for individual in [] if self._options.no_clips else [*status["clips_wanted"], *last]:
             if individual["id"] not in self._filmed:
                 self._filmed.add(individual["id"])
                 self._running.add(pool.submit(self._film, status, individual))
-        if (
-            status["state"] == "evaluating"
-            and status["generation"] > self._generation
-            and not self._is_finished(status)
-        ):
-            self._generation = status["generation"]
-            record = f" The best fitness so far is {best['fitness']:.2f}." if best else ""
-            note(f"Generation {self._generation} has {len(status['individuals'])} matches to play.{record}")
-        free = self._options.jobs - len(self._running)
-        if free > 0 and status["state"] == "evaluating" and not self._is_finished(status):
-            # A short lease soon frees the individuals of a server that has stopped. If it expires too early no harm is
-            # done, since a match that is played twice gives the same result.
-            lease = 60 + round(self._options.seconds)
-            for individual in self._client.claim(self._options.slug, free, lease)["individuals"]:
+        if status["state"] != "evaluating" or is_finished:
+            return
+        if (stage := _stage_name(status)) != self._announced:
+            self._announced = stage
+            note(f"{stage} has {len(status['individuals'])} matches to play.")
+        if (free := self._options.jobs - len(self._running)) > 0:
+            # A short lease soon frees the matches of a server that has stopped. If it expires too early no harm is
+            # done, since only a match's first result counts.
+            for individual in self._client.claim(self._options.slug, free, 60 + round(self._seconds))["individuals"]:
                 self._running.add(pool.submit(self._evaluate, status, individual))
 
     def _evaluate(self, status: Row, individual: Row) -> str:
-        result = self._duel(status, individual)
-        name = f"Generation {individual['generation']}, individual {individual['id']}"
-        try:
-            fitness = self._client.send_result(individual["id"], result)["fitness"]
-        except ClientError as error:
-            if error.status != 409:
-                raise
-            return f"{name}: another server's result came first, and stands."
+        name = f"{_stage_name(status)}, individual {individual['id']}"
+        with TemporaryDirectory(prefix="botprize-clip-") as folder:
+            films = [Path(folder, "clip.mp4")] if individual["film"] and not self._options.no_clips else []
+            result = self._duel(status, individual, films)
+            try:
+                fitness = self._client.send_result(individual["id"], result, match=individual["match"])["fitness"]
+            except ClientError as error:
+                if error.status != 409:
+                    raise
+                return f"{name}: another server's result came first, and stands."
+            for clip in films:
+                self._client.send_individual_clip(individual["id"], clip, match=individual["match"])
         return f"{name}: frags {result['frags']}, deaths {result['deaths']}, fitness {fitness:.2f}."
 
     def _film(self, status: Row, individual: Row) -> str:
@@ -175,7 +203,8 @@ class _Evaluation:
         return f"Sent a clip of individual {individual['id']}."
 
     def _duel(self, status: Row, individual: Row, films: Sequence[Path] = ()) -> dict[str, int]:
-        match = spec_of(status, individual), self._options.seconds, individual["seed"], films, self._raise_if_stopping
+        spec = spec_of(status, individual)
+        match = spec, self._seconds, individual["seed"], films, self._raise_if_stopping, self._opponent
         for _ in range(TRIES - 1):
             try:
                 return duel(*match)
@@ -189,9 +218,9 @@ class _Evaluation:
 
     def _idle(self, status: Row) -> None:
         if status["state"] == "reviewing":
-            self._note(f"Waiting for the expert's review of generation {status['generation']}: {status['review_url']}")
+            self._note(f"Waiting for the expert's review of generation {status['generation']}{_link(status)}")
         else:
-            self._note(f"Waiting for the rest of generation {status['generation']}, which other servers hold.")
+            self._note(f"{_stage_name(status)} waits for matches that other servers hold.")
         time.sleep(POLL_SECONDS)
 
     def _note(self, text: str) -> None:

@@ -21,6 +21,18 @@ name = "aim"
 question = "Does it aim as a person would?"
 genes = [{ name = "reaction_ms", low = 100, high = 600 }]"""
 
+#: What the form offers. The model's defaults, which the API uses, are the paper's algorithm.
+RECOMMENDED = {
+    "opponent": "ice-improved",
+    "match_seconds": 60,
+    "replays_kept": True,
+    "last_generation": 10,
+    "play_off_matches": 10,
+    "fresh_seeds": 60,
+}
+#: A form from an earlier release has none of these fields, and gets the model's defaults.
+_OPTIONAL = ("language", "matches_each", "play_off_matches", "fresh_seeds")
+
 
 def _presets() -> list[tuple[str, str]]:
     return [*((name, name) for name in genomes.preset_names()), ("", "A genome of my own")]
@@ -39,6 +51,8 @@ class RunForm(forms.ModelForm[Run]):
         help_text="Each block is a group of genes, with the one question that the expert answers about it.",
     )
     field_groups = (
+        FieldGroup("Matches", ("opponent", "match_seconds", "matches_each", "replays_kept")),
+        FieldGroup("The end of the run", ("last_generation", "play_off_matches", "fresh_seeds")),
         FieldGroup("A genome of your own", ("own_genome",), is_folded=True),
         FieldGroup("The expert's scores", ("to_score", "score_weight", "suggests"), is_folded=True),
         FieldGroup("Mutation and chance", ("mutation_rate", "mutation_size", "seed"), is_folded=True),
@@ -48,7 +62,8 @@ class RunForm(forms.ModelForm[Run]):
         model = Run
         fields = [
             "slug", "preset", "population", "review_every", "language", "to_score", "score_weight", "suggests",
-            "mutation_rate", "mutation_size", "seed",
+            "mutation_rate", "mutation_size", "seed", "opponent", "match_seconds", "matches_each", "replays_kept",
+            "last_generation", "play_off_matches", "fresh_seeds",
         ]  # fmt: skip
         labels = {
             "slug": "Short name",
@@ -60,10 +75,23 @@ class RunForm(forms.ModelForm[Run]):
             "suggests": "Fill in the expert's likely answers, from earlier reviews",
             "mutation_rate": "Chance that a gene mutates",
             "mutation_size": "Size of a mutation",
+            "match_seconds": "Seconds in a match",
+            "matches_each": "Matches for each bot in a generation",
+            "replays_kept": "The five who are kept play again in every generation",
+            "play_off_matches": "Play-off matches for each of the best five",
+            "fresh_seeds": "Fresh seeds to measure the gain on",
         }
         help_texts = {
             "slug": "Letters, digits and hyphens, such as nizor-1. You give it to the game server.",
-            "population": "Each plays one match, so 20 bots cost 20 matches a generation.",
+            "population": "Every new bot plays, so more bots take longer.",
+            "opponent": "A bot of the arena, or of your own game. Blank is the engine's bot, which is too weak to "
+            "tell good genes from luck.",
+            "match_seconds": "Up to 600. If blank, the game server chooses.",
+            "matches_each": "More matches leave less to luck, and take longer.",
+            "replays_kept": "Without this, as in the paper, one lucky match can keep a bot at the top.",
+            "last_generation": "If blank, the run goes on until you end it.",
+            "play_off_matches": "They decide the winner. With 0, the last generation's best wins.",
+            "fresh_seeds": "The winner and the first generation each play this many matches. 0 measures nothing.",
             "review_every": "The run then waits until the expert has said what looks human.",
             "language": "Their pages and a preset's questions are shown in it.",
             "to_score": "Each gets a score for humanness, from 0 to 4. With 0 here, the expert gives no scores.",
@@ -75,14 +103,15 @@ class RunForm(forms.ModelForm[Run]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        # A form from an earlier release has no such field.
-        self.fields["language"].required = False
-
-    def clean_language(self) -> str:
-        return str(self.cleaned_data["language"] or self.instance.language)
+        self.initial = {**self.initial, **RECOMMENDED}
+        for name in _OPTIONAL:
+            self.fields[name].required = False
 
     def clean(self) -> None:
         super().clean()
+        for optional in _OPTIONAL:
+            if optional in self.cleaned_data:
+                self.cleaned_data[optional] = self.cleaned_data[optional] or getattr(self.instance, optional)
         name, text = self.cleaned_data.get("preset", ""), self.cleaned_data.get("own_genome", "")
         try:
             if bool(name) == bool(text):

@@ -16,6 +16,9 @@ from botprize.evolution.algorithm.genomes import Genes, Genome
 
 KEPT = 5
 MAX_POPULATION = 1_000
+#: A rating counts this many average matches beside an individual's own. That suits a game in which genes explain about
+#: a quarter of the variance in one match's fitness.
+AVERAGE_MATCHES = 3
 
 #: The locked genes: the values that crossover and mutation must not change, by the gene's index.
 Locks = Mapping[int, float]
@@ -44,6 +47,8 @@ class Member:
     fitness: float | None = None
     #: If the member is one of the best five, kept from the previous generation, its index in that generation.
     kept_from: int | None = None
+    #: If members have played different numbers of matches, they are ranked by this and not by fitness.
+    rating: float | None = None
 
 
 def first_generation(genome: Genome, settings: Settings) -> list[Member]:
@@ -54,9 +59,17 @@ def first_generation(genome: Genome, settings: Settings) -> list[Member]:
     ]
 
 
-def match_seed(settings: Settings, generation: int) -> int:
-    """Return the seed for all of a generation's matches, so that no individual wins by a luckier start."""
-    return int(_chance(settings, "match", generation).random() * 2**31)
+def match_seeds(settings: Settings, purpose: str, generation: int, count: int) -> list[int]:
+    """Return different seeds, which everyone plays, so that no individual wins by a luckier start."""
+    chance, seeds = _chance(settings, purpose, generation), dict[int, None]()
+    while len(seeds) < count:
+        seeds[int(chance.random() * 2**31)] = None
+    return list(seeds)
+
+
+def rating(fitness: float, matches: int, average: float) -> float:
+    """Draw a mean fitness towards the average, so that one lucky match does not outrank many good ones."""
+    return (fitness * matches + average * AVERAGE_MATCHES) / (matches + AVERAGE_MATCHES)
 
 
 def locks_of(genome: Genome, best: Genes, humanlike: Iterable[str]) -> Locks:
@@ -65,7 +78,8 @@ def locks_of(genome: Genome, best: Genes, humanlike: Iterable[str]) -> Locks:
 
 def ranking(members: Sequence[Member]) -> list[int]:
     """Return the members' indices, fittest first. In a tie the earlier member comes first."""
-    return sorted(range(len(members)), key=lambda place: -(members[place].fitness or 0))
+    merits = [(member.fitness or 0) if member.rating is None else member.rating for member in members]
+    return sorted(range(len(members)), key=lambda place: -merits[place])
 
 
 def breed(

@@ -12,7 +12,15 @@ from botprize.base.errors import InputError
 from botprize.evolution.algorithm import genomes
 from botprize.evolution.algorithm.fitness import Result
 from botprize.evolution.api import serializers
-from botprize.evolution.domain import comparison_studies, evaluation, expert_scores, review_clips, reviews, runs
+from botprize.evolution.domain import (
+    comparison_studies,
+    evaluation,
+    expert_scores,
+    matches,
+    review_clips,
+    reviews,
+    runs,
+)
 from botprize.evolution.models import Individual, Review, Run
 from judging.api.base import TokenView
 
@@ -20,15 +28,17 @@ from judging.api.base import TokenView
 class EvolutionView(TokenView):
     def check_permissions(self, request: Request) -> None:
         super().check_permissions(request)
-        runs.require_organiser(self.actor)
+        if not self.actor.run_slug:
+            runs.require_organiser(self.actor)
 
     @cached_property
     def run(self) -> Run:
-        return get_object_or_404(Run, slug=self.kwargs["slug"])
+        return get_object_or_404(runs.runs_of(self.actor), slug=self.kwargs["slug"])
 
     @cached_property
     def individual(self) -> Individual:
-        return get_object_or_404(Individual.objects.select_related("run"), pk=self.kwargs["pk"])
+        reached = Individual.objects.filter(run__in=runs.runs_of(self.actor))
+        return get_object_or_404(reached.select_related("run"), pk=self.kwargs["pk"])
 
     def run_response(self, run: Run, code: int = status.HTTP_200_OK) -> Response:
         return Response(serializers.RunSerializer(run, context={"request": self.request}).data, code)
@@ -54,6 +64,7 @@ class Runs(EvolutionView):
 
 
 class OneRun(EvolutionView):
+    takes_run_tokens = True
     serializer_class = serializers.RunSerializer
 
     def get(self, request: Request, slug: str) -> Response:
@@ -62,6 +73,7 @@ class OneRun(EvolutionView):
 
 
 class Claim(EvolutionView):
+    takes_run_tokens = True
     serializer_class = serializers.ClaimSerializer
 
     def post(self, request: Request, slug: str) -> Response:
@@ -85,6 +97,15 @@ class Individuals(EvolutionView):
         return self.get_paginated_response(listed.data)
 
 
+class Matches(EvolutionView):
+    serializer_class = serializers.RunMatchSerializer
+
+    @extend_schema(responses=serializers.RunMatchSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """Every match of the run, played or awaited."""
+        return self.paged(matches.of_run(self.run))
+
+
 class NewReview(EvolutionView):
     serializer_class = serializers.NewReviewSerializer
 
@@ -95,6 +116,16 @@ class NewReview(EvolutionView):
         scores = {row["id"]: row["score"] for row in asked["scores"]}
         answers = reviews.Answers(asked["humanlike"], scores, [reviews.Mark(**row) for row in asked["marks"]])
         reviews.submit_review(self.run, answers, generation=asked.get("generation"), by=self.actor)
+        return self.run_response(self.run)
+
+
+class End(EvolutionView):
+    serializer_class = serializers.RunSerializer
+
+    @extend_schema(request=None)
+    def post(self, request: Request, slug: str) -> Response:
+        """Make the current generation the last. The play-off and the measurement follow, if the run has them."""
+        runs.end_breeding(self.run, by=self.actor)
         return self.run_response(self.run)
 
 
@@ -117,27 +148,34 @@ class NewStudy(EvolutionView):
 
 
 class NewResult(EvolutionView):
+    takes_run_tokens = True
     serializer_class = serializers.ResultSerializer
 
     def post(self, request: Request, pk: int) -> Response:
         """Report an individual's match. The same result again counts once, and a different one gets 409."""
-        evaluation.record_result(self.individual, Result(**self.validated()), by=self.actor)
-        run = self.individual.run
-        return Response({"fitness": self.individual.fitness, "state": run.state, "generation": run.generation})
+        individual, asked = self.individual, self.validated()
+        match_id = asked.pop("match", None)
+        match = evaluation.record_result(individual, Result(**asked), match_id=match_id, by=self.actor)
+        run = individual.run
+        return Response({"fitness": match.fitness, "state": run.state, "generation": run.generation})
 
 
 class NewClip(EvolutionView):
+    takes_run_tokens = True
     serializer_class = serializers.FootageSerializer
     parser_classes = [MultiPartParser]
 
     @extend_schema(responses={201: serializers.FootageSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Send a video of the individual at play. Once one is ready to be shown, later ones are ignored."""
-        review_clips.attach_clip(self.individual, self.validated()["file"], by=self.actor)
+        individual, asked = self.individual, self.validated()
+        review_clips.attach_clip(individual, asked["file"], match_id=asked.get("match"), by=self.actor)
         return Response({"id": pk}, status.HTTP_201_CREATED)
 
 
 class IndividualFile(EvolutionView):
+    takes_run_tokens = True
+
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, pk: int) -> Response:
         """The individual's genes by name, as a file that the arena plays."""

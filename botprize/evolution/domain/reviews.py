@@ -65,6 +65,8 @@ def submit_review(run: Run, answers: Answers, *, generation: int | None = None, 
         if all(getattr(earlier, name) == value for name, value in said.items()):
             return earlier
         raise StudyError(_("Generation %(number)d already has another review, which stands.") % {"number": generation})
+    if runs.next_review(run) is None:
+        raise StudyError(_("No more reviews are needed for this run."))
     if run.state != Run.State.REVIEWING or generation not in (None, run.generation):
         if run.state == Run.State.REVIEWING:
             refusal = _("The run is reviewing generation %(number)d, so that review is not due.")

@@ -15,10 +15,10 @@ UNKNOWN = "This token is unknown or revoked. Make one with: botprize token NAME"
 
 
 @transaction.atomic
-def issue_token(label: str, *, study: Study | None = None, by: Actor) -> str:
+def issue_token(label: str, *, study: Study | None = None, run_slug: str = "", by: Actor) -> str:
     """Return a new token. Only its digest is stored, so it cannot be shown again."""
     secret = "bp_" + secrets.token_hex(24)
-    token = ApiToken.objects.create(label=clean_name(label), digest=_digest(secret), study=study)
+    token = ApiToken.objects.create(label=clean_name(label), digest=_digest(secret), study=study, run_slug=run_slug)
     audit.record("token.issued", token, study_id=token.study_id, by=by)
     return secret
 

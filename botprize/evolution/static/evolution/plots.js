@@ -34,5 +34,6 @@ function draw(id, lines) {
   Plotly.newPlot(id, traces, layout, { displayModeBar: false, responsive: true });
 }
 
-draw("fitness", { best: history.map((row) => row.top), mean: history.map((row) => row.mean_fitness) });
+const kept = history.map((row) => row.kept);
+draw("fitness", { "New bots": history.map((row) => row.new), ...(kept.some((mean) => mean !== null) && { "The kept five": kept }) });
 draw("spread", Object.fromEntries(Object.keys(history[0].spreads).map((block) => [block, history.map((row) => row.spreads[block])])));
