@@ -16,7 +16,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods
 
-from botprize.base.errors import BotprizeError
+from botprize.base.errors import BotprizeError, InputError
 from botprize.evolution.domain import (
     comparison_studies,
     expert_scores,
@@ -28,7 +28,6 @@ from botprize.evolution.domain import (
 )
 from botprize.evolution.models import Individual, Review, Run, Stage
 from judging.absolute_urls import public_url
-from judging.admin.base import refusal_shown_on
 from judging.admin.pages.access import View, page_of
 from judging.admin.request_actor import actor_of
 from judging.domain.access import tokens
@@ -118,8 +117,10 @@ def game_tokens(request: HttpRequest, run: Run, by: Actor) -> HttpResponse:
     """A POST makes a token, and shows it in its own answer: a message would be kept in a cookie."""
     form, secret = TokenForm(request.POST if request.method == "POST" else None), ""
     if form.is_valid():
-        with refusal_shown_on(form):
+        try:
             secret, form = runs.issue_token(run, form.cleaned_data["label"], by=by), TokenForm()
+        except InputError as error:
+            form.add_error("label", str(error))
     server_url = public_url(request, "/").removesuffix("/")
     context = {
         "title": "Game servers",
@@ -156,7 +157,7 @@ def individual_file(request: HttpRequest, run: Run, by: Actor, pk: int) -> HttpR
 
 def _standings(run: Run, individuals: Iterable[Individual]) -> list[dict[str, Any]]:
     """A table's row for each individual, with its means for a match."""
-    listed, results = list(individuals), defaultdict(list)
+    listed, results = list(individuals), defaultdict[int, list[Any]](list)
     for pk, result in matches.counted(run).filter(individual__in=listed).values_list("individual", "result"):
         results[pk].append(result)
     scores = expert_scores.scores_of(run, listed)

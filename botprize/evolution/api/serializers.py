@@ -39,7 +39,7 @@ class IndividualSerializer(serializers.ModelSerializer[Individual]):
         return individual.clip_file is not None
 
 
-class AwaitedMatchSerializer(serializers.Serializer[Match]):
+class AwaitedMatchSerializer(serializers.Serializer[Any]):
     """An individual, with the match that it is to play."""
 
     id = serializers.IntegerField(source="individual_id")

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def add_matches(apps, schema_editor):
+def add_matches(apps: Any, schema_editor: Any) -> None:
     """Until now every individual had exactly one match, which was stored in its own row."""
     individuals, match = apps.get_model("evolution", "Individual"), apps.get_model("evolution", "Match")
     rows = individuals.objects.order_by("pk").values("pk", "generation", "seed", "leased_until", "result", "fitness")

@@ -34,6 +34,12 @@ function draw(id, lines) {
   Plotly.newPlot(id, traces, layout, { displayModeBar: false, responsive: true });
 }
 
-const kept = history.map((row) => row.kept);
-draw("fitness", { "New bots": history.map((row) => row.new), ...(kept.some((mean) => mean !== null) && { "The kept five": kept }) });
-draw("spread", Object.fromEntries(Object.keys(history[0].spreads).map((block) => [block, history.map((row) => row.spreads[block])])));
+function drawAll() {
+  const kept = history.map((row) => row.kept);
+  draw("fitness", { "New bots": history.map((row) => row.new), ...(kept.some((mean) => mean !== null) && { "The kept five": kept }) });
+  draw("spread", Object.fromEntries(Object.keys(history[0].spreads).map((block) => [block, history.map((row) => row.spreads[block])])));
+}
+
+drawAll();
+// The plots hold copies of the page's colours.
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAll);
