@@ -15,6 +15,7 @@ BUILT_IN = {
     "ice-improved": "botprize.arena.bots.improved_ice:ImprovedIce",
     "mirror": "botprize.arena.bots.mirror:Mirror",
     "nizor": "botprize.arena.bots.nizor:Nizor",
+    "nizor-evolved": "botprize.arena.bots.evolved_nizor:EvolvedNizor",
     "pacifist": "botprize.arena.bots.peaceful:Pacifist",
     "idle": "botprize.arena.bots.peaceful:Idle",
 }

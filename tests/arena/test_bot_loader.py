@@ -71,6 +71,13 @@ def test_every_bot_plays_at_the_bounds_of_its_parameters(name, bound):
     assert len(run(bot, body(), 10, start=11)) == 10
 
 
+def test_the_evolved_nizor_has_its_own_value_for_every_gene_within_the_same_bounds():
+    plain, evolved = (read_bot_spec(name).bot_class() for name in ("nizor", "nizor-evolved"))
+    genes = {name: getattr(evolved(room()), name) for name in plain.parameters()}
+    plain.check(genes)
+    assert all(value != plain.parameters()[name].default for name, value in genes.items())
+
+
 def test_an_individuals_file_of_the_first_format_still_plays():
     spec = read_bot_spec(str(FORMAT_1 / "individual.json"))
     assert (spec.bot_class().__name__, len(spec.values)) == ("Nizor", 26)

@@ -14,7 +14,7 @@ def run(options: Namespace) -> None:
     """List the bots, or one bot's parameters."""
     if options.bot is None:
         for name in BUILT_IN:
-            say(f"{name:14}{read_bot_spec(name).bot_class().__doc__}")
+            say(f"{name:15}{read_bot_spec(name).bot_class().__doc__}")
         return
     spec = read_bot_spec(options.bot)
     parameters = spec.bot_class().parameters()
