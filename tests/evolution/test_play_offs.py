@@ -149,3 +149,13 @@ def test_the_expert_sees_the_clip_and_the_figures_of_one_scored_match(game, clie
     assert game.film(match, match=match["match"]).status_code == 201
     figures = soup(client.get(game.run["review_url"])).select(".facts b")
     assert (figures[0].text, figures[-1].text) == ("47", "47.00")
+
+
+def test_a_finished_run_claims_no_gain_from_equal_differences_and_says_how_to_get_clips(game, organiser):
+    game.start(**GUARDED | {"last_generation": 2, "play_off_matches": 0, "fresh_seeds": 2})
+    first = {row["id"] for row in play(game, lambda row: 1)}
+    while game.run["state"] != "finished":
+        play(game, lambda row: 1 if row["id"] in first else 9)
+    assert "the interval says nothing of luck" in text_of(organiser.get("/admin/runs/nizor/"))
+    refused = game.post("evolutions/nizor/study/", {"slug": "clips", "protocol": "third-person"})
+    assert "botprize arena clips" in refused.json()["detail"]

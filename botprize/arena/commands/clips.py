@@ -179,5 +179,5 @@ def _announce(client: Client, slug: str, count: int, *, should_open: bool) -> No
     if should_open and state == "waiting":
         client.open_round(slug, 1)
     elif state != "open":
-        note("Viewers get in once you open round 1.")
+        note("Viewers get in once you choose “Let viewers in” on the study's overview.")
     say(f"Added {count} clip{'s' * (count != 1)} to {slug}.\nViewers: {client.study(slug)['crowd_url']}")

@@ -28,7 +28,12 @@ def make_study(run: Run, protocol: str, slug: str, *, by: Actor) -> Study:
     bots = {f"First best ({first})": first, f"Last best ({last})": last}
     needs_clips = protocol == "third-person"
     if needs_clips and (unfilmed := next((each for each in bots.values() if not each.clip_file), None)):
-        raise StudyError(f"There is no clip of {unfilmed}. Have a game server send one, or wait for the next review.")
+        fix = "Have a game server send one, or wait for the next review."
+        if run.state == Run.State.FINISHED:
+            fix = (
+                "Make a comparison instead, or download the two bots' genes and film them with “botprize arena clips”."
+            )
+        raise StudyError(f"There is no clip of {unfilmed}. {fix}")
     # The study gets a neutral name, because judges see it and the run's name could tell them what they face.
     study = studies.create_study(Study(slug=slug, name="Human or bot?", protocol=protocol), by=by)
     try:
