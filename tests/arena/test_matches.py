@@ -10,7 +10,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import av
-import numpy as np
 import psutil
 import pytest
 
@@ -40,6 +39,13 @@ def marked(folder):
     return found
 
 
+def test_a_film_is_brightened(arena, tmp_path):
+    """Against the engine's bot a seed repeats. Without the gamma table this view has a mean of about 115."""
+    arena("spar", "idle", "--engine-bot", "--seconds", 0.3, "--seed", 1, "--video", tmp_path / "view.mp4")
+    with av.open(tmp_path / "view.mp4") as video:
+        assert next(video.decode(video=0)).to_ndarray(format="gray").mean() > 140
+
+
 def test_spar_plays_a_real_match_with_no_server_and_no_data_folder(installation):
     bots = ["ice", "ice-improved,items=false", "mirror"]
     options = ["--seconds", 3, "--seed", 1, "--format", "json", "--video", "view.mp4", "--log", "events.jsonl"]
@@ -51,7 +57,6 @@ def test_spar_plays_a_real_match_with_no_server_and_no_data_folder(installation)
     assert sum(event.event.startswith("pickup") for event in events) == sum(player["pickups"] for player in players)
     with av.open(installation.folder / "view.mp4") as video:
         assert (video.streams.video[0].frames, video.streams.video[0].height) == (105, 360)
-        assert np.median([frame.to_ndarray(format="gray").mean() for frame in video.decode(video=0)]) > 60
     assert sorted(path.name for path in installation.folder.iterdir()) == ["events.jsonl", "view.mp4"]
 
 

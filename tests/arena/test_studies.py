@@ -54,7 +54,9 @@ def test_the_next_match_is_one_that_has_not_begun():
         choose_match(matches, options(judge="Nobody"))
 
 
-def test_one_command_makes_a_study_of_clips_with_logs_that_viewers_can_enter(venue, arena):
+def test_one_command_makes_a_study_of_clips_with_logs_that_viewers_can_enter(venue, arena, monkeypatch):
+    # Whether the two meet differs from match to match. With no encounter, a film is cut evenly.
+    monkeypatch.setattr("botprize.arena.game.encounters.MIN_NEAR_TICS", 1000)
     printed = arena("clips", "bots", "ice", "ice-improved", "--seconds", 2, "--clip-seconds", 1, server=venue).out
     clips = venue.api.get("studies/bots/clips/").json()["results"]
     assert [(clip["player"], clip["state"], clip["duration_ms"]) for clip in clips] == [
