@@ -43,7 +43,7 @@ def test_clips_that_start_in_one_place_share_a_scene():
 
 
 def test_a_cut_holds_exactly_its_frames_and_starts_at_zero(tmp_path):
-    recorder = VideoRecorder([tmp_path / "film.mp4"], 120)
+    recorder = VideoRecorder(tmp_path / "film.mp4")
     for tic in range(120):
         recorder.add(np.full((36, 64, 3), 2 * tic, np.uint8))
     recorder.close()

@@ -40,7 +40,7 @@ def marked(folder):
 
 
 def test_a_film_is_brightened(arena, tmp_path):
-    """Against the engine's bot a seed repeats. Without the gamma table this view has a mean of about 115."""
+    """Against the engine's bot a seed repeats. Without the gamma table this view has a mean of 130."""
     arena("spar", "idle", "--engine-bot", "--seconds", 0.3, "--seed", 1, "--video", tmp_path / "view.mp4")
     with av.open(tmp_path / "view.mp4") as video:
         assert next(video.decode(video=0)).to_ndarray(format="gray").mean() > 140
@@ -71,7 +71,7 @@ def test_the_manuals_own_bot_passes_its_test_and_plays_from_the_working_folder(a
 
 def test_two_matches_run_at_once_and_a_duel_repeats_from_its_seed_filmed_or_not(tmp_path):
     duel = plan("nizor", tics=105, with_engine_bot=True)
-    filmed = replace(duel, entrants=[replace(duel.entrants[0], films=[tmp_path / "clip.mp4"])])
+    filmed = replace(duel, entrants=[replace(duel.entrants[0], film=tmp_path / "clip.mp4")])
     with ThreadPoolExecutor(2) as pool:
         first, second = pool.map(play_match, [duel, filmed])
     assert first.events == second.events

@@ -41,9 +41,9 @@ def main():
         print(describe_picture(options.films))
         return
     with TemporaryDirectory() as folder:
-        entrants = [Entrant(bot, read_bot_spec(bot), [Path(folder, f"{bot}.mp4")]) for bot in BOTS]
+        entrants = [Entrant(bot, read_bot_spec(bot), Path(folder, f"{bot}.mp4")) for bot in BOTS]
         outcome = play_match(Plan(entrants, tics(options.seconds), options.seed))
-        print(describe_picture(entrant.films[0] for entrant in entrants))
+        print(describe_picture(entrant.film for entrant in entrants))
     films, clips = [], []
     for moments in outcome.moments:
         films.append(near := np.array([moment.has_opponent_near for moment in moments]))

@@ -74,20 +74,19 @@ def _make_clips(options: Namespace, players: Sequence[BotSpec | Person], filmed:
         protocol = _prepare_study(client, options)
         names = [player.name for player in _enrol(client, slug, players[:filmed])]
         aliases = unique_names([*names, *(player.name for player in players[filmed:])])
-        entrants = [
-            Entrant(aliases[seat], player, [Path(folder, f"{seat}.mp4")] if seat < filmed else ())
-            for seat, player in enumerate(players)
-        ]
+        films = {seat: Path(folder, f"{seat}.mp4") for seat in range(filmed)}
+        entrants = [Entrant(aliases[seat], player, films.get(seat)) for seat, player in enumerate(players)]
         for number in range(matches):
             plan = Plan(entrants, tics(options.seconds), options.seed + number, height=options.height)
             with match_progress(f"Match {number + 1} of {matches}", options.seconds) as on_second:
                 outcome = play_match(plan, on_second=on_second)
-            for name, entrant, stats, moments in zip(names, entrants, outcome.stats, outcome.moments, strict=False):
+            for seat, film in films.items():
+                name, entrant, moments = names[seat], entrants[seat], outcome.moments[seat]
                 spans = clip_spans(moments, length)
                 if isinstance(entrant.player, Person):
-                    _require_play(stats.activities["playing"], outcome.tics, len(spans))
+                    _require_play(outcome.stats[seat].activities["playing"], outcome.tics, len(spans))
                 for span in spans:
-                    cut(entrant.films[0], span, video := Path(folder, "clip.mp4"))
+                    cut(film, span, video := Path(folder, "clip.mp4"))
                     clip = client.add_clip(slug, name, video, scene=scene_of(moments[span.start]))["id"]
                     if events := _events_of(span, outcome.events, entrant.alias, name):
                         write_log(log := video.with_suffix(".jsonl"), events)

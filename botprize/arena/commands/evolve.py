@@ -3,7 +3,7 @@
 import os
 import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -108,7 +108,7 @@ def duel(
     spec: BotSpec,
     seconds: float,
     seed: int,
-    films: Sequence[Path] = (),
+    film: Path | None = None,
     on_second: Callable[[int], object] | None = None,
     opponent: BotSpec | None = None,
 ) -> dict[str, int]:
@@ -116,7 +116,7 @@ def duel(
 
     Only a match against the engine's bot is the same for the same genes and seed, filmed or not.
     """
-    entrants = [Entrant(spec.name, spec, films), *([Entrant("Opponent", opponent)] if opponent else [])]
+    entrants = [Entrant(spec.name, spec, film), *([Entrant("Opponent", opponent)] if opponent else [])]
     stats = play_match(Plan(entrants, tics(seconds), seed, with_engine_bot=not opponent), on_second=on_second).stats[0]
     return {
         "frags": stats.frags,
@@ -184,27 +184,27 @@ class _Evaluation:
     def _evaluate(self, status: Row, individual: Row) -> str:
         name = f"{_stage_name(status)}, individual {individual['id']}"
         with TemporaryDirectory(prefix="botprize-clip-") as folder:
-            films = [Path(folder, "clip.mp4")] if individual["film"] and not self._options.no_clips else []
-            result = self._duel(status, individual, films)
+            clip = Path(folder, "clip.mp4") if individual["film"] and not self._options.no_clips else None
+            result = self._duel(status, individual, clip)
             try:
                 fitness = self._client.send_result(individual["id"], result, match=individual["match"])["fitness"]
             except ClientError as error:
                 if error.status != 409:
                     raise
                 return f"{name}: another server's result came first, and stands."
-            for clip in films:
+            if clip:
                 self._client.send_individual_clip(individual["id"], clip, match=individual["match"])
         return f"{name}: frags {result['frags']}, deaths {result['deaths']}, fitness {fitness:.2f}."
 
     def _film(self, status: Row, individual: Row) -> str:
         with TemporaryDirectory(prefix="botprize-clip-") as folder:
-            self._duel(status, individual, [clip := Path(folder, "clip.mp4")])
+            self._duel(status, individual, clip := Path(folder, "clip.mp4"))
             self._client.send_individual_clip(individual["id"], clip)
         return f"Sent a clip of individual {individual['id']}."
 
-    def _duel(self, status: Row, individual: Row, films: Sequence[Path] = ()) -> dict[str, int]:
+    def _duel(self, status: Row, individual: Row, film: Path | None = None) -> dict[str, int]:
         spec = spec_of(status, individual)
-        match = spec, self._seconds, individual["seed"], films, self._raise_if_stopping, self._opponent
+        match = spec, self._seconds, individual["seed"], film, self._raise_if_stopping, self._opponent
         for _ in range(TRIES - 1):
             try:
                 return duel(*match)

@@ -53,7 +53,7 @@ def run(options: Namespace) -> None:
     folder = Path(mkdtemp(prefix="botprize-match-"))
     try:
         entrants = [
-            Entrant(alias, player, [folder / f"{_file_name(alias)}.mp4"] if _is_filmed(player, options.film) else ())
+            Entrant(alias, player, folder / f"{_file_name(alias)}.mp4" if _is_filmed(player, options.film) else None)
             for alias, player in players.items()
         ]
         plan = Plan(entrants, tics(seconds), options.seed, height=options.height)

@@ -47,8 +47,8 @@ def run(options: Namespace) -> None:
         raise InputError(f"Cannot write {video}: it is not an ordinary file.")
     # The video is written under a temporary name, because an MP4 that was cut off does not play.
     with replacing(video) if video else nullcontext() as draft:
-        films = {options.view: [draft]} if draft else {}
-        entrants = [Entrant(aliases[seat], player, films.get(seat + 1, ())) for seat, player in enumerate(players)]
+        films = {options.view: draft}
+        entrants = [Entrant(aliases[seat], player, films.get(seat + 1)) for seat, player in enumerate(players)]
         plan = Plan(entrants, tics(options.seconds), options.seed, options.engine_bot, options.height)
         with match_progress("Playing", options.seconds) as on_second:
             outcome = play_match(plan, on_second=on_second)

@@ -32,8 +32,8 @@ class Person:
 class Entrant:
     alias: str
     player: BotSpec | Person
-    #: The player's view is filmed into these files, each of which gets an equal part of the match.
-    films: Sequence[Path] = ()
+    #: The file into which the player's view is filmed.
+    film: Path | None = None
 
 
 @dataclass(frozen=True)

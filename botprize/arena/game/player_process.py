@@ -57,10 +57,10 @@ def _play(setup: PlayerSetup, link: Connection) -> tuple[PlayerStats, list[Momen
     _silence_engine(setup.folder)
     driver = _driver(setup)
     film, moments = None, []
-    if entrant.films:
+    if entrant.film:
         from botprize.arena.game.video_recorder import VideoRecorder
 
-        film = VideoRecorder(entrant.films, setup.plan.tics)
+        film = VideoRecorder(entrant.film)
     link.send(None)
     # The engine leaves its settings in its working folder.
     os.chdir(setup.folder)
@@ -113,8 +113,8 @@ def _start_engines(setup: PlayerSetup, port: int) -> tuple[Engine, Engine | None
     """
     entrant = setup.plan.entrants[setup.seat]
     is_person = isinstance(entrant.player, Person)
-    has_camera = bool(entrant.films) and not is_person and len(setup.plan.entrants) == 1
-    _ENGINES.append(engine := Engine(setup, port, is_watched=is_person or (bool(entrant.films) and not has_camera)))
+    has_camera = bool(entrant.film) and not is_person and len(setup.plan.entrants) == 1
+    _ENGINES.append(engine := Engine(setup, port, is_watched=is_person or (bool(entrant.film) and not has_camera)))
     if has_camera:
         _ENGINES.append(Engine(setup, port, is_watched=True))
     return engine, _ENGINES[-1] if has_camera else None

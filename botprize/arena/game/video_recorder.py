@@ -1,6 +1,5 @@
 """Saves a player's view as video, a frame for each tic. People and bots are filmed alike."""
 
-from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -14,17 +13,15 @@ from botprize.arena.world import TICS_A_SECOND
 
 
 class VideoRecorder:
-    def __init__(self, paths: Sequence[Path], tics: int) -> None:
-        self._paths, self._tics_each = list(paths), tics // len(paths)
+    def __init__(self, path: Path) -> None:
+        self._path = path
         self._file: OutputContainer | None = None
-        self._frames = 0
         # Reuse one pixel converter. Otherwise the encoder would set up a new one for each frame.
         self._converter = VideoReformatter()
 
     def add(self, pixels: NDArray[np.uint8]) -> None:
-        if self._frames % self._tics_each == 0 and self._paths:
-            self.close()
-            self._file = av.open(str(self._paths.pop(0)), "w", format="mp4")
+        if self._file is None:
+            self._file = av.open(str(self._path), "w", format="mp4")
             # The maximum bit rate keeps the longest match within the server's upload limit of 4 GB.
             options = {"preset": "ultrafast", "crf": "24", "maxrate": "8M", "bufsize": "16M", "threads": "1"}
             # A key frame at each second lets `cut` copy a part without encoding it again.
@@ -32,10 +29,8 @@ class VideoRecorder:
             height, width, _ = pixels.shape
             self._track = self._file.add_stream("h264", TICS_A_SECOND, options, width=width, height=height)
             self._track.pix_fmt = "yuv420p"
-        if self._file:
-            frame = self._converter.reformat(av.VideoFrame.from_ndarray(pixels, "rgb24"), format="yuv420p")
-            self._file.mux(self._track.encode(frame))
-        self._frames += 1
+        frame = self._converter.reformat(av.VideoFrame.from_ndarray(pixels, "rgb24"), format="yuv420p")
+        self._file.mux(self._track.encode(frame))
 
     def close(self) -> None:
         if self._file:
