@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from analysis.reports.document import round_step
 from analysis.reports.sample_size import Plan
 from analysis.reports.wording import counted, percent
 
@@ -38,7 +39,7 @@ class PowerChart:
 
 def power_chart(plan: Plan) -> PowerChart:
     size = plan.size
-    step = _round_step(2 * size.judges / _MOST_TICKS)
+    step = round_step(2 * size.judges / _MOST_TICKS)
     most = step * math.ceil(2 * size.judges / step)
     ticks = range(0, most + 1, step)
     listed = sorted({size.judges, *(judges for judges in ticks if judges >= _FEWEST_JUDGES)})
@@ -69,9 +70,3 @@ def power_chart(plan: Plan) -> PowerChart:
 
 def _y(power: float) -> float:
     return BOTTOM - (BOTTOM - TOP) * power
-
-
-def _round_step(least: float) -> int:
-    """The smallest of 1, 2, 5, 10, 20 and so on that is at least this large."""
-    unit: int = 10 ** max(0, math.floor(math.log10(least)))
-    return next(unit * times for times in (1, 2, 5, 10) if unit * times >= least)

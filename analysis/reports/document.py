@@ -181,7 +181,7 @@ class BarFigure:
     def __post_init__(self) -> None:
         low = min((sum(min(0, value) for value in bar.values) for bar in self.bars), default=0)
         high = max((sum(max(0, value) for value in bar.values) for bar in self.bars), default=0) + 1e-9
-        step = next(size for power in count() for digit in (1, 2, 5) if 8 * (size := digit * 10**power) >= high - low)
+        step = round_step((high - low) / 8)
         object.__setattr__(self, "ticks", [step * i for i in range(int(low / step), int(high / step) + 1)])
 
 
@@ -283,3 +283,8 @@ def table(caption: str, heads: Sequence[str], rows: Sequence[Sequence[str]], not
     kept = [i for i in range(len(heads)) if any(row[i] for row in rows)]
     columns = [Column(heads[i].removeprefix(">"), numeric=heads[i].startswith(">")) for i in kept]
     return Table(caption, columns, [[row[i] for i in kept] for row in rows], note)
+
+
+def round_step(least: float) -> int:
+    """The step between an axis's ticks: the smallest of 1, 2, 5, 10, 20 and so on that is at least this large."""
+    return next(size for power in count() for digit in (1, 2, 5) if (size := int(digit * 10**power)) >= least)

@@ -75,17 +75,13 @@ def choice_blocks(results: Results) -> Iterator[Block]:
         [
             row["study"],
             row["player"],
-            phrases.share(row["share"]),
-            phrases.share_interval(row),
-            wording.verdict(row),
-            f"{row['wins']:,} / {row['n']:,}",
-            f"{row['ties']:,}",
+            *phrases.win_cells(row),
             wording.status(row),
         ]
         for row in records(results.wins.dropna(subset="share"))
     ]
     if cells:
-        heads = ["Study", "Bot", ">Share", ">95% interval", "Verdict", ">Won / all", ">Ties", "Note"]
+        heads = ["Study", "Bot", *phrases.WIN_HEADS, "Note"]
         note = "A tie counts as half a win. Shares are not pooled, since each study has its own humans and clips."
         yield table("Each bot's share against the humans, study by study", heads, cells, note)
 

@@ -2,8 +2,10 @@
 
 from analysis.reports.results import ChoiceFacts, Results
 from analysis.reports.sections import ranked_rows
-from analysis.reports.wording import ABSENT, Record, counted, number, p_value, percent, players, records
+from analysis.reports.wording import ABSENT, Record, counted, number, p_value, percent, players, records, verdict
 from analysis.stats.choices import wins
+
+WIN_HEADS = (">Share", ">95% interval", "Verdict", ">Won / all", ">Ties")
 
 
 def judge(facts: ChoiceFacts) -> str:
@@ -34,6 +36,17 @@ def share(value: float | None) -> str:
 
 def share_interval(row: Record) -> str:
     return ABSENT if row["ci_low"] is None else f"{share(row['ci_low'])} to {share(row['ci_high'])}"
+
+
+def win_cells(row: Record) -> list[str]:
+    """A row of `wins`, as the cells under WIN_HEADS."""
+    return [
+        share(row["share"]),
+        share_interval(row),
+        verdict(row),
+        f"{row['wins']:,} / {row['n']:,}",
+        f"{row['ties']:,}",
+    ]
 
 
 def stated_p(p: float) -> str:

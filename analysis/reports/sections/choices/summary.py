@@ -104,15 +104,11 @@ def _on_side(results: Results, facts: ChoiceFacts) -> Iterator[str]:
 
 def _table(results: Results, facts: ChoiceFacts, bots: list[Record]) -> Table:
     judges = f">{phrases.judge(facts).capitalize()}s"
-    heads = ["Bot", ">Share", ">95% interval", "Verdict", ">Won / all", ">Ties", judges, "Note"]
+    heads = ["Bot", *phrases.WIN_HEADS, judges, "Note"]
     rows = [
         [
             row["player"],
-            phrases.share(row["share"]),
-            phrases.share_interval(row),
-            wording.verdict(row),
-            f"{row['wins']:,} / {row['n']:,}",
-            f"{row['ties']:,}",
+            *phrases.win_cells(row),
             f"{row['judges']:,}",
             wording.status(row),
         ]
