@@ -123,7 +123,7 @@ class ReadingCommand(BotprizeCommand):
 
 
 def _without_measure(argv: Sequence[str]) -> list[str]:
-    """A guess may replace the measure that was given, and a command cannot have two."""
+    """A guess may replace the measure that was given, and a command that gave both would be warned of it."""
     before = ["", *argv]
     return [word for last, word in zip(before, argv, strict=False) if "--measure" not in (last, word.partition("=")[0])]
 

@@ -2,9 +2,10 @@
 
 import io
 import re
-from argparse import ArgumentError, Namespace
+from argparse import Action, ArgumentError, Namespace
 from contextlib import redirect_stderr, suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from django.core.management import CommandError, load_command_class
@@ -21,13 +22,14 @@ def parser_of(command):
     return load_command_class("botprize", command).create_parser("botprize", command)
 
 
-def options_that_drop_a_repeat(parser):
-    """Give each option that takes a value two of them, whatever its type. argparse lists its options only privately."""
-    for action in parser._actions:
-        if isinstance(action.choices, dict):
-            for subparser in action.choices.values():
-                yield from options_that_drop_a_repeat(subparser)
-        elif action.option_strings and action.nargs != 0:
+def options_that_drop_a_repeat(create_parser):
+    """Give each option that takes a value two of them, whatever its type."""
+    # argparse does not list a parser's options, so they are noted as they are made.
+    with patch.object(Action, "__init__", autospec=True, side_effect=Action.__init__) as made:
+        parser = create_parser()
+    assert made.called
+    for action in (call.args[0] for call in made.call_args_list):
+        if action.option_strings and action.nargs != 0:
             given = Namespace()
             action(parser, given, "first")
             with suppress(ArgumentError), redirect_stderr(io.StringIO()) as said:
@@ -38,7 +40,7 @@ def options_that_drop_a_repeat(parser):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_no_option_of_a_command_drops_a_repeat(command):
-    assert list(options_that_drop_a_repeat(parser_of(command))) == []
+    assert list(options_that_drop_a_repeat(lambda: parser_of(command))) == []
 
 
 def test_no_option_of_the_arena_drops_a_repeat():
@@ -46,7 +48,7 @@ def test_no_option_of_the_arena_drops_a_repeat():
     from botprize.arena import bot_loader, cli
     from botprize.arena.commands.options import pairs
 
-    assert list(options_that_drop_a_repeat(cli.create_parser())) == []
+    assert list(options_that_drop_a_repeat(cli.create_parser)) == []
     with pytest.raises(InputError, match="both “ice” and “mirror”"):
         pairs(["A=ice", "A=mirror"], "NAME=BOT")
     with pytest.raises(InputError, match="aim_noise two values"):
